@@ -1,0 +1,178 @@
+#include "lib/blocks.h"
+
+#include "lib/memory.h"
+#include "lib/message.h"
+
+#include <omp.h>
+#include <pthread.h>
+#include <stdatomic.h>
+
+enum { DEFAULT_THREADS = 8, HEADROOM = 4096, SPINS = 40000 };
+
+/* Admits blocks to a stage one by one, in the order of their numbers. */
+typedef struct {
+    _Alignas(CACHE_LINE) _Atomic uint64_t next;
+    pthread_mutex_t lock;
+    pthread_cond_t moved;
+} Turnstile;
+
+#define TURNSTILE                                              \
+    {                                                          \
+        0, PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER \
+    }
+
+typedef struct {
+    Turnstile reading, framing, committing;
+    _Atomic uint64_t tickets;
+    Input *input;
+    const Stages *stages;
+    void *job;
+    atomic_bool stopping;
+    bool read_all;     /* under `reading` */
+    bool framing_over; /* under `framing`, as are the next two */
+    Buf carry;
+    uint64_t line;
+    bool failed; /* under `committing` */
+} Run;
+
+typedef struct {
+    Buf bytes; /* HEADROOM for the carry, then what was read */
+    Buf read_messages, frame_messages, work_messages;
+    Block block;
+} Worker;
+
+size_t thread_count(void)
+{
+    static atomic_size_t count;
+    if (!count) {
+        const size_t allowed = (size_t)omp_get_max_threads();
+        count = allowed > DEFAULT_THREADS && !getenv("OMP_NUM_THREADS") ? DEFAULT_THREADS : allowed;
+    }
+    return count;
+}
+
+/* Most waits are shorter than a sleep and its wake-up, so spin a little first. */
+static void enter(Turnstile *turnstile, uint64_t number)
+{
+    for (size_t spin = 0; spin < SPINS; spin++)
+        if (turnstile->next == number)
+            return;
+    pthread_mutex_lock(&turnstile->lock);
+    while (turnstile->next != number)
+        pthread_cond_wait(&turnstile->moved, &turnstile->lock);
+    pthread_mutex_unlock(&turnstile->lock);
+}
+
+static void leave(Turnstile *turnstile)
+{
+    pthread_mutex_lock(&turnstile->lock);
+    turnstile->next++;
+    pthread_mutex_unlock(&turnstile->lock);
+    pthread_cond_broadcast(&turnstile->moved);
+}
+
+static bool read_block(Run *run, Worker *worker)
+{
+    Buf *bytes = &worker->bytes;
+    bytes->n = 0;
+    const size_t got =
+        input_read(run->input, buf_room(bytes, HEADROOM + INPUT_BLOCK) + HEADROOM, INPUT_BLOCK);
+    bytes->n = HEADROOM + got;
+    run->read_all = got < INPUT_BLOCK;
+    worker->block.last = run->read_all && !run->input->failed;
+    return !run->input->failed;
+}
+
+static bool frame_block(Run *run, Worker *worker)
+{
+    Buf *bytes = &worker->bytes;
+    const Str carry = buf_str(&run->carry);
+    const size_t got = bytes->n - HEADROOM;
+    if (carry.n > HEADROOM) {
+        buf_room(bytes, carry.n - HEADROOM);
+        memmove(bytes->p + carry.n, bytes->p + HEADROOM, got);
+    }
+    Block *block = &worker->block;
+    block->text = bytes->p + (carry.n > HEADROOM ? 0 : HEADROOM - carry.n);
+    block->size = block->used = carry.n + got;
+    block->line = run->line;
+    copy_text(block->text, carry);
+    if (!run->stages->frame(run->job, block))
+        return false;
+    run->line = block->line;
+    if (block->size - block->used > LINE_LIMIT)
+        return fail_long_line(run->input->name, block->line);
+    buf_set(&run->carry, (Str){block->text + block->used, block->size - block->used});
+    return true;
+}
+
+/* Takes one block through the stages. False when there is no more to do. */
+static bool run_block(Run *run, Worker *worker, Buf *messages)
+{
+    const Stages *stages = run->stages;
+    const uint64_t number = run->tickets++;
+
+    enter(&run->reading, number);
+    const bool exists = !run->read_all && !run->stopping;
+    messages_hold(&worker->read_messages);
+    const bool read = !exists || read_block(run, worker);
+    leave(&run->reading);
+
+    enter(&run->framing, number);
+    const bool live = exists && !run->framing_over;
+    messages_hold(&worker->frame_messages);
+    const bool framed = !live || frame_block(run, worker);
+    run->framing_over |= !framed;
+    leave(&run->framing);
+
+    messages_hold(&worker->work_messages);
+    const bool worked = !live || !stages->work || stages->work(run->job, &worker->block);
+
+    enter(&run->committing, number);
+    messages_hold(messages);
+    if (live && !run->failed) {
+        messages_release(&worker->work_messages);
+        const bool committed =
+            (!stages->commit || stages->commit(run->job, &worker->block)) && worked;
+        if (committed)
+            messages_release(&worker->frame_messages);
+        if (committed && framed)
+            messages_release(&worker->read_messages);
+        run->stopping = run->failed = !(committed && framed && read);
+    }
+    leave(&run->committing);
+    return live;
+}
+
+static bool worth_threads(const Input *input)
+{
+    return !input_ends_in_head(input) && !omp_in_parallel();
+}
+
+bool blocks_run(Input *input, const Stages *stages, void *job)
+{
+    Run run = {TURNSTILE,
+               TURNSTILE,
+               TURNSTILE,
+               .input = input,
+               .stages = stages,
+               .job = job,
+               .line = input->line + 1};
+    if (input->failed)
+        return false;
+    Buf *messages = messages_hold(NULL);
+#pragma omp parallel num_threads((int)thread_count()) if (worth_threads(input))
+    {
+        Worker worker = {.block.worker = (size_t)omp_get_thread_num()};
+        while (run_block(&run, &worker, messages))
+            continue;
+        messages_hold(NULL);
+        buf_free(&worker.bytes);
+        buf_free(&worker.read_messages);
+        buf_free(&worker.frame_messages);
+        buf_free(&worker.work_messages);
+    }
+    messages_hold(messages);
+    buf_free(&run.carry);
+    return !run.failed;
+}

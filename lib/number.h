@@ -1,0 +1,57 @@
+/* Reads numbers exactly and in any locale. Sums are kept as integers, so that the order of
+ * adding, and so the number of threads, changes no digit. */
+#ifndef LIB_NUMBER_H
+#define LIB_NUMBER_H
+
+#include "lib/str.h"
+
+__extension__ typedef __int128 Wide;
+
+/* digits x 10^exponent, as it was written: "1.50" is {150, -2}. */
+typedef struct {
+    Wide digits;
+    int32_t exponent;
+} Decimal;
+
+bool decimal_parse_long(Str text, Decimal *value);
+
+/* Reads all of `text` as C writes a finite number: [+-]digits[.digits][e[+-]digits].
+ * Digits past the 37th are dropped, and a magnitude past 1e300 is not a number. */
+static inline bool decimal_parse(Str text, Decimal *value)
+{
+    enum { DIGITS_IN_64_BITS = 19 };
+    uint64_t digits = 0;
+    size_t i = 0, fraction = 0;
+    for (; i < text.n && is_digit(text.p[i]); i++)
+        digits = digits * 10 + (uint64_t)(text.p[i] - '0');
+    if (i && i < text.n && text.p[i] == '.')
+        for (i++; i < text.n && is_digit(text.p[i]); i++, fraction++)
+            digits = digits * 10 + (uint64_t)(text.p[i] - '0');
+    if (i != text.n || i == 0 || i > DIGITS_IN_64_BITS)
+        return decimal_parse_long(text, value);
+    *value = (Decimal){digits, -(int32_t)fraction};
+    return true;
+}
+
+/* The nearest double. */
+double decimal_double(Decimal value);
+/* Half of the last printed digit: how far the true value may be from this one. */
+double decimal_rounding(Decimal value);
+/* value x 10^places, rounded to an integer. False past 10^30, which leaves room to add. */
+bool decimal_scale(Decimal value, int places, Wide *scaled);
+/* The value, if it is a whole number no larger than 10^36. */
+bool decimal_whole(Decimal value, Wide *whole);
+int decimal_compare(Decimal a, Decimal b);
+
+bool parse_double(Str text, double *value);
+/* Any spelling of a whole number that fits: "12", "12.0", "1.2e1". */
+bool parse_int64(Str text, int64_t *value);
+
+/* Fixed: a figure in billionths, for sums. */
+typedef Wide Fixed;
+enum { FIXED_PLACES = 9, FIXED_ONE = 1000000000 };
+/* Rounds to a billionth. False if not finite or past 10^21. */
+bool fixed_from_double(double value, Fixed *fixed);
+double fixed_double(Fixed value);
+
+#endif

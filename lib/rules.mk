@@ -1,0 +1,2 @@
+GENERATED += $(BUILD)/gen/lib/page.css.inc
+$(OBJ)/lib/print.o: $(BUILD)/gen/lib/page.css.inc

@@ -1,0 +1,66 @@
+#include "lib/spans.h"
+
+#include <stdio.h>
+
+static const char *const units[] = {"ns", "us", "ms", "s"};
+
+int time_unit_places(Str unit)
+{
+    for (size_t i = 0; i < COUNT_OF(units); i++)
+        if (str_is_fold(unit, units[i]))
+            return 3 * (int)i;
+    return -1;
+}
+
+static TimeColumn time_column(Names names, const char *stem)
+{
+    for (size_t i = 0; i < COUNT_OF(units); i++) {
+        char name[16];
+        snprintf(name, sizeof name, "%s_%s", stem, units[i]);
+        const int column = names_index(names, name);
+        if (column != NO_COLUMN)
+            return (TimeColumn){column, 3 * (int)i};
+    }
+    return (TimeColumn){NO_COLUMN, 0};
+}
+
+SpanColumns span_columns(Names names)
+{
+    return (SpanColumns){time_column(names, "start"), time_column(names, "end"),
+                         time_column(names, "dur")};
+}
+
+static inline CellState read_time(const Row *row, TimeColumn time, Wide *ns)
+{
+    Decimal value;
+    const CellState state = row_decimal(row, time.column, &value);
+    if (state != CELL_FILLED)
+        return state;
+    *ns = value.digits;
+    const bool scaled = value.exponent + time.places == 0 || decimal_scale(value, time.places, ns);
+    if (!scaled || *ns != (int64_t)*ns)
+        return row_reject(row, time.column, "which is past what 64 bits of nanoseconds hold");
+    return CELL_FILLED;
+}
+
+bool span_read(const Row *row, const SpanColumns *columns, int64_t *start_ns, int64_t *end_ns)
+{
+    Wide start = 0, end = 0;
+    CellState state = read_time(row, columns->start, &start);
+    if (state != CELL_FILLED)
+        return state == CELL_MISSING && row_fail(row, "the event has no start");
+    state = read_time(row, columns->end, &end);
+    if (state == CELL_MISSING) {
+        state = read_time(row, columns->duration, &end);
+        end += start;
+    }
+    if (state != CELL_FILLED)
+        return state == CELL_MISSING && row_fail(row, "the event has no end and no duration");
+    if (end < start)
+        return row_fail(row, "the event ends before it starts");
+    if (end > INT64_MAX || end - start > INT64_MAX)
+        return row_fail(row, "the event ends past what 64 bits of nanoseconds hold");
+    *start_ns = (int64_t)start;
+    *end_ns = (int64_t)end;
+    return true;
+}
