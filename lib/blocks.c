@@ -176,3 +176,34 @@ bool blocks_run(Input *input, const Stages *stages, void *job)
     buf_free(&run.carry);
     return !run.failed;
 }
+
+void each_in_order(size_t count, void *(*work)(void *job, size_t index),
+                   void (*commit)(void *job, void *result), void *job)
+{
+    if (count < 4 * thread_count()) {
+        for (size_t i = 0; i < count; i++)
+            commit(job, work(job, i));
+        return;
+    }
+    Turnstile committing = TURNSTILE;
+    atomic_size_t next = 0;
+    Buf *messages = messages_hold(NULL);
+#pragma omp parallel num_threads((int)thread_count())
+    {
+        Buf held = {0};
+        for (size_t i; (i = next++) < count;) {
+            messages_hold(&held);
+            void *result = work(job, i);
+            enter(&committing, i);
+            messages_hold(messages);
+            messages_release(&held);
+            commit(job, result);
+            if (progress_due())
+                progress_show("%zu of %zu files", i + 1, count);
+            leave(&committing);
+        }
+        messages_hold(NULL);
+        buf_free(&held);
+    }
+    messages_hold(messages);
+}

@@ -33,6 +33,12 @@ typedef struct {
 
 bool blocks_run(Input *input, const Stages *stages, void *job);
 
+/* For many files: calls `work` for each index below `count`, in parallel if there are enough, and
+ * hands its results to `commit` in order. Messages come out in order too. Within `work`,
+ * blocks_run() then uses one thread. */
+void each_in_order(size_t count, void *(*work)(void *job, size_t index),
+                   void (*commit)(void *job, void *result), void *job);
+
 /* The most threads that a tool uses: OMP_NUM_THREADS if set, or else the CPUs of the affinity
  * mask, up to 8. */
 size_t thread_count(void);

@@ -11,6 +11,11 @@ const Format *formats_recognise(const Formats *formats, Input *input)
     return NULL;
 }
 
+static bool is_empty(const Input *input)
+{
+    return input_ends_in_head(input) && !str_trim(input_head(input)).n;
+}
+
 bool fail_unknown_format(const Input *input, const char *description)
 {
     static const struct {
@@ -21,6 +26,8 @@ bool fail_unknown_format(const Input *input, const char *description)
         {"flopsum", "for a CP2K log, flopsum FILE"},
         {"svgtrace", "for a trace, svgtrace FILE"},
     };
+    if (is_empty(input))
+        return fail_at(input->name, 0, "is empty");
     Buf advice = {0};
     for (size_t i = 0; i < COUNT_OF(others); i++)
         if (strcmp(others[i].tool, tool_name) != 0)
@@ -33,8 +40,8 @@ bool fail_unknown_format(const Input *input, const char *description)
 
 bool formats_read(const Formats *formats, Input *input, void *job)
 {
-    if (input_ends_in_head(input) && !str_trim(input_head(input)).n)
-        return fail_at(input->name, 0, "is empty");
+    if (is_empty(input))
+        return fail_unknown_format(input, formats->description);
     const Format *format = formats_recognise(formats, input);
     if (input->failed)
         return false;
@@ -50,39 +57,56 @@ bool formats_read_path(const Formats *formats, const char *path, void *job)
     return ok;
 }
 
-static void detect(const Formats *formats, const char *path, Buf *line)
+typedef struct {
+    const char *const *paths;
+    const char *(*name_of)(Input *input, const void *formats);
+    const void *formats;
+    Output *output;
+} Detection;
+
+static void *detect_file(void *job, size_t index)
 {
+    const Detection *detection = job;
+    const char *path = detection->paths[index];
     Input input;
-    const Format *format = input_open(&input, path) ? formats_recognise(formats, &input) : NULL;
+    const char *name =
+        input_open(&input, path) ? detection->name_of(&input, detection->formats) : NULL;
     input_close(&input);
-    if (!format || !format->recognise)
-        return;
-    buf_printf(line, "%s\t", format->name);
+    Buf *line = allocate(1, sizeof *line);
+    if (!name)
+        return line;
+    buf_printf(line, "%s\t", name);
     for (const char *c = path; *c; c++) {
         if (*c == '\\' || *c == '\t' || *c == '\n')
             buf_char(line, '\\');
         buf_char(line, (char)(*c == '\t' ? 't' : *c == '\n' ? 'n' : *c));
     }
     buf_char(line, '\n');
+    return line;
+}
+
+static void print_detected(void *job, void *line)
+{
+    output_write(((const Detection *)job)->output, buf_str(line));
+    buf_free(line);
+    free(line);
+}
+
+void detect_files(const Common *common, const char *(*name_of)(Input *input, const void *formats),
+                  const void *formats)
+{
+    Detection detection = {common->files, name_of, formats, output_open(common->output)};
+    each_in_order(common->file_count, detect_file, print_detected, &detection);
+    output_close(detection.output);
+}
+
+static const char *name_in_table(Input *input, const void *formats)
+{
+    const Format *format = formats_recognise(formats, input);
+    return format && format->recognise ? format->name : NULL;
 }
 
 void formats_detect(const Formats *formats, const Common *common)
 {
-    Output *output = output_open(common->output);
-#pragma omp parallel for ordered schedule(dynamic) \
-    num_threads((int)thread_count()) if (common->file_count > 16)
-    for (size_t i = 0; i < common->file_count; i++) {
-        Buf line = {0}, messages = {0};
-        messages_hold(&messages);
-        detect(formats, common->files[i], &line);
-        messages_hold(NULL);
-#pragma omp ordered
-        {
-            messages_release(&messages);
-            output_write(output, buf_str(&line));
-        }
-        buf_free(&line);
-        buf_free(&messages);
-    }
-    output_close(output);
+    detect_files(common, name_in_table, formats);
 }

@@ -24,10 +24,14 @@ const Format *formats_recognise(const Formats *formats, Input *input);
 /* These two report an input that is empty or of no known format. */
 bool formats_read(const Formats *formats, Input *input, void *job);
 bool formats_read_path(const Formats *formats, const char *path, void *job);
-/* Says what the tool reads, and the pipes that serve other files. Returns false. */
+/* Says that the input is empty, or else what the tool reads and the pipes that serve other files.
+ * Returns false. */
 bool fail_unknown_format(const Input *input, const char *description);
 
 /* All of --detect. A backslash, tab or line end in a path is written as \\, \t or \n. */
 void formats_detect(const Formats *formats, const Common *common);
+/* The same, where `name_of` gives an input's format, or NULL. */
+void detect_files(const Common *common, const char *(*name_of)(Input *input, const void *formats),
+                  const void *formats);
 
 #endif

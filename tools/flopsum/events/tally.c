@@ -1,0 +1,218 @@
+#include "lib/spans.h"
+#include "tools/flopsum/events/events.h"
+
+typedef struct {
+    KeyColumns key;
+    SpanColumns span;
+    int lane, events, time, busy;
+} Binding;
+
+static Plan *plan_events(const Request *request)
+{
+    EventsPlan *plan = allocate(1, sizeof *plan);
+    *plan = (EventsPlan){request, grouping_requested(request, "class")};
+    return plan;
+}
+
+static Tally *start(Plan *plan, size_t file)
+{
+    (void)plan, (void)file;
+    EventsTally *tally = allocate(1, sizeof *tally);
+    *tally = (EventsTally){
+        {.size = sizeof(EventTotals)}, {.size = sizeof(Lane)}, false, INT64_MAX, INT64_MIN};
+    return tally;
+}
+
+static bool bind(Plan *plan, Header *header)
+{
+    const Grouping *grouping = &((EventsPlan *)plan)->grouping;
+    const Names names = header->names;
+    Binding *binding = header->binding;
+    *binding = (Binding){grouping_bind(grouping, header), span_columns(names),
+                         names_index(names, "lane"),      names_index(names, "events"),
+                         names_index(names, "time_s"),    names_index(names, "busy_s")};
+    /* An event with no class is a class of its own name. */
+    for (size_t i = 0; i < grouping->count; i++) {
+        if (str_is(grouping->columns[i].name, "class")) {
+            binding->key.columns[i].fallback = names_index(names, "name");
+            grouping->columns[i].found = true;
+        }
+    }
+    return true;
+}
+
+static void add_to_lane(EventsTally *tally, Str name, Interval span)
+{
+    Lane *lane = groups_at(&tally->lanes, name);
+    RESERVE(lane->spans, lane->capacity, lane->count + 1);
+    lane->spans[lane->count++] = span;
+}
+
+static bool merge_totals(void *into, void *from)
+{
+    EventTotals *sum = into;
+    const EventTotals *part = from;
+    sum->rows += part->rows;
+    sum->laneless |= part->laneless;
+    sum->busy_unknown |= part->busy_unknown;
+    return add_checked(&sum->events, part->events, "events") &&
+           add_checked(&sum->time, part->time, "time_s") &&
+           add_checked(&sum->busy, part->busy, "busy_s");
+}
+
+static bool add_summary(EventsTally *tally, const Row *row, uint32_t group)
+{
+    const Binding *binding = row->header->binding;
+    EventTotals part = {.laneless = binding->lane == NO_COLUMN};
+    if (row_count(row, binding->events, &part.events) == CELL_BAD ||
+        row_scaled(row, binding->time, FIXED_PLACES, &part.time) == CELL_BAD)
+        return false;
+    const CellState busy = row_scaled(row, binding->busy, FIXED_PLACES, &part.busy);
+    part.busy_unknown = busy != CELL_FILLED;
+    part.rows = part.events != 0;
+    tally->summarised = true;
+    if (!part.laneless)
+        add_to_lane(tally, row_text(row, binding->lane), (Interval){.tag = group, .mark = 1});
+    part.laneless &= part.rows != 0;
+    return busy != CELL_BAD && merge_totals(groups_totals(&tally->groups, group), &part);
+}
+
+static bool add(Plan *plan, Tally *events, const Row *rows, size_t count)
+{
+    (void)plan;
+    EventsTally *tally = events;
+    const Binding *binding = rows->header->binding;
+    uint32_t groups[ROW_BATCH];
+    groups_of_rows(&tally->groups, binding->key, rows, count, groups);
+    for (size_t i = 0; i < count; i++) {
+        if (rows->header->kind == TABLE_EVENT_SUMMARY) {
+            if (!add_summary(tally, &rows[i], groups[i]))
+                return false;
+            continue;
+        }
+        Interval span = {.tag = groups[i]};
+        if (!span_read(&rows[i], &binding->span, &span.start, &span.end))
+            return false;
+        EventTotals *totals = groups_totals(&tally->groups, groups[i]);
+        totals->rows++;
+        totals->events++;
+        totals->time += span.end - span.start;
+        tally->first = span.start < tally->first ? span.start : tally->first;
+        tally->last = span.end > tally->last ? span.end : tally->last;
+        add_to_lane(tally, row_text(&rows[i], binding->lane), span);
+    }
+    return true;
+}
+
+/* From the end and a piece at a time, so that the spans are never held twice. */
+static void move_spans(Lane *into, Lane *from, const uint32_t *groups)
+{
+    enum { PIECE = 1 << 16 };
+    RESERVE(into->spans, into->capacity, into->count + from->count);
+    for (size_t i = from->count; i-- > 0;) {
+        Interval *span = &into->spans[into->count + i];
+        *span = from->spans[i];
+        span->tag = groups[span->tag];
+        if (i % PIECE == 0)
+            from->spans = reallocate(from->spans, i, sizeof *span);
+    }
+    into->count += from->count;
+}
+
+static bool merge(Plan *plan, Tally *into, Tally *from)
+{
+    (void)plan;
+    EventsTally *sum = into, *part = from;
+    uint32_t *groups = allocate(part->groups.keys.count, sizeof *groups);
+    const bool ok = groups_merge(&sum->groups, &part->groups, merge_totals, groups);
+    for (size_t i = 0; ok && i < part->lanes.keys.count; i++)
+        move_spans(groups_at(&sum->lanes, part->lanes.keys.keys[i]), groups_totals(&part->lanes, i),
+                   groups);
+    sum->summarised |= part->summarised;
+    sum->first = part->first < sum->first ? part->first : sum->first;
+    sum->last = part->last > sum->last ? part->last : sum->last;
+    free(groups);
+    return ok;
+}
+
+/* How far one group has been covered in the lane being swept. */
+typedef struct {
+    int64_t reach;
+    uint32_t lane_after; /* that lane's number + 1 */
+    bool marked;
+} Cover;
+
+static void sweep_lane(EventsTally *tally, uint32_t number, Cover *covers)
+{
+    Lane *lane = groups_totals(&tally->lanes, number);
+    int64_t reach = INT64_MIN;
+    for (size_t i = 0; i < lane->count; i++) {
+        const Interval span = lane->spans[i];
+        Cover *cover = &covers[span.tag];
+        EventTotals *totals = groups_totals(&tally->groups, span.tag);
+        if (cover->lane_after != number + 1)
+            *cover = (Cover){.reach = INT64_MIN, .lane_after = number + 1, .marked = span.mark};
+        else if (cover->marked || span.mark)
+            totals->busy_unknown = true;
+        totals->busy += interval_uncovered(span, &cover->reach);
+        lane->busy += interval_uncovered(span, &reach);
+    }
+}
+
+void events_settle(EventsTally *tally)
+{
+    const size_t lanes = tally->lanes.keys.count, groups = tally->groups.keys.count;
+    size_t spans = 0;
+    for (size_t i = 0; i < lanes; i++)
+        spans += ((Lane *)groups_totals(&tally->lanes, i))->count;
+#pragma omp parallel for schedule(dynamic) num_threads((int)thread_count()) if (spans > 100000)
+    for (size_t i = 0; i < lanes; i++) {
+        Lane *lane = groups_totals(&tally->lanes, i);
+        intervals_sort(lane->spans, lane->count);
+    }
+    Cover *covers = allocate(groups, sizeof *covers);
+    for (uint32_t i = 0; i < lanes; i++)
+        sweep_lane(tally, i, covers);
+    free(covers);
+    for (size_t i = 0; i < groups; i++) {
+        EventTotals *totals = groups_totals(&tally->groups, i);
+        totals->busy_unknown |= totals->laneless && totals->rows > 1;
+    }
+}
+
+static void discard(Plan *plan, Tally *events)
+{
+    (void)plan;
+    EventsTally *tally = events;
+    for (size_t i = 0; i < tally->lanes.keys.count; i++)
+        free(((Lane *)groups_totals(&tally->lanes, i))->spans);
+    groups_free(&tally->lanes);
+    groups_free(&tally->groups);
+    free(tally);
+}
+
+static bool check(Plan *plan, Names seen)
+{
+    return grouping_check(&((EventsPlan *)plan)->grouping, seen);
+}
+
+static void finish(Plan *plan)
+{
+    grouping_free(&((EventsPlan *)plan)->grouping);
+    free(plan);
+}
+
+const Subject events_subject = {
+    .name = "events",
+    .kinds = {TABLE_EVENTS, TABLE_EVENT_SUMMARY},
+    .plan = plan_events,
+    .start = start,
+    .bind = bind,
+    .binding_size = sizeof(Binding),
+    .add = add,
+    .merge = merge,
+    .print = events_print,
+    .discard = discard,
+    .finish = finish,
+    .check = check,
+};

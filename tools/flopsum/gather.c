@@ -1,0 +1,223 @@
+#include "tools/flopsum/gather.h"
+
+static const char description[] =
+    "CP2K logs and the tables of loopfilt, csvnorm, kbench, svgtrace --format csv and its own";
+
+typedef struct {
+    _Alignas(CACHE_LINE) Tally *tally;
+    Buf scratch;
+} Share;
+
+/* One table being read. */
+typedef struct {
+    Gathering *gathering;
+    size_t file;
+    Share *shares; /* by worker */
+} Summing;
+
+static bool reads_kind(const Subject *subject, TableKind kind)
+{
+    for (size_t i = 0; i < COUNT_OF(subject->kinds); i++)
+        if (kind != TABLE_UNKNOWN && subject->kinds[i] == kind)
+            return true;
+    return false;
+}
+
+/* `*kind` is TABLE_UNKNOWN for a vendor's format. */
+static const Subject *subject_of(Input *input, TableKind *kind)
+{
+    *kind = table_peek_kind(input);
+    for (size_t i = 0; i < subject_count; i++)
+        if (reads_kind(subjects[i], *kind))
+            return subjects[i];
+    for (size_t i = 0; i < subject_count && *kind == TABLE_UNKNOWN; i++)
+        if (subjects[i]->raw && subjects[i]->raw->recognise(input))
+            return subjects[i];
+    return NULL;
+}
+
+static const char *format_name(Input *input, const void *unused)
+{
+    (void)unused;
+    TableKind kind;
+    const Subject *subject = subject_of(input, &kind);
+    return !subject ? NULL : kind == TABLE_UNKNOWN ? subject->raw->name : table_kind_name(kind);
+}
+
+void gather_detect(const Common *common)
+{
+    detect_files(common, format_name, NULL);
+}
+
+/* The places of --where follow the subject's own binding. */
+static size_t where_offset(const Subject *subject)
+{
+    return (subject->binding_size + sizeof(Place *) - 1) / sizeof(Place *);
+}
+
+static bool fail_mixed(const Gathering *gathering, const char *source, uint64_t line,
+                       const char *kind)
+{
+    return fail_at(source, line,
+                   "holds %s, which cannot be added to %s: give flopsum one kind at a time", kind,
+                   gathering->subject->name);
+}
+
+static bool bind(void *job, Header *header)
+{
+    Gathering *gathering = ((Summing *)job)->gathering;
+    const Subject *subject = gathering->subject;
+    if (!reads_kind(subject, header->kind))
+        return fail_mixed(gathering, header->source, header->line, table_kind_name(header->kind));
+#pragma omp critical(seen_columns)
+    for (size_t i = 0; i < header->names.count; i++)
+        intern(&gathering->columns, header->names.name[i]);
+    const Place **slots = header->binding;
+    slots[where_offset(subject)] =
+        where_place(&gathering->request->common.where, header->names, &header->memory);
+    return subject->bind(gathering->plan, header);
+}
+
+static bool add_rows(void *job, const Row *rows, size_t count, size_t worker)
+{
+    const Summing *summing = job;
+    const Subject *subject = summing->gathering->subject;
+    Plan *plan = summing->gathering->plan;
+    const Where *where = &summing->gathering->request->common.where;
+    const Place *places = ((const Place **)rows->header->binding)[where_offset(subject)];
+    Share *share = &summing->shares[worker];
+    if (!share->tally)
+        share->tally = subject->start(plan, summing->file);
+    Row kept[ROW_BATCH];
+    for (size_t i = 0; i < count;) {
+        size_t n = 0;
+        for (; i < count && n < ROW_BATCH; i++) {
+            const CellState state = where->count
+                                        ? where_keeps_row(where, places, &rows[i], &share->scratch)
+                                        : CELL_FILLED;
+            if (state == CELL_BAD)
+                return false;
+            kept[n] = rows[i];
+            n += state == CELL_FILLED;
+        }
+        if (n && !subject->add(plan, share->tally, kept, n))
+            return false;
+    }
+    return true;
+}
+
+/* Takes over `part`. Either may be NULL. */
+static Tally *absorb(Gathering *gathering, Tally *whole, Tally *part)
+{
+    if (!whole || !part)
+        return whole ? whole : part;
+    if (!gathering->subject->merge(gathering->plan, whole, part)) {
+#pragma omp atomic write
+        gathering->overflowed = true;
+    }
+    gathering->subject->discard(gathering->plan, part);
+    return whole;
+}
+
+static bool read_table(Gathering *gathering, Input *input, size_t file, Tally **tally)
+{
+    const Subject *subject = gathering->subject;
+    const TableReader reader = {.bind = bind,
+                                .binding_size = (where_offset(subject) + 1) * sizeof(Place *),
+                                .rows = add_rows};
+    Summing summing = {gathering, file, allocate_aligned(thread_count(), sizeof(Share))};
+    summing.shares[0].tally = *tally;
+    const bool ok = table_read(input, &reader, &summing);
+    for (size_t i = 0; i < thread_count(); i++) {
+        if (i)
+            absorb(gathering, *tally, summing.shares[i].tally);
+        buf_free(&summing.shares[i].scratch);
+    }
+    free(summing.shares);
+    return ok;
+}
+
+static Tally *read_input(Gathering *gathering, Input *input, size_t file)
+{
+    TableKind kind;
+    const Subject *subject = subject_of(input, &kind);
+    if (!subject) {
+        if (kind != TABLE_UNKNOWN)
+            fail_at(input->name, 0, "holds a %s table, which cannot be summed; svgtrace draws it",
+                    table_kind_name(kind));
+        else if (!input->failed)
+            fail_unknown_format(input, description);
+        return NULL;
+    }
+    if (!gathering->subject) {
+        gathering->subject = subject;
+        gathering->plan = subject->plan(gathering->request);
+    } else if (subject != gathering->subject) {
+        fail_mixed(gathering, input->name, 0, subject->name);
+        return NULL;
+    }
+    RawJob job = {gathering->plan, subject->start(gathering->plan, file)};
+    const bool ok = kind == TABLE_UNKNOWN ? subject->raw->read(input, &job)
+                                          : read_table(gathering, input, file, &job.tally);
+    if (ok && !input->failed)
+        return job.tally;
+    subject->discard(gathering->plan, job.tally);
+    return NULL;
+}
+
+Tally *gather_input(Gathering *gathering, Input *input)
+{
+    return read_input(gathering, input, gathering->files++);
+}
+
+static Tally *read_path(Gathering *gathering, const char *path, size_t file)
+{
+    Input input;
+    Tally *tally = input_open(&input, path) ? read_input(gathering, &input, file) : NULL;
+    input_close(&input);
+    return tally;
+}
+
+typedef struct {
+    Gathering *gathering;
+    const char *const *paths;
+    Tally *whole;
+} Files;
+
+static void *read_file(void *job, size_t index)
+{
+    const Files *files = job;
+    return read_path(files->gathering, files->paths[index], files->gathering->files + index);
+}
+
+static void merge_file(void *job, void *tally)
+{
+    Files *files = job;
+    files->whole = absorb(files->gathering, files->whole, tally);
+}
+
+Tally *gather_files(Gathering *gathering, const char *const *paths, size_t count)
+{
+    Files files = {gathering, paths, NULL};
+    for (; count && !gathering->subject; count--)
+        files.whole = read_path(gathering, *files.paths++, gathering->files++);
+    each_in_order(count, read_file, merge_file, &files);
+    gathering->files += count;
+    return files.whole;
+}
+
+bool gathering_check(const Gathering *gathering)
+{
+    const Subject *subject = gathering->subject;
+    const Names seen = {gathering->columns.keys, gathering->columns.count};
+    if (subject->check && !subject->check(gathering->plan, seen))
+        return false;
+    return where_check(&gathering->request->common.where, seen) && !gathering->overflowed;
+}
+
+void gathering_free(Gathering *gathering)
+{
+    if (gathering->subject)
+        gathering->subject->finish(gathering->plan);
+    interner_free(&gathering->columns);
+}

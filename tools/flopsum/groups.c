@@ -1,0 +1,202 @@
+#include "tools/flopsum/groups.h"
+
+Str key_take(Str *key)
+{
+    size_t n = 0, at = 0;
+    for (unsigned shift = 0; at < key->n; shift += 7) {
+        n |= (size_t)(key->p[at] & 0x7F) << shift;
+        if (!(key->p[at++] & 0x80))
+            break;
+    }
+    const Str cell = str_head(str_from(*key, at), n);
+    *key = str_from(*key, at + n);
+    return cell;
+}
+
+int key_compare(Str a, Str b)
+{
+    while (a.n && b.n) {
+        const Str x = key_take(&a), y = key_take(&b);
+        if (!str_equal(x, y))
+            return !x.n ? 1 : !y.n ? -1 : str_compare_natural(x, y);
+    }
+    return (a.n > 0) - (b.n > 0);
+}
+
+void grid_key(Grid *grid, Str key)
+{
+    while (key.n)
+        grid_text(grid, key_take(&key));
+}
+
+bool fail_overflow(const char *what)
+{
+    return fail("the total of %s overflows: it is past 10^36", what);
+}
+
+static inline uint32_t id_of_hashed(Groups *groups, Str key, uint32_t hash)
+{
+    const size_t before = groups->keys.count;
+    const uint32_t id = intern_hashed(&groups->keys, key, hash);
+    if (id < before)
+        return id;
+    if (before == GROUP_LIMIT)
+        die("more than the limit of %d groups: group by fewer columns", GROUP_LIMIT);
+    if (before == groups->capacity)
+        groups->totals = grow(groups->totals, &groups->capacity, before + 1, groups->size);
+    memset(groups_totals(groups, id), 0, groups->size);
+    return id;
+}
+
+uint32_t groups_id(Groups *groups, Str key)
+{
+    return id_of_hashed(groups, key, text_hash(key));
+}
+
+void *groups_at(Groups *groups, Str key)
+{
+    return groups_totals(groups, groups_id(groups, key));
+}
+
+void *groups_find(const Groups *groups, Str key)
+{
+    const uint32_t id = intern_find(&groups->keys, key);
+    return id == NOT_INTERNED ? NULL : groups_totals(groups, id);
+}
+
+bool groups_merge(Groups *into, Groups *from, TotalsMerge *merge, uint32_t *ids)
+{
+    for (size_t i = 0; i < from->keys.count; i++) {
+        const uint32_t id = groups_id(into, from->keys.keys[i]);
+        if (ids)
+            ids[i] = id;
+        if (!merge(groups_totals(into, id), groups_totals(from, i)))
+            return false;
+    }
+    return true;
+}
+
+typedef struct {
+    const Groups *groups;
+    int (*compare)(const void *a, const void *b);
+} Ordering;
+
+static int compare_groups(const void *left, const void *right, void *context)
+{
+    const Ordering *ordering = context;
+    const Groups *groups = ordering->groups;
+    const uint32_t a = *(const uint32_t *)left, b = *(const uint32_t *)right;
+    const int order = ordering->compare
+                          ? ordering->compare(groups_totals(groups, a), groups_totals(groups, b))
+                          : 0;
+    return order ? order : key_compare(groups->keys.keys[a], groups->keys.keys[b]);
+}
+
+uint32_t *groups_order(const Groups *groups, int (*compare)(const void *a, const void *b))
+{
+    uint32_t *order = allocate(groups->keys.count, sizeof *order);
+    for (uint32_t i = 0; i < groups->keys.count; i++)
+        order[i] = i;
+    Ordering ordering = {groups, compare};
+    qsort_r(order, groups->keys.count, sizeof *order, compare_groups, &ordering);
+    return order;
+}
+
+void groups_free(Groups *groups)
+{
+    interner_free(&groups->keys);
+    free(groups->totals);
+    buf_free(&groups->batch);
+    buf_free(&groups->scratch);
+    *groups = (Groups){.size = groups->size};
+}
+
+Grouping grouping_of(const char *columns)
+{
+    Grouping grouping;
+    grouping.columns = wanted_list(str_of(columns), "--by", &grouping.count);
+    for (size_t i = 0; i < grouping.count; i++)
+        grouping.columns[i].found = true;
+    return grouping;
+}
+
+Grouping grouping_requested(const Request *request, const char *defaults)
+{
+    if (!request->by)
+        return grouping_of(request->total ? "" : defaults);
+    Grouping grouping;
+    grouping.columns = wanted_list(str_of(request->by), "--by", &grouping.count);
+    return grouping;
+}
+
+bool grouping_check(const Grouping *grouping, Names seen)
+{
+    bool ok = true;
+    for (size_t i = 0; i < grouping->count; i++)
+        ok &= wanted_check(&grouping->columns[i], seen);
+    return ok;
+}
+
+void grouping_name_columns(const Grouping *grouping, Grid *grid)
+{
+    for (size_t i = 0; i < grouping->count; i++)
+        grid_column(grid, grouping->columns[i].name);
+}
+
+void grouping_free(Grouping *grouping)
+{
+    free(grouping->columns);
+}
+
+KeyColumns grouping_bind(const Grouping *grouping, Header *header)
+{
+    KeyColumn *columns = arena_allocate(&header->memory, grouping->count * sizeof *columns);
+    for (size_t i = 0; i < grouping->count; i++) {
+        const Place place = place_of(&grouping->columns[i], header->names);
+        columns[i] =
+            (KeyColumn){place, !place.in_extra && !column_is_text(place.wanted->name), NO_COLUMN};
+    }
+    return (KeyColumns){columns, grouping->count};
+}
+
+void key_of_row(Buf *key, KeyColumns columns, const Row *row, Buf *scratch)
+{
+    for (size_t i = 0; i < columns.count; i++) {
+        const KeyColumn *column = &columns.columns[i];
+        Str cell = place_value(column->place, row_text(row, column->place.index), scratch);
+        Decimal value;
+        Figure plain;
+        if (!cell.n)
+            cell = row_text(row, column->fallback);
+        else if (column->numeric && is_digit(*cell.p) &&
+                 !(decimal_parse(cell, &value) && row_reads_plainly(row, value)) &&
+                 number_respell(cell, row->header->marks, &plain) == SPELT_NUMBER)
+            cell = figure_str(&plain);
+        key_add(key, cell);
+    }
+}
+
+void groups_of_rows(Groups *groups, KeyColumns columns, const Row *rows, size_t count,
+                    uint32_t *ids)
+{
+    Buf *batch = &groups->batch;
+    size_t ends[ROW_BATCH + 1] = {0};
+    uint32_t hashes[ROW_BATCH];
+    batch->n = 0;
+    for (size_t i = 0; i < count; i++) {
+        key_of_row(batch, columns, &rows[i], &groups->scratch);
+        ends[i + 1] = batch->n;
+    }
+    /* In passes, so that the cache misses of many rows overlap. */
+    const char *keys = buf_str(batch).p;
+    for (size_t i = 0; i < count; i++) {
+        hashes[i] = text_hash((Str){keys + ends[i], ends[i + 1] - ends[i]});
+        intern_prefetch(&groups->keys, hashes[i]);
+    }
+    for (size_t i = 0; i < count; i++) {
+        ids[i] = id_of_hashed(groups, (Str){keys + ends[i], ends[i + 1] - ends[i]}, hashes[i]);
+        const char *totals = groups_totals(groups, ids[i]);
+        for (size_t line = 0; line < groups->size; line += 64)
+            __builtin_prefetch(totals + line, 1);
+    }
+}

@@ -1,0 +1,73 @@
+#include "tools/flopsum/present.h"
+
+#include "lib/writer.h"
+
+#include <math.h>
+#include <stdio.h>
+
+enum { REPORT_ROWS = 25 };
+
+bool for_people(const Request *request)
+{
+    return !format_is(&request->common, "csv") && !format_is(&request->common, "jsonl");
+}
+
+bool wants_report(const Request *request)
+{
+    return for_people(request) && !format_is(&request->common, "table");
+}
+
+Report start_report(const Request *request, Output *output)
+{
+    return report_start(output, style_of(request->common.format), "flopsum report");
+}
+
+/* --where has acted before grouping. */
+static Common after_grouping(const Request *request)
+{
+    Common common = request->common;
+    common.where = (Where){0};
+    return common;
+}
+
+void present_table(const Request *request, Output *output, const Grid *grid)
+{
+    const Common common = after_grouping(request);
+    write_grid(&common, output, grid);
+}
+
+void present_in_report(const Request *request, Report *report, const Grid *grid)
+{
+    Common common = after_grouping(request);
+    const bool shortened = common.top < 0 && grid->rows > REPORT_ROWS + REPORT_ROWS / 5;
+    if (shortened)
+        common.top = REPORT_ROWS;
+    Writer *writer = writer_open_in_report(&common, report);
+    writer_add_grid(writer, grid);
+    writer_close(writer);
+    if (shortened)
+        report_paragraph(report, "The first %d of %s; --top N or --format table shows more.",
+                         REPORT_ROWS, counted((Wide)grid->rows, "row").text);
+}
+
+static Figure with_unit(Figure number, const char *unit, const char *ending)
+{
+    const size_t room = sizeof number.text - number.n;
+    snprintf(number.text + number.n, room, " %s%s", unit, ending);
+    number.n = (uint8_t)strlen(number.text);
+    return number;
+}
+
+Figure counted(Wide count, const char *noun)
+{
+    return with_unit(figure_grouped(figure_count(count)), noun, count == 1 ? "" : "s");
+}
+
+Figure duration_text(double seconds)
+{
+    static const char *const units[] = {"s", "ms", "us", "ns"};
+    size_t unit = 0;
+    for (; seconds != 0 && fabs(seconds) < 1 && unit + 1 < COUNT_OF(units); unit++)
+        seconds *= 1000;
+    return with_unit(figure_grouped(figure_significant(seconds, 3)), units[unit], "");
+}

@@ -1,0 +1,24 @@
+/* How a subject shows its summary: as a table for programs, or within a report for people. */
+#ifndef FLOPSUM_PRESENT_H
+#define FLOPSUM_PRESENT_H
+
+#include "lib/report.h"
+#include "tools/flopsum/groups.h"
+
+/* False for --format csv, jsonl and table, which print the summary table alone. */
+bool wants_report(const Request *request);
+/* Whether figures may be rounded for reading: everywhere but in CSV and JSON Lines. */
+bool for_people(const Request *request);
+Report start_report(const Request *request, Output *output);
+
+/* Both apply --tag, --sort, --top and --columns. In a report, only the first rows show unless
+ * --top is given, and a line says so. */
+void present_table(const Request *request, Output *output, const Grid *grid);
+void present_in_report(const Request *request, Report *report, const Grid *grid);
+
+/* "1 loop", "1,574 loops". */
+Figure counted(Wide count, const char *noun);
+/* "3.63 s", "41.2 ms", "250 ns". */
+Figure duration_text(double seconds);
+
+#endif

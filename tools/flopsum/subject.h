@@ -1,0 +1,66 @@
+/* Subject: one kind of table that flopsum sums, such as loops or events.
+ *
+ * Each thread adds its rows to a tally of its own, and tallies are then merged. Which rows meet in
+ * a tally depends on timing, so merging must be exact and must not depend on order: sum integers
+ * (Wide, Fixed), and where input order matters, keep the file's number and the line. */
+#ifndef FLOPSUM_SUBJECT_H
+#define FLOPSUM_SUBJECT_H
+
+#include "lib/formats.h"
+#include "lib/output.h"
+#include "lib/table.h"
+
+/* What the user asked for. */
+typedef struct {
+    Common common;
+    const char *by; /* NULL: the subject's default groups */
+    bool total;
+    TextList baseline;
+    double threshold_pct; /* 5 unless given */
+    bool threshold_given;
+} Request;
+
+/* A subject defines both in its own files, and casts. */
+typedef void Plan;  /* what follows from the request; shared by all threads */
+typedef void Tally; /* sums over some of the input */
+
+/* What a subject's raw formats get as their job. They apply request->common.where themselves. */
+typedef struct {
+    Plan *plan;
+    Tally *tally;
+} RawJob;
+
+typedef struct {
+    const char *name;   /* "loops" */
+    TableKind kinds[3]; /* the tables that it reads; the rest are TABLE_UNKNOWN */
+    const Format *raw;  /* a vendor's format that it reads too, or NULL */
+    /* Options that only this subject takes. Their targets are its own static settings. */
+    const Option *options;
+    size_t option_count;
+    const char *own_format; /* a --format that only it prints, or NULL */
+
+    /* `request` outlives the plan. Bad usage may die(). */
+    Plan *(*plan)(const Request *request);
+    /* `file` counts the inputs from 0, and baselines after them. */
+    Tally *(*start)(Plan *plan, size_t file);
+    /* As in TableReader. Several files may be bound at once. */
+    bool (*bind)(Plan *plan, Header *header);
+    size_t binding_size;
+    /* At most ROW_BATCH rows with one header, which --where has kept. */
+    bool (*add)(Plan *plan, Tally *tally, const Row *rows, size_t count);
+    /* May take what it likes from `from`, which is discarded next. Reports an overflow. */
+    bool (*merge)(Plan *plan, Tally *into, Tally *from);
+    /* `baseline` is NULL without --baseline. A failed check calls note_failed_check(). */
+    void (*print)(Plan *plan, Tally *tally, Tally *baseline, Output *output);
+    void (*discard)(Plan *plan, Tally *tally);
+    void (*finish)(Plan *plan);
+    /* Optional. After all input, before printing: reports --by columns that were never seen. */
+    bool (*check)(Plan *plan, Names seen);
+} Subject;
+
+enum { ROW_BATCH = 64 };
+
+extern const Subject *const subjects[];
+extern const size_t subject_count;
+
+#endif
