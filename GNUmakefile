@@ -78,5 +78,5 @@ help: ## list the targets
 	@grep -h '^[a-z][a-z -]*:.*## ' $(MAKEFILE_LIST) | sed 's/:.*## /\t/' | sort | expand -t 16
 
 include $(wildcard lib/rules.mk kernels/rules.mk kernels/*/rules.mk tools/*/rules.mk pipelines/rules.mk)
-include tests/rules.mk $(wildcard tests/*/rules.mk)
+include tests/rules.mk $(wildcard tests/*/rules.mk tests/bench/*/rules.mk)
 -include $(shell find $(OBJ) -name '*.d' 2>/dev/null)

@@ -1,0 +1,188 @@
+"""The jobs that `make bench` times: our command, the peers' commands, and how to read each answer.
+
+Every command runs in the folder of inputs and writes to standard output, which goes to a file.
+An answer is a list of numbers that a shell command prints from that file.
+"""
+
+import shlex
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True)
+class Contender:
+    name: str
+    command: str
+    answer: str
+
+
+@dataclass(frozen=True)
+class Job:
+    name: str
+    input: str
+    target: float  # the least ratio of the best peer's time to ours
+    ours: Contender
+    peers: list[Contender] = field(default_factory=list)
+
+
+def sums(*columns: str) -> str:
+    """The row count and these columns' sums, from CSV with a header and no quoted commas."""
+    adds = "; ".join(f's[{i}] += $at["{column}"]' for i, column in enumerate(columns))
+    prints = ", ".join(f"s[{i}]" for i in range(len(columns)))
+    return (
+        "awk -F, -v OFMT=%.9e 'NR == 1 { for (i = 1; i <= NF; i++) at[$i] = i; next } "
+        f"{{ {adds} }} END {{ print NR - 1, {prints} }}'"
+    )
+
+
+def duckdb(query: str, answer: str) -> Contender:
+    copy = f"COPY ({query}) TO '/dev/stdout' (HEADER)"
+    return Contender("DuckDB", f"duckdb -c {shlex.quote(copy)}", answer)
+
+
+def polars(frame: str, answer: str) -> Contender:
+    program = f"import sys, polars as pl; {frame}.collect(engine='streaming').write_csv(sys.stdout)"
+    return Contender("Polars", f"python -c {shlex.quote(program)}", answer)
+
+
+def mawk(options: str, program: str, file: str, answer: str) -> Contender:
+    return Contender("mawk", f"mawk {options} {shlex.quote(program)} {file}", answer)
+
+
+def filter_loops() -> Job:
+    share, function = "Exclusive Coverage armclang_5 (%)", "Source Function"
+    answer = sums("loops", "coverage_pct") + " | cut -d' ' -f2-"
+    return Job(
+        "loops",
+        "loops.txt",
+        3,
+        Contender("flopkit", "loopfilt --min-cov 1 loops.txt | flopsum --format csv", answer),
+        [
+            polars(
+                f"pl.scan_csv('loops.txt', separator='\\t', null_values='NA')"
+                f".filter(pl.col('{share}') >= 1).group_by('{function}')"
+                f".agg(loops=pl.len(), coverage_pct=pl.sum('{share}'))",
+                answer,
+            ),
+            duckdb(
+                f'SELECT "{function}", count(*) loops, sum("{share}") coverage_pct FROM '
+                f"read_csv('loops.txt', sep='\t', nullstr='NA') WHERE \"{share}\" >= 1 GROUP BY 1",
+                answer,
+            ),
+            mawk(
+                "-F'\\t' -v OFS=, -v OFMT=%.2f",
+                "NR > 1 && $5 >= 1 { n[$3]++; s[$3] += $5 } END "
+                '{ print "function,loops,coverage_pct"; for (f in n) print f, n[f], s[f] }',
+                "loops.txt",
+                answer,
+            ),
+        ],
+    )
+
+
+def tidy_log() -> Job:
+    answer = sums("n", "time_us")
+    return Job(
+        "csvnorm",
+        "hipblas.log",
+        2,
+        Contender("flopkit", "csvnorm hipblas.log", answer),
+        [
+            duckdb(
+                'SELECT function, a_type, uplo, N n, "hipblas-Gflops" gflops, "hipblas-GB/s" gbps, '
+                "\"hipblas-us\" time_us FROM read_csv('hipblas.log', all_varchar=true, "
+                "header=true) WHERE function != 'function'",
+                answer,
+            ),
+            mawk(
+                "-F, -v OFS=,",
+                'BEGIN { print "function,type,uplo,n,gflops,gbps,time_us" } '
+                '$1 != "function" { print $1, $2, $7, $8, $13, $14, $15 }',
+                "hipblas.log",
+                answer,
+            ),
+        ],
+    )
+
+
+def group(name: str, file: str, key: str, count: str, totals: dict[str, str]) -> Job:
+    """`totals` maps each summed output column to its input column."""
+    answer = sums(count, *totals)
+    in_sql = ", ".join(f"sum({column}) {total}" for total, column in totals.items())
+    in_polars = ", ".join(f"{total}=pl.sum('{column}')" for total, column in totals.items())
+    return Job(
+        name,
+        file,
+        2,
+        Contender("flopkit", f"flopsum --by {key} --format csv {file}", answer),
+        [
+            duckdb(
+                f"SELECT {key}, count(*) \"{count}\", {in_sql} FROM '{file}' GROUP BY 1", answer
+            ),
+            polars(
+                f"pl.scan_csv('{file}').group_by('{key}').agg({count}=pl.len(), {in_polars})",
+                answer,
+            ),
+        ],
+    )
+
+
+def merge_logs() -> Job:
+    program = (
+        'BEGIN { print "m,n,k,flops" } { s[$2 "," $4 "," $6] += $7 } '
+        'END { for (shape in s) printf "%s,%.0f\\n", shape, s[shape] }'
+    )
+    answer = "grep -v '^,' | " + sums("flops")
+    peer = f"LC_ALL=C grep -h '^ flops .* x ' cp2k/*.out | mawk {shlex.quote(program)}"
+    ours = Contender("flopkit", "flopsum --format csv cp2k/*.out", answer)
+    return Job("cp2k", "cp2k", 2, ours, [Contender("grep|mawk", peer, answer)])
+
+
+def events_in(file: str) -> str:
+    """A picture has no sum to read, so count its input's events with the same reader."""
+    count = f"svgtrace --format csv {file} | tail -n +2 | wc -l"
+    return f"test $(wc -c) -le 2000000 && {count}"
+
+
+def draw_events() -> Job:
+    script = (
+        "set terminal svg size 1200,800; set datafile separator ','; set style fill solid noborder;"
+        "plot 'events.csv' skip 1 using 4:1:4:5:($1-0.4):($1+0.4) with boxxyerror notitle"
+    )
+    gnuplot = Contender("gnuplot", f"gnuplot -e {shlex.quote(script)}", "grep -c '<polygon'")
+    ours = Contender("flopkit", "svgtrace events.csv", events_in("events.csv"))
+    return Job("timeline", "events.csv", 20, ours, [gnuplot])
+
+
+def draw_json() -> Job:
+    query = (
+        "SELECT count(e.dur) FROM (SELECT unnest(traceEvents) e FROM read_json('trace.json', "
+        "maximum_object_size=2000000000, columns={traceEvents: "
+        "'STRUCT(name VARCHAR, pid BIGINT, tid BIGINT, ts DOUBLE, dur DOUBLE)[]'}))"
+    )
+    ours = Contender("flopkit", "svgtrace trace.json", events_in("trace.json"))
+    return Job("json", "trace.json", 2, ours, [duckdb(query, "tail -n 1")])
+
+
+def gzipped(job: Job) -> Job:
+    """The same job on gzipped input, against zlib doing nothing but inflate it."""
+    command = job.ours.command.replace(job.input, job.input + ".gz")
+    files = "cp2k.gz/*.out" if job.input == "cp2k" else job.input + ".gz"
+    ours = Contender("flopkit", command, job.ours.answer)
+    inflate = Contender("inflate", f"inflate {files}", "")
+    return Job(job.name + ".gz", job.input + ".gz", 1 / 1.2, ours, [inflate])
+
+
+RESULT_SUMS = {"total_time_us": "time_us"}
+LOOP_SUMS = {"coverage_pct": "coverage_pct", "time_s": "time_s"}
+PLAIN = [
+    filter_loops(),
+    tidy_log(),
+    group("results-10", "results.csv", "function", "rows", RESULT_SUMS),
+    group("results-100k", "results.csv", "n", "rows", RESULT_SUMS),
+    group("loops-10", "loops.csv", "module", "loops", LOOP_SUMS),
+    group("loops-100k", "loops.csv", "function", "loops", LOOP_SUMS),
+    merge_logs(),
+    draw_events(),
+    draw_json(),
+]
+JOBS = PLAIN + [gzipped(job) for job in PLAIN]
