@@ -5,9 +5,10 @@
 
 #include <omp.h>
 #include <pthread.h>
+#include <sched.h>
 #include <stdatomic.h>
 
-enum { DEFAULT_THREADS = 8, HEADROOM = 4096, SPINS = 40000 };
+enum { DEFAULT_THREADS = 8, HEADROOM = 4096, YIELDS = 4000 };
 
 /* Admits blocks to a stage one by one, in the order of their numbers. */
 typedef struct {
@@ -51,12 +52,15 @@ size_t thread_count(void)
     return count;
 }
 
-/* Most waits are shorter than a sleep and its wake-up, so spin a little first. */
+/* Most waits are shorter than a sleep and its wake-up, so stay awake for about a millisecond.
+ * Yielding gives that time to the other end of a pipe, where there is one. */
 static void enter(Turnstile *turnstile, uint64_t number)
 {
-    for (size_t spin = 0; spin < SPINS; spin++)
+    for (size_t i = 0; i < YIELDS; i++) {
         if (turnstile->next == number)
             return;
+        sched_yield();
+    }
     pthread_mutex_lock(&turnstile->lock);
     while (turnstile->next != number)
         pthread_cond_wait(&turnstile->moved, &turnstile->lock);

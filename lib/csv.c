@@ -24,8 +24,8 @@ static inline bool only_spaces(const char *text, size_t from, size_t to)
     return from == to;
 }
 
-/* From just inside a quoted cell to just past its closing quote. */
-static inline size_t skip_quoted(Str text, size_t at, Record *record)
+/* From just inside a quoted cell to just past its closing quote; past the text if there is none. */
+static inline size_t skip_quoted(Str text, size_t at, Boundary *counts)
 {
     while (at < text.n) {
         const uint64_t stops = scan_match(text.p + at, '"', '\n', '\n') & scan_first(text.n - at);
@@ -35,45 +35,70 @@ static inline size_t skip_quoted(Str text, size_t at, Record *record)
         }
         at += scan_lowest(stops) + 1;
         if (text.p[at - 1] == '\n') {
-            record->lines++;
+            counts->quoted_lines++;
         } else if (at < text.n && text.p[at] == '"') {
-            record->doubled = true;
+            counts->doubled_quotes++;
             at++;
         } else {
             return at;
         }
     }
-    record->open_quote = true;
-    return text.n;
+    return SIZE_MAX;
 }
 
-SCAN_HOT Record csv_split(Str text, char separator, uint32_t *starts)
+/* Writes a boundary for each line end. Like note_starts(), it may write one too many. */
+static inline size_t note_boundaries(Boundary *boundaries, Boundary before, uint64_t ends,
+                                     uint64_t line_ends)
 {
-    Record record = {.size = text.n, .lines = 1};
-    size_t cells = 1;
+    const size_t count = scan_count(line_ends);
+    size_t done = 0;
+    do {
+#pragma GCC unroll 2
+        for (size_t i = 0; i < 2; i++, done++) {
+            boundaries[done] = before;
+            boundaries[done].end += (uint32_t)scan_count(ends & (line_ends ^ (line_ends - 1)));
+            line_ends &= line_ends - 1;
+        }
+    } while (done < count);
+    return count;
+}
+
+SCAN_HOT void csv_split_run(Str text, char separator, uint32_t *starts, size_t wanted,
+                            Records *records)
+{
+    Boundary now = records->boundaries[0] = (Boundary){0};
+    size_t count = 0, at = 0;
     starts[0] = 0;
-    for (size_t at = 0; at < text.n && cells <= COLUMN_LIMIT;) {
-        const uint64_t valid = scan_first(text.n - at);
-        const uint64_t stops = scan_match(text.p + at, '"', '\n', '\n') & valid;
-        const uint64_t before_stop = (stops - 1) & ~stops & valid;
-        cells += note_starts(starts + cells, (uint32_t)at + 1,
-                             scan_byte(text.p + at, separator) & before_stop);
-        if (!stops) {
+    while (at < text.n && count < wanted && now.end < COLUMN_LIMIT) {
+        const char *chunk = text.p + at;
+        const uint64_t valid = scan_first(text.n - at), quotes = scan_byte(chunk, '"') & valid;
+        const uint64_t unquoted = (quotes - 1) & ~quotes & valid;
+        const uint64_t line_ends = scan_byte(chunk, '\n') & unquoted;
+        const uint64_t ends = (scan_byte(chunk, separator) & unquoted) | line_ends;
+        count += note_boundaries(records->boundaries + count + 1, now, ends, line_ends);
+        now.end += (uint32_t)note_starts(starts + now.end + 1, (uint32_t)at + 1, ends);
+        if (!quotes) {
             at += SCAN_WIDTH;
             continue;
         }
-        at += scan_lowest(stops) + 1;
-        if (text.p[at - 1] == '\n') {
-            record.size = at;
-            record.terminated = true;
-            break;
-        }
-        if (only_spaces(text.p, starts[cells - 1], at - 1))
-            at = skip_quoted(text, at, &record);
+        at += scan_lowest(quotes) + 1;
+        if (count < wanted && only_spaces(text.p, starts[now.end], at - 1))
+            at = skip_quoted(text, at, &now);
     }
-    starts[cells] = (uint32_t)record.size + !record.terminated;
-    record.cells = cells;
-    return record;
+    records->count = count ? count : 1;
+    records->terminated = count > 0;
+    records->open_quote = !count && at == SIZE_MAX;
+    if (!count) {
+        starts[++now.end] = (uint32_t)text.n + 1;
+        records->boundaries[1] = now;
+    }
+}
+
+Record csv_split(Str text, char separator, uint32_t *starts)
+{
+    Records records;
+    csv_split_run(text, separator, starts, 1, &records);
+    return csv_record(&records, starts, 0);
 }
 
 void csv_undouble(char *text, const uint32_t *starts, size_t cells)

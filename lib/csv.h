@@ -22,6 +22,37 @@ typedef struct {
 /* Splits the first record of `text`, which needs a scan's slack (see scan.h). Cell i runs from
  * starts[i] to just before starts[i + 1] - 1. */
 Record csv_split(Str text, char separator, uint32_t *starts);
+/* Many records at once, which is faster than one by one. */
+enum { RUN_RECORDS = 128 };
+
+/* The end of a record: its index in `starts`, and counts since the start of the text. */
+typedef struct {
+    uint32_t end, quoted_lines, doubled_quotes;
+} Boundary;
+
+typedef struct {
+    size_t count;
+    Boundary boundaries[RUN_RECORDS + SCAN_WIDTH + 2]; /* record i lies between i and i + 1 */
+    bool terminated, open_quote;                       /* of the last record */
+} Records;
+
+/* Splits at least one record, and about `wanted` (up to RUN_RECORDS) if they fit the room. Only a
+ * first record can be unterminated. All starts count from the start of `text`. */
+void csv_split_run(Str text, char separator, uint32_t *starts, size_t wanted, Records *records);
+
+static inline Record csv_record(const Records *records, const uint32_t *starts, size_t i)
+{
+    const Boundary from = records->boundaries[i], to = records->boundaries[i + 1];
+    return (Record){
+        .size = starts[to.end] - starts[from.end] - !records->terminated,
+        .cells = to.end - from.end,
+        .lines = to.quoted_lines - from.quoted_lines + 1,
+        .terminated = records->terminated,
+        .open_quote = records->open_quote,
+        .doubled = to.doubled_quotes != from.doubled_quotes,
+    };
+}
+
 /* Turns "" into " within the quoted cells of a record, in place. */
 void csv_undouble(char *text, const uint32_t *starts, size_t cells);
 

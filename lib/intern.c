@@ -23,7 +23,7 @@ static inline uint64_t mix(uint64_t a, uint64_t b)
     return (uint64_t)product ^ (uint64_t)(product >> 64);
 }
 
-uint32_t text_hash(Str text)
+static inline uint32_t hash_of(Str text)
 {
     const char *p = text.p;
     const size_t n = text.n;
@@ -43,12 +43,32 @@ uint32_t text_hash(Str text)
     return (uint32_t)mix(mix(a, b), state);
 }
 
-static InternSlot *slot_for(const Interner *interner, Str key, uint32_t hash)
+uint32_t text_hash(Str text)
+{
+    return hash_of(text);
+}
+
+/* Most keys are short, and a call of memcmp() would cost more than the rest of a look-up. */
+static inline bool same_key(Str a, Str b)
+{
+    const size_t n = a.n;
+    if (n != b.n)
+        return false;
+    if (n > 16)
+        return memcmp(a.p, b.p, n) == 0;
+    if (n >= 8)
+        return load64(a.p) == load64(b.p) && load64(a.p + n - 8) == load64(b.p + n - 8);
+    if (n >= 4)
+        return load32(a.p) == load32(b.p) && load32(a.p + n - 4) == load32(b.p + n - 4);
+    return !n || (a.p[0] == b.p[0] && a.p[n / 2] == b.p[n / 2] && a.p[n - 1] == b.p[n - 1]);
+}
+
+static inline InternSlot *slot_for(const Interner *interner, Str key, uint32_t hash)
 {
     for (size_t at = hash;; at++) {
         InternSlot *slot = &interner->slots[at & interner->slot_mask];
         if (!slot->id_after ||
-            (slot->hash == hash && str_equal(interner->keys[slot->id_after - 1], key)))
+            (slot->hash == hash && same_key(interner->keys[slot->id_after - 1], key)))
             return slot;
     }
 }
@@ -71,27 +91,65 @@ static void double_slots(Interner *interner)
     interner->slot_mask = mask;
 }
 
-uint32_t intern_hashed(Interner *interner, Str key, uint32_t hash)
+static uint32_t add_key(Interner *interner, Str key, uint32_t hash)
 {
     if (2 * interner->count >= interner->slot_mask)
         double_slots(interner);
     InternSlot *slot = slot_for(interner, key, hash);
-    if (!slot->id_after) {
-        RESERVE(interner->keys, interner->capacity, interner->count + 1);
-        interner->keys[interner->count++] = arena_copy(&interner->text, key);
-        *slot = (InternSlot){hash, (uint32_t)interner->count};
-    }
+    RESERVE(interner->keys, interner->capacity, interner->count + 1);
+    interner->keys[interner->count++] = arena_copy(&interner->text, key);
+    *slot = (InternSlot){hash, (uint32_t)interner->count};
     return slot->id_after - 1;
+}
+
+static inline uint32_t find_or_add(Interner *interner, Str key, uint32_t hash)
+{
+    const uint32_t id_after = interner->slots ? slot_for(interner, key, hash)->id_after : 0;
+    return id_after ? id_after - 1 : add_key(interner, key, hash);
+}
+
+uint32_t intern_hashed(Interner *interner, Str key, uint32_t hash)
+{
+    return find_or_add(interner, key, hash);
 }
 
 uint32_t intern(Interner *interner, Str key)
 {
-    return intern_hashed(interner, key, text_hash(key));
+    return find_or_add(interner, key, hash_of(key));
+}
+
+/* A look-up reads a slot, then that key's entry, then its bytes. This loads each level for all. */
+static void prefetch_keys(const Interner *interner, const uint32_t *hashes, size_t count)
+{
+    const InternSlot *slots = interner->slots;
+    const size_t mask = interner->slot_mask;
+    const Str *likely[INTERN_BATCH];
+    for (size_t i = 0; i < count; i++)
+        __builtin_prefetch(&slots[hashes[i] & mask]);
+    for (size_t i = 0; i < count; i++) {
+        const size_t at = (hashes[i] + (slots[hashes[i] & mask].hash != hashes[i])) & mask;
+        likely[i] = &interner->keys[slots[at].id_after - (slots[at].id_after > 0)];
+        __builtin_prefetch(likely[i]);
+    }
+    for (size_t i = 0; i < count; i++)
+        __builtin_prefetch(likely[i]->p);
+}
+
+void intern_batch(Interner *interner, const Str *keys, size_t count, uint32_t *ids)
+{
+    enum { KEYS_IN_CACHE = 2000 };
+    uint32_t hashes[INTERN_BATCH];
+    for (size_t i = 0; i < count; i++)
+        hashes[i] = hash_of(keys[i]);
+    if (interner->count > KEYS_IN_CACHE)
+        prefetch_keys(interner, hashes, count);
+    for (size_t i = 0; i < count; i++)
+        ids[i] = find_or_add(interner, keys[i], hashes[i]);
 }
 
 uint32_t intern_find(const Interner *interner, Str key)
 {
-    return interner->slots ? slot_for(interner, key, text_hash(key))->id_after - 1 : NOT_INTERNED;
+    return interner->slots ? slot_for(interner, key, hash_of(key))->id_after - 1 : NOT_INTERNED;
 }
 
 void interner_free(Interner *interner)

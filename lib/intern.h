@@ -26,11 +26,8 @@ uint32_t intern(Interner *interner, Str key);
 uint32_t intern_find(const Interner *interner, Str key);
 void interner_free(Interner *interner);
 
-/* Starts to load the slot for a key that will be looked up soon. */
-static inline void intern_prefetch(const Interner *interner, uint32_t hash)
-{
-    if (interner->slots)
-        __builtin_prefetch(&interner->slots[hash & interner->slot_mask]);
-}
+/* The same for several keys, which is faster where keys are many: the cache misses overlap. */
+enum { INTERN_BATCH = 64 };
+void intern_batch(Interner *interner, const Str *keys, size_t count, uint32_t *ids);
 
 #endif

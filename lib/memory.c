@@ -2,6 +2,10 @@
 
 #include "lib/message.h"
 
+#include <malloc.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
 struct ArenaChunk {
     struct ArenaChunk *previous;
     _Alignas(max_align_t) char bytes[];
@@ -22,14 +26,26 @@ static size_t bytes_for(size_t count, size_t size)
     return bytes ? bytes : 1;
 }
 
+/* Huge pages save most of the page faults and TLB misses of a large array. The advice covers the
+ * whole mapping, because realloc() could not move one that is split. */
+static void *on_huge_pages(void *memory, size_t bytes)
+{
+    enum { WORTH_IT = 4 << 20 };
+    if (bytes >= WORTH_IT) {
+        const size_t offset = (uintptr_t)memory % (size_t)sysconf(_SC_PAGESIZE);
+        madvise((char *)memory - offset, offset + malloc_usable_size(memory), MADV_HUGEPAGE);
+    }
+    return memory;
+}
+
 void *allocate(size_t count, size_t size)
 {
-    return checked(calloc(1, bytes_for(count, size)));
+    return on_huge_pages(checked(calloc(1, bytes_for(count, size))), count * size);
 }
 
 void *reallocate(void *items, size_t count, size_t size)
 {
-    return checked(realloc(items, bytes_for(count, size)));
+    return on_huge_pages(checked(realloc(items, bytes_for(count, size))), count * size);
 }
 
 void *allocate_aligned(size_t count, size_t size)

@@ -105,14 +105,13 @@ static inline bool shift_digits(Wide digits, int shift, int limit, Wide *result)
         digits = (digits + (digits < 0 ? -divisor : divisor) / 2) / divisor;
         shift = 0;
     }
-    const bool surely_fits = shift <= 11 && digits == (int64_t)digits;
-    if (!surely_fits && (shift > limit || magnitude(digits) > wide_power(limit - shift)))
+    if (shift > limit || magnitude(digits) > wide_power(limit - shift))
         return false;
     *result = digits * wide_power(shift);
     return true;
 }
 
-bool decimal_scale(Decimal value, int places, Wide *scaled)
+bool decimal_scale_long(Decimal value, int places, Wide *scaled)
 {
     return shift_digits(value.digits, value.exponent + places, 30, scaled);
 }

@@ -13,15 +13,37 @@ typedef struct {
     int32_t exponent;
 } Decimal;
 
+/* The general cases of the two inline functions below. */
 bool decimal_parse_long(Str text, Decimal *value);
+bool decimal_scale_long(Decimal value, int places, Wide *scaled);
+
+/* If the eight bytes at `p` are all digits, appends them to `*digits`. It adds neighbours within
+ * one word: pairs, then fours, then all. */
+static inline bool take_eight_digits(const char *p, uint64_t *digits)
+{
+    uint64_t word;
+    memcpy(&word, p, sizeof word);
+#if __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
+    word = __builtin_bswap64(word);
+#endif
+    word ^= 0x3030303030303030U;
+    if ((word | (word + 0x7676767676767676U)) & 0x8080808080808080U)
+        return false;
+    word = (word * 10 + (word >> 8)) & 0x00FF00FF00FF00FFU;
+    word = (word * 100 + (word >> 16)) & 0x0000FFFF0000FFFFU;
+    *digits = *digits * 100000000 + (uint32_t)(word * 10000 + (word >> 32));
+    return true;
+}
 
 /* Reads all of `text` as C writes a finite number: [+-]digits[.digits][e[+-]digits].
  * Digits past the 37th are dropped, and a magnitude past 1e300 is not a number. */
-static inline bool decimal_parse(Str text, Decimal *value)
+ALWAYS_INLINE bool decimal_parse(Str text, Decimal *value)
 {
     enum { DIGITS_IN_64_BITS = 19 };
     uint64_t digits = 0;
     size_t i = 0, fraction = 0;
+    while (i + 8 <= text.n && take_eight_digits(text.p + i, &digits))
+        i += 8;
     for (; i < text.n && is_digit(text.p[i]); i++)
         digits = digits * 10 + (uint64_t)(text.p[i] - '0');
     if (i && i < text.n && text.p[i] == '.')
@@ -38,7 +60,16 @@ double decimal_double(Decimal value);
 /* Half of the last printed digit: how far the true value may be from this one. */
 double decimal_rounding(Decimal value);
 /* value x 10^places, rounded to an integer. False past 10^30, which leaves room to add. */
-bool decimal_scale(Decimal value, int places, Wide *scaled);
+static inline bool decimal_scale(Decimal value, int places, Wide *scaled)
+{
+    static const int64_t factors[] = {1,      10,      100,      1000,      10000,
+                                      100000, 1000000, 10000000, 100000000, 1000000000};
+    const size_t shift = (size_t)value.exponent + (size_t)places;
+    if (shift >= COUNT_OF(factors) || value.digits != (int64_t)value.digits)
+        return decimal_scale_long(value, places, scaled);
+    *scaled = (Wide)(int64_t)value.digits * factors[shift];
+    return true;
+}
 /* The value, if it is a whole number no larger than 10^36. */
 bool decimal_whole(Decimal value, Wide *whole);
 int decimal_compare(Decimal a, Decimal b);

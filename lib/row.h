@@ -21,7 +21,7 @@ typedef enum { CELL_BAD, CELL_MISSING, CELL_FILLED } CellState;
 
 #define row_fail(row, ...) fail_at((row)->header->source, (row)->line, __VA_ARGS__)
 
-static inline Str row_text(const Row *row, int column)
+ALWAYS_INLINE Str row_text(const Row *row, int column)
 {
     if (column == NO_COLUMN)
         return STR("");
@@ -45,7 +45,7 @@ static inline bool row_reads_plainly(const Row *row, Decimal value)
 
 CellState row_decimal_respelt(const Row *row, int column, Decimal *value);
 
-static inline CellState row_decimal(const Row *row, int column, Decimal *value)
+ALWAYS_INLINE CellState row_decimal(const Row *row, int column, Decimal *value)
 {
     const Str cell = row_text(row, column);
     if (!cell.n)

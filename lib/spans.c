@@ -30,15 +30,13 @@ SpanColumns span_columns(Names names)
                          time_column(names, "dur")};
 }
 
-static inline CellState read_time(const Row *row, TimeColumn time, Wide *ns)
+ALWAYS_INLINE CellState read_time(const Row *row, TimeColumn time, Wide *ns)
 {
     Decimal value;
     const CellState state = row_decimal(row, time.column, &value);
     if (state != CELL_FILLED)
         return state;
-    *ns = value.digits;
-    const bool scaled = value.exponent + time.places == 0 || decimal_scale(value, time.places, ns);
-    if (!scaled || *ns != (int64_t)*ns)
+    if (!decimal_scale(value, time.places, ns) || *ns != (int64_t)*ns)
         return row_reject(row, time.column, "which is past what 64 bits of nanoseconds hold");
     return CELL_FILLED;
 }

@@ -19,6 +19,7 @@ typedef struct {
 #define STR(literal) ((Str)STR_INIT(literal))
 #define STR_ARG(s) (int)(s).n, (s).p
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+#define ALWAYS_INLINE static inline __attribute__((always_inline))
 #define PRINTF_LIKE(at) __attribute__((format(printf, at, (at) + 1)))
 
 static inline bool is_digit(char c)

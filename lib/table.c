@@ -5,14 +5,16 @@
 enum {
     TITLE_LINES = 200, /* lines with a separator that may stand above the header */
     HEADER_LIMIT = 10000,
+    PAGE_STARTS = 8 * CSV_STARTS,
 };
 
 /* The rows of one block. */
 typedef struct {
     _Alignas(CACHE_LINE) Row *rows;
     size_t count, capacity;
-    uint32_t *starts;
-    size_t starts_count, starts_capacity;
+    /* The rows point into these pages of starts, so a page never moves. */
+    uint32_t **pages;
+    size_t page_count, page, page_used;
 } Batch;
 
 typedef struct {
@@ -223,23 +225,48 @@ static LineKind reject_shape(const Table *table, Record record, uint64_t line)
     return LINE_BAD;
 }
 
+/* Room for CSV_STARTS starts. Add those that are kept to page_used. */
+static uint32_t *starts_room(Batch *batch)
+{
+    if (batch->page_used + CSV_STARTS > PAGE_STARTS) {
+        batch->page++;
+        batch->page_used = 0;
+    }
+    if (batch->page == batch->page_count) {
+        batch->pages = reallocate(batch->pages, ++batch->page_count, sizeof *batch->pages);
+        batch->pages[batch->page] = reallocate(NULL, PAGE_STARTS, sizeof **batch->pages);
+    }
+    return batch->pages[batch->page] + batch->page_used;
+}
+
+/* A copy of a short row's starts, with empty cells added. */
+static const uint32_t *pad_row(Batch *batch, const uint32_t *starts, size_t cells, size_t columns)
+{
+    uint32_t *padded = memcpy(starts_room(batch), starts, (cells + 1) * sizeof *starts);
+    for (size_t i = cells; i < columns; i++)
+        padded[i + 1] = padded[i] + 1;
+    batch->page_used += columns + 1;
+    return padded;
+}
+
 /* Sorts out a record that is not plainly a row. `rest` starts with it. */
-static LineKind sort_out(Table *table, Str rest, Record record, uint32_t *starts, uint64_t number)
+static LineKind sort_out(Table *table, Batch *batch, Str rest, Record record, Row *row)
 {
     const Header *header = table->current;
     const TableReader *reader = table->reader;
     const size_t columns = header->names.count;
+    const uint64_t number = row->line;
     if (record.cells > COLUMN_LIMIT || record.open_quote)
         return reject_shape(table, record, number);
     const Str line = str_head(rest, record.size - record.terminated);
-    const size_t filled = filled_cells(rest.p, starts, record.cells);
+    const size_t filled = filled_cells(row->text, row->starts, record.cells);
     if (!filled || str_equal(str_trim(line), str_trim(header->text)))
         return LINE_DROPPED;
     const bool cut = !record.terminated && record.cells < columns + header->trailing_separator;
     const bool fits = record.cells >= header->least_cells && filled <= columns && !cut;
-    for (size_t i = record.cells; fits && i < columns; i++)
-        starts[i + 1] = starts[i] + 1;
-    if (fits && has_number(table, rest.p, starts))
+    if (fits && record.cells < columns)
+        row->starts = pad_row(batch, row->starts, record.cells, columns);
+    if (fits && has_number(table, row->text, row->starts))
         return LINE_ROW;
 
     const uint32_t known = intern_find(&table->header_lines, line);
@@ -261,33 +288,53 @@ static LineKind sort_out(Table *table, Str rest, Record record, uint32_t *starts
     return reject_shape(table, record, number);
 }
 
+/* Frames one run of records, or as many as come before the separator changes. */
+static inline bool frame_run(Table *table, Block *block, Batch *batch, const Records *records,
+                             const uint32_t *starts)
+{
+    char *const text = block->text + block->used;
+    const Str all = {text, block->size - block->used};
+    const char separator = table->current->separator;
+    RESERVE(batch->rows, batch->capacity, batch->count + records->count);
+    Row *row = batch->rows + batch->count;
+    uint64_t line = block->line;
+    size_t used = 0;
+    LineKind kind = LINE_ROW;
+    for (size_t i = 0; i < records->count; i++) {
+        const Header *header = table->current;
+        const Record record = csv_record(records, starts, i);
+        *row = (Row){header, text, starts + records->boundaries[i].end, line};
+        const bool plain = record.cells == header->names.count && record.terminated &&
+                           !str_equal((Str){text + used, record.size - 1}, header->text) &&
+                           has_number(table, text, row->starts);
+        kind = plain ? LINE_ROW : sort_out(table, batch, str_from(all, used), record, row);
+        if (kind == LINE_ROW && record.doubled)
+            csv_undouble(text, row->starts, header->names.count);
+        row += kind == LINE_ROW;
+        used += record.size;
+        line += record.lines;
+        if (kind != LINE_ROW && (kind == LINE_BAD || table->current->separator != separator))
+            break;
+    }
+    batch->count = (size_t)(row - batch->rows);
+    block->used += used;
+    block->line = line;
+    return kind != LINE_BAD;
+}
+
 static bool frame_rows(Table *table, Block *block, Batch *batch)
 {
     while (block->used < block->size) {
-        const Header *header = table->current;
-        const size_t columns = header->names.count;
-        char *text = block->text + block->used;
-        const Str rest = {text, block->size - block->used};
-        RESERVE(batch->starts, batch->starts_capacity, batch->starts_count + CSV_STARTS);
-        uint32_t *starts = batch->starts + batch->starts_count;
-        const Record record = csv_split(rest, header->separator, starts);
-        if (!record.terminated && !block->last && record.cells <= COLUMN_LIMIT)
+        const Str rest = {block->text + block->used, block->size - block->used};
+        uint32_t *starts = starts_room(batch);
+        Records records;
+        csv_split_run(rest, table->current->separator, starts, RUN_RECORDS, &records);
+        const size_t cells = records.boundaries[records.count].end;
+        if (!records.terminated && !block->last && cells <= COLUMN_LIMIT)
             return true;
-        const bool plain = record.cells == columns && record.terminated &&
-                           !str_equal(str_head(rest, record.size - 1), header->text) &&
-                           has_number(table, text, starts);
-        const LineKind kind = plain ? LINE_ROW : sort_out(table, rest, record, starts, block->line);
-        if (kind == LINE_BAD)
+        batch->page_used += cells + 1;
+        if (!frame_run(table, block, batch, &records, starts))
             return false;
-        if (kind == LINE_ROW) {
-            if (record.doubled)
-                csv_undouble(text, starts, columns);
-            RESERVE(batch->rows, batch->capacity, batch->count + 1);
-            batch->rows[batch->count++] = (Row){header, text, NULL, block->line};
-            batch->starts_count += columns + 1;
-        }
-        block->used += record.size;
-        block->line += record.lines;
     }
     return true;
 }
@@ -296,7 +343,7 @@ static bool frame(void *job, Block *block)
 {
     Table *table = job;
     Batch *batch = &table->batches[block->worker];
-    batch->count = batch->starts_count = block->used = 0;
+    batch->count = batch->page = batch->page_used = block->used = 0;
     if (!table->current && !find_first_header(table, block))
         return false;
     return !table->current || frame_rows(table, block, batch);
@@ -305,13 +352,10 @@ static bool frame(void *job, Block *block)
 static bool deliver_rows(const Table *table, size_t worker)
 {
     const Batch *batch = &table->batches[worker];
-    const uint32_t *starts = batch->starts;
     for (size_t first = 0, end = 0; first < batch->count; first = end) {
         const Header *header = batch->rows[first].header;
-        for (; end < batch->count && batch->rows[end].header == header; end++) {
-            batch->rows[end].starts = starts;
-            starts += header->names.count + 1;
-        }
+        while (end < batch->count && batch->rows[end].header == header)
+            end++;
         if (!table->reader->rows(table->job, batch->rows + first, end - first, worker))
             return false;
     }
@@ -339,8 +383,11 @@ bool table_read(Input *input, const TableReader *reader, void *job)
     table.batches = allocate_aligned(thread_count(), sizeof *table.batches);
     const bool ok = blocks_run(input, &stages, &table);
     for (size_t i = 0; i < thread_count(); i++) {
-        free(table.batches[i].rows);
-        free(table.batches[i].starts);
+        Batch *batch = &table.batches[i];
+        while (batch->page_count)
+            free(batch->pages[--batch->page_count]);
+        free(batch->pages);
+        free(batch->rows);
     }
     for (size_t i = 0; i < table.header_lines.count; i++)
         header_free(table.headers[i]);

@@ -34,23 +34,39 @@ bool fail_overflow(const char *what)
     return fail("the total of %s overflows: it is past 10^36", what);
 }
 
-static inline uint32_t id_of_hashed(Groups *groups, Str key, uint32_t hash)
+/* Gives totals to the groups that have been added since there were `before`. */
+static void add_totals(Groups *groups, size_t before)
 {
-    const size_t before = groups->keys.count;
-    const uint32_t id = intern_hashed(&groups->keys, key, hash);
-    if (id < before)
-        return id;
-    if (before == GROUP_LIMIT)
+    const size_t count = groups->keys.count;
+    if (count > GROUP_LIMIT)
         die("more than the limit of %d groups: group by fewer columns", GROUP_LIMIT);
-    if (before == groups->capacity)
-        groups->totals = grow(groups->totals, &groups->capacity, before + 1, groups->size);
-    memset(groups_totals(groups, id), 0, groups->size);
-    return id;
+    if (count > groups->capacity)
+        groups->totals = grow(groups->totals, &groups->capacity, count, groups->size);
+    memset(groups_totals(groups, before), 0, (count - before) * groups->size);
 }
 
 uint32_t groups_id(Groups *groups, Str key)
 {
-    return id_of_hashed(groups, key, text_hash(key));
+    const size_t before = groups->keys.count;
+    const uint32_t id = intern(&groups->keys, key);
+    if (id == before)
+        add_totals(groups, before);
+    return id;
+}
+
+void groups_ids(Groups *groups, const Str *keys, size_t count, uint32_t *ids)
+{
+    enum { BYTES_IN_CACHE = 256 * 1024 };
+    const size_t before = groups->keys.count;
+    intern_batch(&groups->keys, keys, count, ids);
+    if (groups->keys.count > before)
+        add_totals(groups, before);
+    for (size_t i = 0; before * groups->size > BYTES_IN_CACHE && i < count; i++) {
+        const char *totals = groups_totals(groups, ids[i]);
+        for (size_t line = 0; line < groups->size; line += 64)
+            __builtin_prefetch(totals + line, 1);
+        __builtin_prefetch(totals + groups->size - 1, 1);
+    }
 }
 
 void *groups_at(Groups *groups, Str key)
@@ -66,12 +82,13 @@ void *groups_find(const Groups *groups, Str key)
 
 bool groups_merge(Groups *into, Groups *from, TotalsMerge *merge, uint32_t *ids)
 {
-    for (size_t i = 0; i < from->keys.count; i++) {
-        const uint32_t id = groups_id(into, from->keys.keys[i]);
-        if (ids)
-            ids[i] = id;
-        if (!merge(groups_totals(into, id), groups_totals(from, i)))
-            return false;
+    for (size_t first = 0; first < from->keys.count; first += ROW_BATCH) {
+        const size_t left = from->keys.count - first, count = left < ROW_BATCH ? left : ROW_BATCH;
+        uint32_t own[ROW_BATCH], *batch = ids ? ids + first : own;
+        groups_ids(into, from->keys.keys + first, count, batch);
+        for (size_t i = 0; i < count; i++)
+            if (!merge(groups_totals(into, batch[i]), groups_totals(from, first + i)))
+                return false;
     }
     return true;
 }
@@ -181,22 +198,13 @@ void groups_of_rows(Groups *groups, KeyColumns columns, const Row *rows, size_t 
 {
     Buf *batch = &groups->batch;
     size_t ends[ROW_BATCH + 1] = {0};
-    uint32_t hashes[ROW_BATCH];
+    Str keys[ROW_BATCH];
     batch->n = 0;
     for (size_t i = 0; i < count; i++) {
         key_of_row(batch, columns, &rows[i], &groups->scratch);
         ends[i + 1] = batch->n;
     }
-    /* In passes, so that the cache misses of many rows overlap. */
-    const char *keys = buf_str(batch).p;
-    for (size_t i = 0; i < count; i++) {
-        hashes[i] = text_hash((Str){keys + ends[i], ends[i + 1] - ends[i]});
-        intern_prefetch(&groups->keys, hashes[i]);
-    }
-    for (size_t i = 0; i < count; i++) {
-        ids[i] = id_of_hashed(groups, (Str){keys + ends[i], ends[i + 1] - ends[i]}, hashes[i]);
-        const char *totals = groups_totals(groups, ids[i]);
-        for (size_t line = 0; line < groups->size; line += 64)
-            __builtin_prefetch(totals + line, 1);
-    }
+    for (size_t i = 0; i < count; i++)
+        keys[i] = (Str){buf_str(batch).p + ends[i], ends[i + 1] - ends[i]};
+    groups_ids(groups, keys, count, ids);
 }

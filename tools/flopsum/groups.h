@@ -42,6 +42,8 @@ static inline void *groups_totals(const Groups *groups, size_t id)
 
 /* The group's number, adding it if new. Past GROUP_LIMIT the program ends. */
 uint32_t groups_id(Groups *groups, Str key);
+/* The same for up to ROW_BATCH keys, which is faster where groups are many. */
+void groups_ids(Groups *groups, const Str *keys, size_t count, uint32_t *ids);
 void *groups_at(Groups *groups, Str key);
 /* NULL if there is no such group. */
 void *groups_find(const Groups *groups, Str key);

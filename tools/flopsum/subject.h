@@ -7,6 +7,7 @@
 #define FLOPSUM_SUBJECT_H
 
 #include "lib/formats.h"
+#include "lib/intern.h"
 #include "lib/output.h"
 #include "lib/table.h"
 
@@ -58,7 +59,7 @@ typedef struct {
     bool (*check)(Plan *plan, Names seen);
 } Subject;
 
-enum { ROW_BATCH = 64 };
+enum { ROW_BATCH = INTERN_BATCH };
 
 extern const Subject *const subjects[];
 extern const size_t subject_count;
