@@ -8,7 +8,7 @@ shift
 mkdir -p "$fuzzer.corpus"
 read -ra globs < <(sed -n 's/^ \* Seeds: //p' "tests/fuzz/${fuzzer#*/tests/fuzz/}.c")
 for glob in "${globs[@]}"; do
-    compgen -G "$glob" | while read -r seed; do
+    { compgen -G "$glob" || true; } | while read -r seed; do
         [[ -d $seed ]] || cp "$seed" "$fuzzer.corpus/${seed//\//_}"
     done
 done

@@ -1,5 +1,5 @@
 /* The table reader, gzip, numbers in every spelling, and each way to print what was read.
- * Seeds: fixtures/traces/events.csv fixtures/loops/[a-z]*.csv tests/fuzz/lib/found/[a-z]*
+ * Seeds: fixtures/traces/events.csv fixtures/loops/[a-z]*.csv
  */
 #include "lib/table.h"
 #include "lib/print.h"
