@@ -1,0 +1,41 @@
+/* Binding: which column of one header holds which field, for each of the runs that it names. */
+#ifndef LOOPFILT_BINDING_H
+#define LOOPFILT_BINDING_H
+
+#include "tools/loopfilt/dialect.h"
+
+enum { RUN_LIMIT = 256 };
+
+/* A column that is passed on as it is. */
+typedef struct {
+    int column;
+    Str name;
+    int slot; /* its place in the output, or NO_COLUMN for `extra`; layout.c sets it */
+} Other;
+
+typedef struct {
+    Str name; /* empty if the header names no run */
+    int column[FIELD_COUNT];
+    Other *others;
+    size_t other_count;
+} RunColumns;
+
+/* All of it lies in the header's memory. */
+typedef struct {
+    const Dialect *dialect;
+    RunColumns *runs;
+    size_t run_count;
+} Binding;
+
+/* Reports a header with more than RUN_LIMIT runs. */
+bool binding_make(Binding *binding, const Dialect *dialect, Header *header);
+
+/* How many of the header's columns the dialect has an alias for. */
+size_t known_columns(const Dialect *dialect, const Header *header);
+
+static inline bool has_column(const Header *header, const char *name)
+{
+    return names_index(header->names, name) != NO_COLUMN;
+}
+
+#endif

@@ -1,0 +1,290 @@
+#include "tools/loopfilt/convert.h"
+
+#include "tools/loopfilt/advice.h"
+#include "tools/loopfilt/location.h"
+
+/* One loop of one run, while it is converted. */
+typedef struct {
+    Stream *stream;
+    const Selection *selection;
+    const Dialect *dialect;
+    Workspace *space;
+    size_t worker;
+    Str source;
+    const Row *row;
+    const RunColumns *run;
+    double figure[LOOP_COLUMNS];
+} Loop;
+
+static bool is_count(LoopColumn field)
+{
+    return field == LOOP_THREADS || field == LOOP_LINE_FIRST || field == LOOP_LINE_LAST;
+}
+
+static bool is_speedup(LoopColumn field)
+{
+    return field >= LOOP_SPEEDUP_NO_SCALAR_INT && field <= LOOP_SPEEDUP_BALANCE;
+}
+
+static Str bare_figure(const Loop *loop, Str cell)
+{
+    return loop->dialect->bare_figure ? loop->dialect->bare_figure(cell) : cell;
+}
+
+static bool read_respelt(Loop *loop, LoopColumn field, Decimal *value)
+{
+    Str *cell = &loop->space->cells[field];
+    Figure *plain = &loop->space->figures[field];
+    const CellState state = row_respell(loop->row, loop->run->column[field],
+                                        bare_figure(loop, *cell), is_count(field), plain);
+    *cell = state == CELL_FILLED ? figure_str(plain) : STR("");
+    return state == CELL_MISSING || (state == CELL_FILLED && decimal_parse(*cell, value));
+}
+
+/* Sets the field's cell and its figure. */
+static inline bool read_figure(Loop *loop, LoopColumn field)
+{
+    const int column = loop->run->column[field];
+    Str *cell = &loop->space->cells[field];
+    Decimal value = {0};
+    loop->figure[field] = NAN;
+    *cell = row_text(loop->row, column);
+    if (str_equal(*cell, STR("NA")))
+        cell->n = 0;
+    if (cell->n && !(decimal_parse(*cell, &value) && row_reads_plainly(loop->row, value)) &&
+        !read_respelt(loop, field, &value))
+        return false;
+    if (value.digits < 0)
+        return row_reject(loop->row, column, "which cannot be negative") != CELL_BAD;
+    if (!value.digits && is_speedup(field))
+        cell->n = 0;
+    if (cell->n)
+        loop->figure[field] = decimal_double(value);
+    return true;
+}
+
+static void derive(Loop *loop, LoopColumn field, double value)
+{
+    Figure *figure = &loop->space->figures[field];
+    *figure = figure_places(value, 4);
+    loop->space->cells[field] = figure_str(figure);
+    if (!parse_double(figure_str(figure), &loop->figure[field]))
+        loop->figure[field] = NAN;
+}
+
+static inline bool read_coverage(Loop *loop)
+{
+    const double total = loop->selection->total_time;
+    if (!read_figure(loop, LOOP_COVERAGE_PCT))
+        return false;
+    if (isnan(total) || !isnan(loop->figure[LOOP_COVERAGE_PCT]))
+        return true;
+    if (!read_figure(loop, LOOP_TIME_S))
+        return false;
+    derive(loop, LOOP_COVERAGE_PCT, 100 * loop->figure[LOOP_TIME_S] / total);
+    return true;
+}
+
+static bool read_figures(Loop *loop)
+{
+    const double total = loop->selection->total_time;
+    for (LoopColumn field = LOOP_INCL_COVERAGE_PCT; field < LOOP_COLUMNS; field++)
+        if (!read_figure(loop, field))
+            return false;
+    if (!isnan(total) && isnan(loop->figure[LOOP_TIME_S]))
+        derive(loop, LOOP_TIME_S, loop->figure[LOOP_COVERAGE_PCT] / 100 * total);
+    return true;
+}
+
+static inline Str field_text(const Loop *loop, int field, Str otherwise)
+{
+    const Str text = row_text(loop->row, loop->run->column[field]);
+    return text.n ? text : otherwise;
+}
+
+static Str source_of(const Loop *loop)
+{
+    return field_text(loop, LOOP_SOURCE, loop->source);
+}
+
+static Str run_name_of(const Loop *loop)
+{
+    return field_text(loop, LOOP_RUN, loop->run->name.n ? loop->run->name : loop->stream->run);
+}
+
+/* CELL_MISSING for a row that is not a loop. */
+static CellState read_texts(Loop *loop)
+{
+    static const LoopColumn texts[] = {LOOP_ID, LOOP_MODULE, LOOP_FILE, LOOP_FUNCTION, LOOP_LEVEL};
+    Str *cell = loop->space->cells;
+    if (!read_figure(loop, LOOP_LINE_FIRST) || !read_figure(loop, LOOP_LINE_LAST))
+        return CELL_BAD;
+    cell[LOOP_SOURCE] = source_of(loop);
+    cell[LOOP_RUN] = run_name_of(loop);
+    for (size_t i = 0; i < COUNT_OF(texts); i++)
+        cell[texts[i]] = field_text(loop, (int)texts[i], STR(""));
+    LoopText text = {cell, field_text(loop, FIELD_LOCATION, STR(""))};
+    if (loop->dialect->tidy && !loop->dialect->tidy(&text))
+        return CELL_MISSING;
+    if (text.location.n) {
+        const Location location = location_parse(text.location);
+        cell[LOOP_FILE] = location.file;
+        cell[LOOP_LINE_FIRST] = location.line_first;
+        cell[LOOP_LINE_LAST] = location.line_last;
+    }
+    return CELL_FILLED;
+}
+
+/* A cell that is passed on is respelt if it is a number, and else left as it is. */
+static bool read_other(const Loop *loop, int column, Figure *plain, Str *cell)
+{
+    Decimal value;
+    *cell = row_text(loop->row, column);
+    if (!cell->n || (cell->n > strlen("none") && is_letter(*cell->p)) ||
+        (decimal_parse(*cell, &value) && row_reads_plainly(loop->row, value)))
+        return true;
+    const Str bare = loop->dialect->figures_everywhere ? bare_figure(loop, *cell) : *cell;
+    const Spelling spelling = number_respell(bare, loop->row->header->marks, plain);
+    if (spelling == SPELT_AMBIGUOUS)
+        return row_respell(loop->row, column, bare, false, plain) != CELL_BAD;
+    if (spelling != SPELT_TEXT)
+        *cell = spelling == SPELT_NUMBER ? figure_str(plain) : STR("");
+    return true;
+}
+
+/* Pairs in the input's own `extra` go to the column of their name, if the output has one. */
+static void read_extra(const Loop *loop)
+{
+    const Stream *stream = loop->stream;
+    Workspace *space = loop->space;
+    Str pairs = field_text(loop, FIELD_EXTRA, STR(""));
+    for (Str before = pairs, key, value; extra_next(&pairs, &key, &value); before = pairs) {
+        const uint32_t slot = intern_find(&stream->columns, key);
+        if (slot >= stream->first_other && slot < stream->columns.count - 1 &&
+            !space->cells[slot].n) {
+            space->cells[slot] = extra_unescape(value, &space->texts[slot]);
+            continue;
+        }
+        buf_put(&space->extra, space->extra.n ? ";" : "");
+        buf_add(&space->extra, str_head(before, before.n - pairs.n - (pairs.n > 0)));
+    }
+}
+
+static bool read_others(const Loop *loop)
+{
+    Workspace *space = loop->space;
+    const size_t extra = loop->stream->columns.count - 1;
+    for (size_t slot = SLOT_SAVED; slot < extra; slot++)
+        space->cells[slot] = STR("");
+    space->extra.n = 0;
+    for (size_t i = 0; i < loop->run->other_count; i++) {
+        const Other *other = &loop->run->others[i];
+        const size_t slot = other->slot == NO_COLUMN ? extra : (size_t)other->slot;
+        if (!read_other(loop, other->column, &space->figures[slot], &space->cells[slot]))
+            return false;
+        if (slot == extra && space->cells[slot].n)
+            extra_add(&space->extra, other->name, space->cells[slot]);
+    }
+    read_extra(loop);
+    space->cells[extra] = buf_str(&space->extra);
+    return true;
+}
+
+static void pass_on(const Loop *loop)
+{
+    const Remedy *gain = loop->selection->gain;
+    const double coverage = loop->figure[LOOP_COVERAGE_PCT];
+    Workspace *space = loop->space;
+    space->cells[SLOT_ADVICE] = field_text(loop, FIELD_ADVICE, advice_for(loop->figure));
+    if (!loop->stream->ranking) {
+        writer_add(loop->stream->writer, loop->worker, space->cells);
+        return;
+    }
+    const double saved = gain ? gain_saved_pct(coverage, loop->figure[gain->speedup]) : NAN;
+    if (gain) {
+        space->figures[SLOT_SAVED] = figure_places(saved, 4);
+        space->cells[SLOT_SAVED] = figure_str(&space->figures[SLOT_SAVED]);
+    }
+    ranking_add(loop->stream->ranking, loop->worker, space->cells, coverage, saved);
+}
+
+/* A spreadsheet pads page furniture to the width of the table. */
+static bool is_padded_furniture(const Loop *loop)
+{
+    const Header *header = loop->row->header;
+    if (!isnan(loop->figure[LOOP_COVERAGE_PCT]) || !loop->dialect->is_furniture)
+        return false;
+    for (int i = 1; i < (int)header->names.count; i++)
+        if (row_text(loop->row, i).n)
+            return false;
+    return loop->dialect->is_furniture(header, row_text(loop->row, 0));
+}
+
+/* The rest of a loop that passed --min-cov. */
+static bool convert_loop(Loop *loop)
+{
+    const Selection *selection = loop->selection;
+    if (is_padded_furniture(loop))
+        return true;
+    const CellState state = read_texts(loop);
+    if (state != CELL_FILLED ||
+        !selection_keeps_text(selection, loop->space->cells, &loop->space->scratch))
+        return state != CELL_BAD;
+    if (!read_figures(loop))
+        return false;
+    if (!isnan(selection->max_vec) && !(loop->figure[LOOP_VEC_RATIO_PCT] <= selection->max_vec))
+        return true;
+    if (!read_others(loop))
+        return false;
+    pass_on(loop);
+    return true;
+}
+
+/* A cell that only the note on serial loops needs must not change the result, so it cannot fail. */
+static double peek_figure(const Loop *loop, LoopColumn field)
+{
+    const Str cell = field_text(loop, (int)field, STR(""));
+    Figure plain;
+    double value;
+    const bool read = parse_double(cell, &value) ||
+                      (number_respell(cell, loop->row->header->marks, &plain) == SPELT_NUMBER &&
+                       parse_double(figure_str(&plain), &value));
+    return read ? value : 0;
+}
+
+static void watch_serial(const Loop *loop, bool dropped)
+{
+    const double threads = peek_figure(loop, LOOP_THREADS);
+    Run *run = runs_find(&loop->space->runs, source_of(loop), run_name_of(loop));
+    run->most_threads = threads > run->most_threads ? threads : run->most_threads;
+    if (dropped && is_one_thread(threads)) {
+        run->serial_loops++;
+        run->serial_s += peek_figure(loop, LOOP_MAX_THREAD_TIME_S);
+    }
+}
+
+bool convert_rows(Stream *stream, const Row *rows, size_t count, size_t worker)
+{
+    const Binding *binding = rows->header->binding;
+    const Selection *selection = stream->selection;
+    const double min_cov = selection->min_cov;
+    Loop loop = {.stream = stream,
+                 .selection = selection,
+                 .dialect = binding->dialect,
+                 .space = &stream->spaces[worker],
+                 .worker = worker,
+                 .source = stream->source.n ? stream->source : str_of(rows->header->source)};
+    loop.space->rows_read += count;
+    for (loop.row = rows; loop.row < rows + count; loop.row++) {
+        for (loop.run = binding->runs; loop.run < binding->runs + binding->run_count; loop.run++) {
+            if (!read_coverage(&loop))
+                return false;
+            const bool dropped = !isnan(min_cov) && !(loop.figure[LOOP_COVERAGE_PCT] >= min_cov);
+            if (selection->watch_serial)
+                watch_serial(&loop, dropped);
+            if (!dropped && !convert_loop(&loop))
+                return false;
+        }
+    }
+    return true;
+}

@@ -1,0 +1,166 @@
+#include "tools/loopfilt/experiment.h"
+
+#include "tools/loopfilt/readers.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <sys/stat.h>
+
+enum { DEPTH_LIMIT = 64 };
+
+/* Richest first. The index, which comes first, holds all the runs from run_0 on. */
+static const char *const table_names[] = {"loops_index.html", "expert_loops.csv",
+                                          "expert_summary.html", "lprof_loops.csv"};
+enum { INDEX_PAGE = 0 };
+
+typedef struct {
+    Str path, experiment;
+    Str report; /* the folder of a page under RESULTS, or empty */
+    int64_t run;
+    size_t rank; /* in table_names */
+} Table;
+
+typedef struct {
+    Table *each;
+    size_t count, capacity;
+    Arena paths;
+} Tables;
+
+/* Takes the last name off a path. */
+static Str take_name(Str *path)
+{
+    const char *slash = path->n ? memrchr(path->p, '/', path->n) : NULL;
+    const Str name = str_from(*path, slash ? (size_t)(slash - path->p) + 1 : 0);
+    path->n -= name.n + (slash != NULL);
+    return name;
+}
+
+/* Works out the experiment and the run from RESULTS/X_one_html, shared/run_N,
+ * shared/lprof_npsu_run_N or shared/lprof. A table anywhere else belongs to its own folder. */
+static void place_table(Table *table)
+{
+    Str above = table->path;
+    take_name(&above);
+    const Str own = table->experiment = above;
+    Str folder = take_name(&above);
+    const Str parent = above;
+    const Str group = take_name(&above);
+    str_skip(&folder, "lprof_npsu_");
+    if (str_is(group, "RESULTS")) {
+        table->experiment = above;
+        table->report = own;
+    } else if (table->rank != INDEX_PAGE &&
+               (str_is(folder, "lprof") ||
+                (str_skip(&folder, "run_") && parse_int64(folder, &table->run)))) {
+        table->experiment = str_is(group, "shared") ? above : parent;
+    }
+    if (!table->experiment.n)
+        table->experiment = STR(".");
+}
+
+static void note_file(Tables *tables, Str path, Str name)
+{
+    if (str_ends(name, ".gz"))
+        name.n -= strlen(".gz");
+    for (size_t rank = 0; rank < COUNT_OF(table_names); rank++) {
+        if (!str_is(name, table_names[rank]))
+            continue;
+        RESERVE(tables->each, tables->capacity, tables->count + 1);
+        Table *table = &tables->each[tables->count++];
+        *table = (Table){.path = arena_copy(&tables->paths, path), .report = STR(""), .rank = rank};
+        place_table(table);
+    }
+}
+
+/* Links to directories are not followed: they would lead to the same loops twice. */
+static bool is_directory(const struct dirent *entry, const char *path)
+{
+    struct stat status;
+    return entry->d_type == DT_DIR ||
+           (entry->d_type == DT_UNKNOWN && lstat(path, &status) == 0 && S_ISDIR(status.st_mode));
+}
+
+static void find_tables(Tables *tables, Buf *path, size_t depth)
+{
+    DIR *directory = depth < DEPTH_LIMIT ? opendir(buf_text(path)) : NULL;
+    if (!directory) {
+        fail_at(buf_text(path), 0, "cannot read the directory: %s",
+                depth < DEPTH_LIMIT ? strerror(errno) : "it is nested too deeply");
+        return;
+    }
+    const size_t length = path->n;
+    for (const struct dirent *entry; (entry = readdir(directory));) {
+        if (entry->d_name[0] == '.')
+            continue;
+        buf_printf(path, "/%s", entry->d_name);
+        if (is_directory(entry, buf_text(path)))
+            find_tables(tables, path, depth + 1);
+        else
+            note_file(tables, buf_str(path), str_of(entry->d_name));
+        path->n = length;
+    }
+    closedir(directory);
+}
+
+static int compare_tables(const void *left, const void *right)
+{
+    const Table *a = left, *b = right;
+    const int order = str_compare_natural(a->experiment, b->experiment);
+    if (order)
+        return order;
+    if (a->run != b->run)
+        return a->run < b->run ? -1 : 1;
+    return a->rank != b->rank ? (int)a->rank - (int)b->rank : str_compare_natural(a->path, b->path);
+}
+
+/* How many runs the table stands for: none if it is empty, so that the next one is tried. */
+static size_t read_table(Stream *stream, const Table *table, Str source)
+{
+    const size_t rows_before = stream_rows_read(stream);
+    Buf run = {0};
+    buf_printf(&run, "run_%s", figure_count(table->run).text);
+    stream->source = source;
+    stream->run = buf_str(&run);
+    stream->bound_runs = 1;
+    const bool ok = formats_read_path(&loop_formats, table->path.p, stream);
+    stream->source = stream->run = STR("");
+    buf_free(&run);
+    return !ok || stream_rows_read(stream) > rows_before ? stream->bound_runs : 0;
+}
+
+static void read_experiment(Stream *stream, const Table *tables, size_t count)
+{
+    Wide next_run = 0;
+    const Table *index = NULL;
+    for (const Table *table = tables; table < tables + count; table++) {
+        /* A RESULTS folder may also be a collection of reports on different programs. */
+        if (table->rank == INDEX_PAGE && index && !str_equal(index->report, table->report))
+            read_table(stream, table, table->report);
+        else if (table->run >= next_run)
+            next_run = (Wide)table->run + read_table(stream, table, table->experiment);
+        index = table->rank == INDEX_PAGE ? table : index;
+    }
+}
+
+void experiments_read(Stream *stream, const char *directory)
+{
+    Tables tables = {0};
+    Buf path = {0};
+    buf_put(&path, directory);
+    while (path.n > 1 && path.p[path.n - 1] == '/')
+        path.n--;
+    find_tables(&tables, &path, 0);
+    if (tables.count)
+        qsort(tables.each, tables.count, sizeof *tables.each, compare_tables);
+    else
+        fail_no_loop_table(directory, "this directory");
+    for (size_t first = 0, end = 0; first < tables.count; first = end) {
+        const Table *table = &tables.each[first];
+        while (end < tables.count && str_equal(tables.each[end].experiment, table->experiment))
+            end++;
+        read_experiment(stream, table, end - first);
+    }
+    free(tables.each);
+    arena_free(&tables.paths);
+    buf_free(&path);
+}

@@ -1,0 +1,182 @@
+/* MAQAO's loops_index.html and expert_summary.html. A cell that is too long for the page has its
+ * full text in a tooltip: a title attribute, or an index into the script array tooltips_texts. */
+#include "tools/loopfilt/formats/maqao.h"
+#include "tools/loopfilt/html.h"
+#include "tools/loopfilt/sheet.h"
+
+enum { PAGE_LIMIT = 1024 * 1024 * 1024, NO_CELL = -1 };
+
+typedef struct {
+    Sheet sheet;
+    Str *tooltips;
+    size_t tooltip_count, tooltip_capacity;
+    const char *counted; /* lines have been counted up to here */
+    uint64_t line, row_line;
+    bool in_table, found, in_cell, heading;
+    int location; /* the column whose tooltip is passed on */
+    Buf cell, ranges, unescaped;
+    Str tooltip;
+} Page;
+
+static bool recognise(Input *input)
+{
+    const Str head = str_trim(input_head(input));
+    return str_starts(head, "<") &&
+           (str_contains(head, "Loop id</th>") || str_contains(head, "(% app. time)</th>"));
+}
+
+/* Notes the array's single-quoted strings, with their backslashes still in. */
+static void find_tooltips(Page *page, Str text)
+{
+    text = str_from(text, str_find(text, "var tooltips_texts"));
+    str_cut(&text, '[');
+    for (text = str_trim(text); str_skip(&text, "'"); text = str_trim(text)) {
+        size_t end = 0;
+        while (end < text.n && text.p[end] != '\'')
+            end += text.p[end] == '\\' ? 2 : 1;
+        RESERVE(page->tooltips, page->tooltip_capacity, page->tooltip_count + 1);
+        page->tooltips[page->tooltip_count++] = str_head(text, end);
+        text = str_trim(str_from(text, end + 1));
+        str_skip(&text, ",");
+    }
+}
+
+static void note_tooltip(Page *page, const HtmlTag *tag)
+{
+    int64_t id;
+    if (parse_int64(html_attribute(tag, "tooltip_id"), &id) && (uint64_t)id < page->tooltip_count)
+        page->tooltip = extra_unescape(page->tooltips[id], &page->unescaped);
+    else
+        page->tooltip = html_attribute(tag, "title");
+}
+
+/* "/src/a.c: 1-2<br>/src/b.h: 7-7<br>" becomes "/src/a.c:1-2,/src/b.h:7-7". */
+static void note_ranges(Page *page)
+{
+    for (Str rest = page->tooltip; rest.n;) {
+        const Str range = str_head(rest, str_find(rest, "<br>"));
+        const size_t colon = str_find(range, ": ");
+        rest = str_from(rest, range.n + strlen("<br>"));
+        buf_put(&page->ranges, page->ranges.n ? "," : "");
+        html_decode(&page->ranges, str_head(range, colon + 1));
+        html_decode(&page->ranges, str_from(range, colon + 2));
+    }
+}
+
+static void end_cell(Page *page)
+{
+    if (!page->in_cell)
+        return;
+    const Str shown = str_trim(buf_str(&page->cell));
+    if (page->in_table && (int)page->sheet.cells == page->location) {
+        note_ranges(page);
+    } else if (page->in_table && page->tooltip.n && str_ends(shown, "...")) {
+        page->cell.n = 0;
+        html_decode(&page->cell, page->tooltip);
+    }
+    if (!page->in_table && str_is(shown, "Source Location"))
+        page->location = (int)page->sheet.cells;
+    sheet_cell(&page->sheet, str_trim(buf_str(&page->cell)));
+    page->in_cell = false;
+}
+
+static void start_cell(Page *page, bool heading)
+{
+    end_cell(page);
+    page->in_cell = true;
+    page->heading = heading;
+    page->cell.n = 0;
+    page->tooltip = STR("");
+}
+
+static bool read_header(Page *page)
+{
+    Sheet *sheet = &page->sheet;
+    const bool expert = page->location > 1; /* it lists the ranges in the cell itself */
+    if (expert)
+        page->location = NO_CELL;
+    if (page->location != NO_CELL)
+        sheet_cell(sheet, STR(SOURCE_RANGES));
+    const Dialect *dialect = sheet_header(sheet, page->row_line) ? dialect_of(&sheet->header) : NULL;
+    page->in_table = dialect == &maqao_index || dialect == &maqao_expert;
+    page->found |= page->in_table;
+    return !page->in_table || sheet_bind(sheet, dialect);
+}
+
+static bool end_row(Page *page)
+{
+    Sheet *sheet = &page->sheet;
+    bool ok = true;
+    end_cell(page);
+    if (sheet->cells && page->in_table) {
+        if (page->location != NO_CELL)
+            sheet_cell(sheet, buf_str(&page->ranges));
+        ok = sheet_row(sheet, page->row_line);
+    } else if (sheet->cells && page->heading) {
+        ok = read_header(page);
+    }
+    if (!page->in_table)
+        page->location = NO_CELL;
+    sheet->cells = page->ranges.n = 0;
+    return ok;
+}
+
+static uint64_t line_at(Page *page, const char *at)
+{
+    for (const char *end; (end = memchr(page->counted, '\n', (size_t)(at - page->counted)));) {
+        page->counted = end + 1;
+        page->line++;
+    }
+    page->counted = at;
+    return page->line;
+}
+
+static bool read_tag(Page *page, const HtmlTag *tag)
+{
+    const Str name = tag->name;
+    if (page->in_cell)
+        html_decode(&page->cell, tag->text_before);
+    if (str_is(name, "td") || str_is(name, "th")) {
+        start_cell(page, str_is(name, "th"));
+    } else if (str_is(name, "/td") || str_is(name, "/th")) {
+        end_cell(page);
+    } else if (str_is(name, "span") && page->in_cell && page->in_table) {
+        note_tooltip(page, tag);
+    } else if (str_is(name, "tr") || str_is(name, "/tr") || str_is(name, "/table")) {
+        if (!end_row(page))
+            return false;
+        page->row_line = line_at(page, name.p);
+        page->in_table &= !str_is(name, "/table");
+    }
+    return true;
+}
+
+static bool read_page(Input *input, void *job)
+{
+    Str text;
+    if (!input_all(input, PAGE_LIMIT, &text))
+        return false;
+    Page page = {.sheet = {.stream = job, .source = input->name},
+                 .counted = text.p,
+                 .line = 1,
+                 .location = NO_CELL};
+    find_tooltips(&page, text);
+    const char *const end = text.p + text.n;
+    bool ok = true, in_document = false;
+    for (HtmlTag tag; ok && html_next_tag(&text, &tag);) {
+        in_document = str_is(tag.name, "html") || (in_document && !str_is(tag.name, "/html"));
+        ok = read_tag(&page, &tag);
+    }
+    if (ok && (page.in_table || in_document))
+        ok = fail_at(input->name, line_at(&page, end), "the page is cut off: copy it again");
+    else if (ok && !page.found)
+        ok = fail_no_loop_table(input->name, "this MAQAO page");
+    sheet_free(&page.sheet);
+    free(page.tooltips);
+    buf_free(&page.cell);
+    buf_free(&page.ranges);
+    buf_free(&page.unescaped);
+    return ok;
+}
+
+const Format maqao_html = {"maqao-html", recognise, read_page};

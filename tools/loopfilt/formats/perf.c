@@ -1,0 +1,140 @@
+/* perf report --stdio. A dotted rule under the titles gives the columns' widths, and each event
+ * that was recorded is a run. Call chains between the rows are not read. */
+#include "tools/loopfilt/readers.h"
+#include "tools/loopfilt/sheet.h"
+
+enum { MOST_COLUMNS = 64 };
+
+static const Alias aliases[] = {
+    {"Self", LOOP_COVERAGE_PCT, NULL},
+    {"Overhead", LOOP_COVERAGE_PCT, NULL},
+    {"Children", LOOP_INCL_COVERAGE_PCT, NULL},
+    {"Shared Object", LOOP_MODULE, NULL},
+    {"Symbol", LOOP_FUNCTION, NULL},
+    {"Source:Line", FIELD_LOCATION, NULL},
+    {"Source File", FIELD_LOCATION, NULL},
+    {"Event", LOOP_RUN, NULL},
+};
+
+/* A symbol follows its privilege level, as in "[.] main". */
+static bool tidy(LoopText *loop)
+{
+    const Str symbol = loop->cell[LOOP_FUNCTION];
+    if (symbol.n > 4 && symbol.p[0] == '[' && symbol.p[2] == ']')
+        loop->cell[LOOP_FUNCTION] = str_from(symbol, 4);
+    return true;
+}
+
+/* A group of events has a share for each, and its leader's comes first. */
+static Str bare_figure(Str cell)
+{
+    return str_word(&cell);
+}
+
+static const Dialect dialect = {
+    .name = "perf report", ALIASES(aliases), .tidy = tidy, .bare_figure = bare_figure};
+
+typedef struct {
+    Sheet sheet;
+    size_t starts[MOST_COLUMNS], columns;
+    Buf titles, event;
+} Perf;
+
+static bool is_title_line(Str line)
+{
+    if (!str_skip(&line, "#"))
+        return false;
+    const Str first = str_word(&line);
+    return str_is(first, "Overhead") || str_is(first, "Children");
+}
+
+static bool is_rule(Str line)
+{
+    return str_starts(line, "# ....");
+}
+
+static bool recognise(Input *input)
+{
+    Str rest = input_head(input);
+    for (size_t plain_lines = 0; rest.n && plain_lines < 100;) {
+        const Str line = str_line(&rest);
+        if (is_title_line(line) && is_rule(rest))
+            return true;
+        plain_lines += !str_starts(line, "#");
+    }
+    return false;
+}
+
+static Str column_of(const Perf *perf, Str line, size_t i)
+{
+    const size_t end = i + 1 < perf->columns ? perf->starts[i + 1] : line.n;
+    return str_trim(str_from(str_head(line, end), perf->starts[i]));
+}
+
+static bool start_table(Perf *perf, Str rule, uint64_t line)
+{
+    Sheet *sheet = &perf->sheet;
+    perf->columns = 0;
+    for (size_t at = 1; at < rule.n && perf->columns < MOST_COLUMNS; at++)
+        if (rule.p[at] == '.' && rule.p[at - 1] == ' ')
+            perf->starts[perf->columns++] = at;
+    for (size_t i = 0; i < perf->columns; i++)
+        sheet_cell(sheet, column_of(perf, buf_str(&perf->titles), i));
+    perf->starts[0] = 0;
+    perf->titles.n = 0;
+    sheet_cell(sheet, STR("Event"));
+    return sheet_header(sheet, line) && sheet_bind(sheet, &dialect);
+}
+
+/* "# Samples: 59K of event 'cycles:P'" */
+static void note_event(Perf *perf, Str line)
+{
+    str_cut(&line, '\'');
+    buf_set(&perf->event, str_cut(&line, '\''));
+}
+
+/* A row starts with a share that stands within the first column. Chains are indented past it, or
+ * in their folded form, not at all. */
+static bool is_row(const Perf *perf, Str line)
+{
+    Str first = column_of(perf, line, 0);
+    first = str_word(&first);
+    return first.n && *line.p == ' ' && is_digit(*first.p);
+}
+
+static bool read_row(Perf *perf, const Input *input, Str line)
+{
+    if (input->unterminated)
+        return fail_at(input->name, input->line, "the last row is incomplete: the file is cut off");
+    for (size_t i = 0; i < perf->columns; i++) {
+        const size_t start = perf->starts[i];
+        if (i && (start >= line.n ? i == 1 : line.p[start - 1] != ' '))
+            return fail_at(input->name, input->line,
+                           "the row does not line up with the dotted rule above it");
+        sheet_cell(&perf->sheet, column_of(perf, line, i));
+    }
+    sheet_cell(&perf->sheet, buf_str(&perf->event));
+    return sheet_row(&perf->sheet, input->line);
+}
+
+static bool read_report(Input *input, void *job)
+{
+    Perf perf = {.sheet = {.stream = job, .source = input->name}};
+    bool ok = true;
+    for (Str line; ok && input_line(input, &line);) {
+        if (!str_starts(line, "#"))
+            ok = !perf.columns || !is_row(&perf, line) || read_row(&perf, input, line);
+        else if (str_starts(line, "# Samples:"))
+            note_event(&perf, line);
+        else if (is_title_line(line))
+            buf_set(&perf.titles, line);
+        else if (is_rule(line) && perf.titles.n)
+            ok = start_table(&perf, line, input->line - 1);
+    }
+    buf_free(&perf.titles);
+    buf_free(&perf.event);
+    sheet_free(&perf.sheet);
+    return ok;
+}
+
+const Format perf_report = {"perf", recognise, read_report};

@@ -1,0 +1,26 @@
+/* Ranking: holds loops for --cumulative and --gain, which must see a whole run before they can
+ * write any of it. Rows are added and committed as to a Writer. */
+#ifndef LOOPFILT_RANKING_H
+#define LOOPFILT_RANKING_H
+
+#include "lib/writer.h"
+#include "tools/loopfilt/selection.h"
+
+/* Under --gain, these two columns follow the advice. */
+enum { SLOT_ADVICE = LOOP_COLUMNS, SLOT_SAVED, SLOT_RUNNING };
+#define RUNNING_SPEEDUP "running_speedup"
+
+typedef struct Ranking Ranking;
+
+/* Takes those conditions of `common` that can be tested before ranking, and leaves the others to
+ * the Writer. Both arguments must outlive it. */
+Ranking *ranking_open(const Selection *selection, Common *common);
+/* `names` must outlive it too. */
+void ranking_columns(Ranking *ranking, Names names);
+void ranking_add(Ranking *ranking, size_t worker, const Str *cells, double coverage_pct,
+                 double saved_pct);
+void ranking_commit(Ranking *ranking, size_t worker);
+/* Writes the loops in their order, and frees the Ranking. */
+void ranking_close(Ranking *ranking, Writer *writer);
+
+#endif

@@ -1,0 +1,29 @@
+#include "tools/loopfilt/runs.h"
+
+Run *runs_find_key(Runs *runs, Str key)
+{
+    const size_t known = runs->keys.count;
+    if (!known || !str_equal(runs->keys.keys[runs->last], key))
+        runs->last = intern(&runs->keys, key);
+    if (runs->last == known) {
+        RESERVE(runs->each, runs->capacity, known + 1);
+        runs->each[known] = (Run){0};
+    }
+    return &runs->each[runs->last];
+}
+
+Run *runs_find(Runs *runs, Str source, Str name)
+{
+    buf_set(&runs->key, source);
+    buf_char(&runs->key, '\0');
+    buf_add(&runs->key, name);
+    return runs_find_key(runs, buf_str(&runs->key));
+}
+
+void runs_free(Runs *runs)
+{
+    free(runs->each);
+    interner_free(&runs->keys);
+    buf_free(&runs->key);
+    *runs = (Runs){0};
+}

@@ -1,0 +1,28 @@
+/* Runs: a few figures for each (source, run) of a stream of loops. Start from {0}. */
+#ifndef LOOPFILT_RUNS_H
+#define LOOPFILT_RUNS_H
+
+#include "lib/buf.h"
+#include "lib/intern.h"
+
+typedef struct {
+    double coverage_pct, saved_pct; /* sums so far, in a ranking */
+    double most_threads, serial_s; /* of the one-thread loops that were dropped */
+    size_t serial_loops;
+} Run;
+
+typedef struct {
+    Run *each;
+    size_t capacity;
+    Interner keys;
+    Buf key;
+    uint32_t last;
+} Runs;
+
+/* Zeroed at first. It lasts until the next call. */
+Run *runs_find(Runs *runs, Str source, Str name);
+/* The same for a key in some Runs' `keys`. */
+Run *runs_find_key(Runs *runs, Str key);
+void runs_free(Runs *runs);
+
+#endif
