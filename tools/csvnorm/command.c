@@ -1,0 +1,87 @@
+#include "tools/csvnorm/command.h"
+
+#include "lib/work.h"
+#include "tools/csvnorm/lines.h"
+
+bool command_parse(Str line, BenchCommand *command)
+{
+    static const char *const libraries[] = {"rocblas", "hipblas", "hipblaslt"};
+    const size_t at = find_fold(line, "-bench -");
+    for (size_t i = 0; at < line.n && i < COUNT_OF(libraries); i++) {
+        if (!str_ends(str_head(line, at), libraries[i]))
+            continue;
+        size_t start = at;
+        while (start && !is_blank(line.p[start - 1]))
+            start--;
+        *command = (BenchCommand){str_trim(str_head(line, start)), str_of(libraries[i]),
+                                  str_from(unpadded(line), at + strlen("-bench"))};
+        return true;
+    }
+    return false;
+}
+
+static bool is_option(Str word)
+{
+    return word.n > 1 && *word.p == '-' && (word.p[1] == '-' || is_letter(word.p[1]));
+}
+
+bool command_next_option(Str *options, Str *name, Str *value)
+{
+    static const Alias aliases[] = {
+        {"f", "function"},
+        {"r", "type"},
+        {"precision", "type"},
+        {"transposeA", "trans_a"},
+        {"i", "iters"},
+        {"batch_count", "batch"},
+        {"transposeB", "trans_b"},
+        {"j", "cold_iters"},
+        {"v", "verify"},
+        {"sizem", "m"},
+        {"sizen", "n"},
+        {"sizek", "k"},
+        {"device", "device_id"},
+    };
+    do
+        *name = str_word(options);
+    while (name->n && !is_option(*name));
+    if (!name->n)
+        return false;
+    if (!str_skip(name, "--"))
+        str_skip(name, "-");
+    *value = *name;
+    *name = str_cut(value, '=');
+    if (!value->n) {
+        Str rest = *options;
+        const Str next = str_word(&rest);
+        const bool is_switch = !next.n || is_option(next);
+        *value = is_switch ? STR("1") : next;
+        *options = is_switch ? *options : rest;
+    }
+    for (size_t i = 0; i < COUNT_OF(aliases); i++)
+        if (name->n && *name->p == *aliases[i].from && str_is(*name, aliases[i].from))
+            *name = str_of(aliases[i].to);
+    return true;
+}
+
+static Str type_of_letter(Str name)
+{
+    const ElementType *type = type_find(str_head(name, 1));
+    return type ? str_of(type->name) : STR("");
+}
+
+TypedName split_precision(Str name, bool always_lettered)
+{
+    const Str rest = str_from(name, 1), after_two = str_from(name, 2);
+    if (routine_find(name, false)) /* csscal and the like name two precisions */
+        return (TypedName){name,
+                           str_among(str_head(name, 2), "cs zd") ? type_of_letter(name) : STR("")};
+    if (str_starts(name, "i") && str_starts(after_two, "am"))
+        return (TypedName){str_starts(after_two, "amax") ? STR("iamax") : STR("iamin"),
+                           type_of_letter(rest)};
+    if (str_among(str_head(name, 2), "sc dz") && str_among(str_head(after_two, 4), "asum nrm2"))
+        return (TypedName){after_two, type_of_letter(rest)};
+    if (type_of_letter(name).n && (always_lettered || routine_find(rest, false)))
+        return (TypedName){rest, type_of_letter(name)};
+    return (TypedName){name, STR("")};
+}

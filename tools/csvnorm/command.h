@@ -1,0 +1,26 @@
+/* Command lines of the ROCm benchmarks, and routine names that carry a precision letter.
+ * Results point into the arguments, or are static. */
+#ifndef CSVNORM_COMMAND_H
+#define CSVNORM_COMMAND_H
+
+#include "lib/str.h"
+
+typedef struct {
+    Str before;  /* a prompt, a launcher or a count, without the program's folder */
+    Str library; /* hipblas, rocblas or hipblaslt */
+    Str options;
+} BenchCommand;
+
+/* `line` needs a scan's slack. */
+bool command_parse(Str line, BenchCommand *command);
+/* Takes the next option off `*options`. The name is that of its column where it has one. */
+bool command_next_option(Str *options, Str *name, Str *value);
+
+/* Splits "dgemm" into gemm and f64_r. A name that is a routine as it stands has no type, and nor
+ * has an unknown one unless it is `always_lettered`. */
+typedef struct {
+    Str function, type;
+} TypedName;
+TypedName split_precision(Str name, bool always_lettered);
+
+#endif

@@ -1,0 +1,147 @@
+/* Tables: our own results, and as a catch-all any other, whose columns pass through. */
+#include "lib/table.h"
+#include "tools/csvnorm/formats/formats.h"
+#include "tools/csvnorm/guess.h"
+#include "tools/csvnorm/prefix.h"
+
+typedef struct {
+    Mapping mapping;
+    Str source;
+    bool has_gutter; /* in the first cell of each row */
+} Binding;
+
+/* Takes a line number off the first cell of a row. */
+static Str without_number(Str cell)
+{
+    Str rest = cell;
+    int64_t number;
+    return parse_int64(str_word(&rest), &number) ? csv_unwrap(rest) : cell;
+}
+
+/* A first column is a gutter if it is titled with the header's own line number, and a frame if it
+ * has no title and bars follow it, as in Markdown. */
+static void drop_margin(Header *header, Binding *binding, Str *names)
+{
+    Str title = header->titles[0];
+    if (strip_gutter(&title, header->line)) {
+        Buf name = {0};
+        snake_case(&name, title);
+        names[0] = arena_copy(&header->memory, buf_str(&name));
+        binding->has_gutter = true;
+        buf_free(&name);
+    } else if (!title.n && header->separator == '|') {
+        names[0] = STR("");
+    }
+}
+
+static bool bind(void *job, Header *header)
+{
+    Sheet *sheet = job;
+    Binding *binding = header->binding;
+    Str *names = mapping_names(header, NULL);
+    if (sheet->kind == SHEET_PLAIN)
+        drop_margin(header, binding, names);
+    binding->mapping = mapping_make(sheet, header, names);
+    binding->mapping.respell |= sheet->kind == SHEET_PLAIN && header->kind == TABLE_UNKNOWN;
+    binding->source = str_of(header->source);
+    sheet_fix(sheet);
+    return true;
+}
+
+/* A Markdown rule, or behind a gutter the header again. */
+static bool is_decoration(const Row *row, const Binding *binding)
+{
+    const Header *header = row->header;
+    bool rule = header->separator == '|', repeat = binding->has_gutter;
+    for (size_t i = 1; (rule || repeat) && i < header->names.count; i++) {
+        rule = rule && is_rule(row_text(row, (int)i));
+        repeat = repeat && str_equal(row_text(row, (int)i), header->titles[i]);
+    }
+    return rule || repeat;
+}
+
+static bool read_rows(void *job, const Row *rows, size_t count, size_t worker)
+{
+    Sheet *sheet = job;
+    Draft *draft = &sheet->drafts[worker];
+    const Binding *binding = rows->header->binding;
+    const Field *first = binding->mapping.fields;
+    const bool numbered = binding->has_gutter && binding->mapping.count && first->column == 0 &&
+                          first->slot.index != NO_COLUMN;
+    for (const Row *row = rows; row < rows + count; row++) {
+        if (sheet->kind == SHEET_PLAIN && is_decoration(row, binding))
+            continue;
+        draft_start(draft, binding->source, row->line);
+        if (!mapping_fill(&binding->mapping, draft, row))
+            return false;
+        if (numbered)
+            draft->cells[first->slot.index] = without_number(row_text(row, 0));
+        draft_write(draft);
+    }
+    return true;
+}
+
+static bool commit(void *job, size_t worker)
+{
+    const Sheet *sheet = job;
+    if (writer_has_columns(sheet->writer))
+        writer_commit(sheet->writer, worker);
+    return true;
+}
+
+static bool is_furniture(void *job, const Header *header, Str line)
+{
+    int64_t number;
+    (void)job;
+    return is_rule(line) ||
+           (((const Binding *)header->binding)->has_gutter && parse_int64(line, &number));
+}
+
+static bool read_table(Input *input, Sheet *sheet, SheetKind kind, HeaderTest *is_header)
+{
+    const TableReader reader = {.is_header = is_header,
+                                .bind = bind,
+                                .binding_size = sizeof(Binding),
+                                .rows = read_rows,
+                                .commit = commit,
+                                .is_furniture = is_furniture};
+    return sheet_admit(sheet, kind, input->name) && table_read(input, &reader, sheet);
+}
+
+static bool is_results_header(const Header *candidate, const Header *current)
+{
+    (void)current;
+    return candidate->kind == TABLE_RESULTS;
+}
+
+static bool recognise_results(Input *input)
+{
+    return table_peek_kind(input) == TABLE_RESULTS;
+}
+
+static bool read_results(Input *input, void *sheet)
+{
+    return read_table(input, sheet, SHEET_RESULTS, is_results_header);
+}
+
+const Format results_table = {"results", recognise_results, read_results};
+
+static bool is_first_line(const Header *candidate, const Header *current)
+{
+    (void)candidate;
+    return !current;
+}
+
+/* What holds no table near its start may still be a log with a long preamble. */
+static bool read_any(Input *input, void *sheet)
+{
+    const int above = lines_above_header(input);
+    if (above < 0)
+        return log_read(input, sheet);
+    Str title;
+    for (int i = 0; i < above; i++)
+        input_line(input, &title);
+    return read_table(input, sheet, SHEET_PLAIN, is_first_line);
+}
+
+const Format any_table = {"table", NULL, read_any};

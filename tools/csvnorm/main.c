@@ -1,0 +1,66 @@
+/* csvnorm: turns benchmark logs into the results table, and other messy tables into clean CSV. */
+#include "lib/work.h"
+#include "tools/csvnorm/command.h"
+#include "tools/csvnorm/formats/formats.h"
+
+static const char *function = "", *type = "";
+
+static const Option options[] = {
+    {"function", 'f', "NAME", set_text, &function, "the routine, where the log does not say"},
+    {"type", 'r', "TYPE", set_text, &type,
+     "the element type, where the log does not say:\nf32_r, f64_c, d and so on"},
+};
+
+static const Command command = {
+    .name = "csvnorm",
+    .about = "Turn benchmark logs into one results table, and other tables into clean CSV.\n"
+             "Reads hipblas-bench, rocblas-bench, hipblaslt-bench, rocBLAS call logs, the CUTLASS\n"
+             "profiler, the MAGMA, SLATE and BLAS++ testers, Google Benchmark CSV and BabelStream.",
+    .examples = "  csvnorm syr2.log | flopsum\n"
+                "  csvnorm --function symm --type f64_r rocblas.log -o symm.csv.gz\n"
+                "  csvnorm --tag build=nightly --where 'n>=4096' --sort -gflops --top 5 *.log\n",
+    .formats = TABLE_FORMATS,
+    .takes = TAKES_ALL,
+    .options = options,
+    .option_count = COUNT_OF(options),
+};
+
+static TypedName read_defaults(void)
+{
+    TypedName given = split_precision(str_of(function), false);
+    const ElementType *known = type_find(str_of(type));
+    if (*type && !known)
+        die("--type: '%s' is unknown; give f32_r, f64_r, f32_c, f64_c, f16_r, bf16_r, i8_r or "
+            "one of the letters s, d, c, z and h",
+            type);
+    if (known)
+        given.type = str_of(known->name);
+    return given;
+}
+
+static void tidy_files(const Common *common)
+{
+    const TypedName defaults = read_defaults();
+    Output *output = output_open(common->output);
+    Sheet sheet;
+    sheet_open(&sheet, writer_open(common, output), common->file_count > 1);
+    sheet.function = defaults.function;
+    sheet.type = defaults.type;
+    for (size_t i = 0; i < common->file_count; i++)
+        formats_read_path(&csvnorm_formats, common->files[i], &sheet);
+    writer_close(sheet.writer);
+    sheet_close(&sheet);
+    output_close(output);
+}
+
+int main(int argc, char **argv)
+{
+    Common common;
+    options_parse(&command, argc, argv, &common);
+    if (common.detect)
+        formats_detect(&csvnorm_formats, &common);
+    else
+        tidy_files(&common);
+    common_free(&common);
+    return exit_status();
+}

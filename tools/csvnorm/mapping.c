@@ -1,0 +1,111 @@
+#include "tools/csvnorm/mapping.h"
+
+Str *mapping_names(Header *header, const Alias *aliases)
+{
+    const size_t count = header->names.count;
+    Str *names = arena_allocate(&header->memory, count * sizeof *names);
+    memcpy(names, header->names.name, count * sizeof *names);
+    for (const Alias *alias = aliases; alias && alias->from; alias++) {
+        const Names now = {names, count};
+        const int column = names_index(now, alias->from);
+        if (column != NO_COLUMN && (!alias->to || names_index(now, alias->to) == NO_COLUMN))
+            names[column] = str_of(alias->to ? alias->to : "");
+    }
+    return names;
+}
+
+Mapping mapping_make(Sheet *sheet, Header *header, const Str *names)
+{
+    Mapping mapping = {
+        .fields = arena_allocate(&header->memory, header->names.count * sizeof(Field)),
+        .respell = header->separator != ',' || header->marks.point != READS_DECIMAL,
+    };
+    for (size_t i = 0; i < header->names.count; i++) {
+        if (!names[i].n)
+            continue;
+        Slot slot = sheet_slot(sheet, names[i]);
+        if (slot.role == ROLE_OTHER && column_is_text(slot.name))
+            slot.role = ROLE_TEXT;
+        mapping.fields[mapping.count++] = (Field){
+            (int)i, sheet->kind == SHEET_RESULTS && str_among(slot.name, "alpha beta"), slot};
+    }
+    return mapping;
+}
+
+/* Text, such as "1.2.3" or "12%", stays as it is. */
+static bool respell(const Row *row, int column, bool whole, Figure *spare, Str *text)
+{
+    Decimal value;
+    *text = row_text(row, column);
+    if (!text->n || is_letter(*text->p) ||
+        (decimal_parse(*text, &value) && row_reads_plainly(row, value)))
+        return true;
+    const Spelling spelling = number_respell(*text, row->header->marks, spare);
+    if (spelling == SPELT_TEXT || spelling == SPELT_MISSING)
+        return true;
+    if (spelling == SPELT_AMBIGUOUS && row_respell(row, column, *text, whole, spare) == CELL_BAD)
+        return false;
+    if (str_ends(*text, "%"))
+        spare->text[spare->n++] = '%';
+    *text = figure_str(spare);
+    return true;
+}
+
+bool plain_cell(const Row *row, int column, Figure *spare, Str *text)
+{
+    return respell(row, column, false, spare, text);
+}
+
+/* The complex scalars '(1:0)', (1: 0) and (1,0) all become (1:0). */
+static bool tidy_complex(Str cell, Figure *tidy)
+{
+    if (cell.n < 2 || cell.n > sizeof tidy->text || (cell.p[0] != '(' && cell.p[1] != '('))
+        return false;
+    tidy->n = 0;
+    for (size_t i = 0; i < cell.n; i++)
+        if (cell.p[i] != '\'' && cell.p[i] != ' ')
+            tidy->text[tidy->n++] = (char)(cell.p[i] == ',' ? ':' : cell.p[i]);
+    return true;
+}
+
+static bool fill_carefully(Draft *draft, const Row *row, const Field *field)
+{
+    const Role role = field->slot.role;
+    Figure spare;
+    Str text = row_text(row, field->column);
+    if (field->is_scalar && tidy_complex(text, &spare))
+        return draft_put_figure(draft, field->slot, spare);
+    if (role >= ROLE_OTHER && role <= ROLE_ERROR &&
+        !respell(row, field->column, role == ROLE_WHOLE, &spare, &text))
+        return false;
+    if (text.p == spare.text ? draft_put_figure(draft, field->slot, spare)
+                             : draft_put(draft, field->slot, text))
+        return true;
+    if (role != ROLE_EXTRA)
+        row_reject(row, field->column,
+                   role == ROLE_WHOLE ? "which is not a whole number" : "which is not a number");
+    return false;
+}
+
+bool mapping_fill(const Mapping *mapping, Draft *draft, const Row *row)
+{
+    for (const Field *field = mapping->fields; field < mapping->fields + mapping->count; field++) {
+        Str cell = csv_raw(row->text, row->starts, (size_t)field->column);
+        if (cell.n && *cell.p == ' ')
+            cell = (Str){cell.p + 1, cell.n - 1};
+        const bool bare = !mapping->respell && !csv_wrapped(cell) && !(cell.n && *cell.p == '(') &&
+                          field->slot.role != ROLE_EXTRA;
+        if (!(bare && draft_put(draft, field->slot, cell)) && !fill_carefully(draft, row, field))
+            return false;
+    }
+    return true;
+}
+
+bool mapping_fill_scaled(Draft *draft, const Row *row, int column, ResultColumn to, int shift,
+                         double factor)
+{
+    Figure spare;
+    Str text;
+    return plain_cell(row, column, &spare, &text) &&
+           draft_set_scaled(draft, to, text, shift, factor);
+}

@@ -1,0 +1,16 @@
+/* What launchers, CI systems and pagers put around the lines of a log. */
+#ifndef CSVNORM_PREFIX_H
+#define CSVNORM_PREFIX_H
+
+#include "lib/str.h"
+
+/* Removes terminal control sequences in place, and returns the size that is left. */
+size_t strip_colours(char *text, size_t size);
+
+/* Takes time stamps and rank labels off the front. Returns the rank, which is empty if none. */
+Str strip_prefixes(Str *line);
+
+/* Takes off the number that `cat -n` or a code browser gives line `number`, if it is there. */
+bool strip_gutter(Str *line, uint64_t number);
+
+#endif
