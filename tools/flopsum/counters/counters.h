@@ -1,0 +1,133 @@
+/* flopsum on DBCSR's counters, CP2K's logs, and the summaries and timer tables made from them.
+ *
+ * Whatever is read becomes Products or Timers, which hold only integer sums and flags that can only
+ * rise. So merging is exact and in any order, and a summary that spells them all out loses nothing.
+ * Rounding happens once, where a printed log is read. */
+#ifndef FLOPSUM_COUNTERS_COUNTERS_H
+#define FLOPSUM_COUNTERS_COUNTERS_H
+
+#include "tools/flopsum/formats/cp2k.h"
+#include "tools/flopsum/groups.h"
+
+extern const Subject counters_subject;
+
+typedef enum { UNTUNED_NO, UNTUNED_UNKNOWN, UNTUNED_YES } Untuned;
+
+/* A log gives stacks only for the whole run. Its rows share them in proportion to their matmuls, in
+ * parts so small that each row keeps the run's average. */
+enum { STACK_PLACES = 12 };
+#define STACK_ONE ((Wide)1000000000000)
+
+/* Some of DBCSR's small matrix products. */
+typedef struct {
+    Wide flops, on[BACKENDS];
+    Wide matmuls, stacks; /* stacks in units of 1 / STACK_ONE */
+    Wide fallback;        /* flops on the CPU in a GPU run */
+    Wide untuned_flops;
+    Wide undecided; /* CPU flops of a counters table that may yet prove to be a GPU run */
+    Untuned untuned;
+    bool printed; /* shares come from rounded percentages, and stacks from an average */
+    bool stacks_unknown, fallback_unknown;
+    size_t file; /* with the line, where the first of them was read; line 0 if nowhere */
+    uint64_t line;
+} Products;
+
+static inline Wide cpu_flops(const Products *products)
+{
+    return products->on[BACKEND_BLAS] + products->on[BACKEND_SMM] + products->on[BACKEND_CPU];
+}
+
+/* The figures of a routine, in the order of their columns. */
+enum { TIMER_RUNS = TIMES, TIMER_CALLS, TIMER_FIGURES };
+extern const Str timer_columns[TIMER_FIGURES];
+
+typedef struct {
+    Wide figure[TIMER_FIGURES];
+    bool unknown[TIMER_FIGURES];
+    bool partial;    /* the table of some run does not list the routine */
+    size_t last_run; /* within one log: names that are cut short can collide */
+} Timer;
+
+/* Seconds of the runs that have a T I M I N G table. */
+typedef struct {
+    Wide runs;
+    Fixed wall, average; /* of the slowest rank, and the average over ranks */
+    Fixed mpi, dbcsr;    /* averages; lower bounds, since short routines are not listed */
+} TimeSplit;
+
+/* The runs with one version and number of ranks and threads. */
+typedef struct {
+    Wide runs, flops;
+    TimeSplit times;
+} Setup;
+
+/* What only DBCSR's own block shows, by back end. */
+typedef struct {
+    Wide mixed_matmuls[BACKENDS], stacks[BACKENDS], max_flops[BACKENDS];
+    size_t maxima[BACKENDS]; /* how many were added into max_flops */
+    bool stacks_lost, max_lost;
+    bool max_absent; /* a table has none: that prints as zero, but would spoil a bound */
+} Footer;
+
+typedef struct {
+    const Request *request;
+    bool timers;         /* --timers */
+    bool block;          /* --format dbcsr */
+    Grouping grouping;   /* of products */
+    Grouping routines;   /* of timers; it always ends with the routine */
+    Grouping shape;      /* m, n, k */
+    bool splits_runs;    /* the grouping has a column that varies within a run */
+    bool shapes_apart;   /* totals by shape are needed, and the grouping is another */
+    bool needs_routines; /* the logs' timers are shown */
+    atomic_bool saw_log;
+} CountersPlan;
+
+typedef struct {
+    size_t file;
+    Products total;
+    Groups groups, shapes; /* of Products; `shapes` only if the plan says so */
+    Groups timers;         /* of Timer */
+    Wide all_time;         /* bounds every sum of timers */
+    Groups setups;         /* of Setup */
+    Footer footer;
+    Statistics printed; /* the first log's block, for --format dbcsr */
+    size_t blocks, abandoned;
+    bool has_tables, has_timer_tables;
+    bool filtered;                  /* --where dropped some of a log's rows */
+    bool gpu;                       /* some run had a GPU */
+    bool gpu_in_file;               /* this file's counters table says so, or shows it */
+    bool has_shapes, has_shapeless; /* rows with, and summary rows without, m, n and k */
+    bool has_wide_shapes;           /* sizes that a log printed as asterisks */
+} CountersTally;
+
+static inline const Groups *shapes_of(const CountersPlan *plan, const CountersTally *tally)
+{
+    return plan->shapes_apart ? &tally->shapes : &tally->groups;
+}
+
+/* Whether a key of m, n and k is that of the mixed-shape stacks. */
+static inline bool is_mixed(Str shape)
+{
+    return !key_take(&shape).n;
+}
+
+/* tally.c. These report an overflow. `shape` is needed only if the plan keeps shapes apart. */
+bool add_products(const CountersPlan *plan, CountersTally *tally, Str key, Str shape,
+                  const Products *products);
+bool add_timer(CountersTally *tally, Str key, const Timer *timer);
+/* Ends the file's counters table, after which its rows have all been seen. */
+void settle_file(CountersTally *tally);
+void time_split_note(TimeSplit *split, Str routine, const Wide time[TIMES]);
+void time_split_add(TimeSplit *sum, const TimeSplit *part);
+
+/* tables.c: counters, summaries and timers as CSV. */
+enum { TABLE_BINDING_SIZE = 256 };
+bool counters_bind(Plan *plan, Header *header);
+bool counters_add_rows(Plan *plan, Tally *tally, const Row *rows, size_t count);
+
+/* logs.c */
+extern const Format cp2k_format;
+/* The columns by which logs can be grouped and filtered. */
+Names log_columns(const CountersPlan *plan);
+
+#endif

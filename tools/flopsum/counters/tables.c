@@ -1,0 +1,331 @@
+/* Reads the rows of counters tables, of their summaries and of timer tables. */
+#include "tools/flopsum/counters/print.h"
+
+typedef struct {
+    TableKind kind;
+    KeyColumns key, shape;
+    int counter[COUNTER_COLUMNS], summary[SUMMARY_COLUMNS], timer[TIMER_FIGURES], partial;
+} Binding;
+_Static_assert(sizeof(Binding) <= TABLE_BINDING_SIZE, "the subject reserves room for a Binding");
+
+typedef struct {
+    const CountersPlan *plan;
+    CountersTally *tally;
+    const Binding *binding;
+    const Row *row;
+} Adding;
+
+static void find_columns(const Header *header, const Str *names, size_t count, int *columns)
+{
+    for (size_t i = 0; i < count; i++)
+        columns[i] = names_find(header->names, names[i]);
+}
+
+/* An empty cell would say "mixed shapes" or "unknown", so these columns cannot just be absent. */
+static bool check_summary_key(const CountersPlan *plan, const Header *header)
+{
+    for (size_t i = 0; plan->request->by && i < plan->grouping.count; i++) {
+        const Str name = plan->grouping.columns[i].name;
+        if (str_among(name, "m n k kind backend") && names_find(header->names, name) == NO_COLUMN)
+            return fail_at(header->source, header->line,
+                           "this summary has no column %.*s: make it with that column in --by",
+                           STR_ARG(name));
+    }
+    return true;
+}
+
+bool counters_bind(Plan *counters_plan, Header *header)
+{
+    const CountersPlan *plan = counters_plan;
+    Binding *binding = header->binding;
+    find_columns(header, counter_columns, COUNTER_COLUMNS, binding->counter);
+    find_columns(header, summary_columns, SUMMARY_COLUMNS, binding->summary);
+    find_columns(header, timer_columns, TIMER_FIGURES, binding->timer);
+    binding->partial = names_index(header->names, "partial");
+    /* A summary by kind and back end has the columns of a counters table too. */
+    const bool summarised = binding->summary[SUMMARY_BASIS] != NO_COLUMN;
+    binding->kind =
+        header->kind == TABLE_COUNTERS && summarised ? TABLE_SHAPE_SUMMARY : header->kind;
+    const bool timers = binding->kind == TABLE_TIMERS;
+    binding->key = grouping_bind(timers ? &plan->routines : &plan->grouping, header);
+    binding->shape = grouping_bind(&plan->shape, header);
+    if (plan->timers && !timers)
+        return fail_at(header->source, header->line,
+                       "holds counters, which have no timers: --timers reads CP2K logs");
+    return binding->kind != TABLE_SHAPE_SUMMARY || check_summary_key(plan, header);
+}
+
+static bool add_row_products(const Adding *adding, Products *products)
+{
+    CountersTally *tally = adding->tally;
+    Buf *keys = &tally->groups.batch, *scratch = &tally->groups.scratch;
+    keys->n = 0;
+    key_of_row(keys, adding->binding->key, adding->row, scratch);
+    const size_t size = keys->n;
+    if (adding->plan->shapes_apart)
+        key_of_row(keys, adding->binding->shape, adding->row, scratch);
+    products->file = tally->file;
+    products->line = adding->row->line;
+    return add_products(adding->plan, tally, str_head(buf_str(keys), size),
+                        str_from(buf_str(keys), size), products);
+}
+
+static bool need_count(const Row *row, int column, Str name, Wide *value)
+{
+    const CellState state = row_count(row, column, value);
+    return state == CELL_FILLED ||
+           (state == CELL_MISSING && row_fail(row, "%s is missing, and this row needs it", name.p));
+}
+
+static bool need_counter(const Adding *adding, CounterColumn column, Wide *value)
+{
+    return need_count(adding->row, adding->binding->counter[column], counter_columns[column],
+                      value);
+}
+
+/* 2mnk, from sizes that must all be there. */
+static bool read_unit(const Adding *adding, Wide *unit)
+{
+    *unit = 2;
+    for (CounterColumn column = COUNTER_M; column <= COUNTER_K; column++) {
+        Wide size;
+        if (!need_counter(adding, column, &size))
+            return false;
+        if (size < 1 || size > INT32_MAX)
+            return row_reject(adding->row, adding->binding->counter[column],
+                              "but a size runs from 1 to 2147483647");
+        *unit *= size;
+    }
+    return true;
+}
+
+static bool check_no_sizes(const Adding *adding)
+{
+    for (CounterColumn column = COUNTER_M; column <= COUNTER_K; column++)
+        if (row_text(adding->row, adding->binding->counter[column]).n)
+            return row_reject(adding->row, adding->binding->counter[column],
+                              "but mixed-shape stacks have empty m, n and k");
+    return true;
+}
+
+static bool read_shape_flops(const Adding *adding, Products *products)
+{
+    const Row *row = adding->row;
+    const int column = adding->binding->counter[COUNTER_FLOPS];
+    Wide unit, given;
+    if (!read_unit(adding, &unit))
+        return false;
+    if (__builtin_mul_overflow(unit, products->matmuls, &products->flops))
+        return row_fail(row, "2 x m x n x k x matmuls overflows");
+    const CellState state = row_count(row, column, &given);
+    if (state == CELL_FILLED && given != products->flops)
+        return row_fail(row,
+                        "flops is %s, but 2 x m x n x k x matmuls is %s: correct it, or leave it "
+                        "empty if a spreadsheet has rounded it",
+                        figure_count(given).text, figure_count(products->flops).text);
+    return state != CELL_BAD;
+}
+
+static bool add_work_row(const Adding *adding, Backend backend, bool mixed)
+{
+    const int *columns = adding->binding->counter;
+    CountersTally *tally = adding->tally;
+    Products products = {0};
+    Wide stacks, untuned;
+    if (!need_counter(adding, COUNTER_MATMULS, &products.matmuls) ||
+        !(mixed ? check_no_sizes(adding) && need_counter(adding, COUNTER_FLOPS, &products.flops)
+                : read_shape_flops(adding, &products)) ||
+        row_count(adding->row, columns[COUNTER_UNTUNED], &untuned) == CELL_BAD)
+        return false;
+    const CellState state = row_count(adding->row, columns[COUNTER_STACKS], &stacks);
+    if (state == CELL_BAD)
+        return false;
+    if (__builtin_mul_overflow(stacks, STACK_ONE, &products.stacks))
+        return row_reject(adding->row, columns[COUNTER_STACKS], "which overflows");
+    products.stacks_unknown = state == CELL_MISSING;
+    products.on[backend] = products.flops;
+    products.undecided = cpu_flops(&products);
+    products.untuned = untuned ? UNTUNED_YES : UNTUNED_NO;
+    products.untuned_flops = untuned ? products.on[BACKEND_ACC] : 0;
+    tally->has_shapes = true;
+    tally->gpu_in_file |= backend == BACKEND_ACC && products.matmuls;
+    if (mixed && !products.flops && !products.matmuls && !stacks)
+        return true;
+    if (!add_row_products(adding, &products))
+        return false;
+    tally->footer.mixed_matmuls[backend] += mixed ? products.matmuls : 0;
+    tally->footer.stacks[backend] += stacks;
+    tally->footer.stacks_lost |= products.stacks_unknown;
+    return true;
+}
+
+static bool add_counter_row(const Adding *adding)
+{
+    const Row *row = adding->row;
+    const int *columns = adding->binding->counter;
+    CountersTally *tally = adding->tally;
+    const Str kind = row_text(row, columns[COUNTER_KIND]);
+    if (str_is_fold(kind, "gpu"))
+        return tally->gpu = tally->gpu_in_file = true;
+    const bool shape = str_is_fold(kind, "shape"), mixed = str_is_fold(kind, "inhomo");
+    if (!shape && !mixed && !str_is_fold(kind, "maxrank"))
+        return row_reject(row, columns[COUNTER_KIND], "which is not shape, inhomo, maxrank or gpu");
+    Backend backend = BACKEND_BLAS;
+    while (!str_equal_fold(row_text(row, columns[COUNTER_BACKEND]), backend_names[backend]))
+        if (++backend == PRINTED_BACKENDS)
+            return row_reject(row, columns[COUNTER_BACKEND], "which is not blas, smm or acc");
+    if (shape || mixed)
+        return add_work_row(adding, backend, mixed);
+    Wide flops;
+    tally->footer.maxima[backend]++;
+    return need_counter(adding, COUNTER_FLOPS, &flops) &&
+           add_checked(&tally->footer.max_flops[backend], flops, "flops max/rank");
+}
+
+/* A back end's flops, or else its percentage of them. */
+static CellState read_backend(const Adding *adding, size_t backend, Products *products)
+{
+    const int *columns = adding->binding->summary;
+    Wide *flops = &products->on[backend], tenths;
+    CellState state = row_count(adding->row, columns[SUMMARY_BLAS_FLOPS + backend], flops);
+    if (state != CELL_MISSING)
+        return state;
+    state = row_scaled(adding->row, columns[SUMMARY_BLAS_PCT + backend], 1, &tenths);
+    if (tenths < 0 || tenths > 1000)
+        return row_reject(adding->row, columns[SUMMARY_BLAS_PCT + backend],
+                          "which is not from 0 to 100");
+    *flops = products->flops / 1000 * tenths + products->flops % 1000 * tenths / 1000;
+    products->printed |= state == CELL_FILLED;
+    return state;
+}
+
+static bool read_backends(const Adding *adding, Products *products)
+{
+    bool known[PRINTED_BACKENDS];
+    Wide rest = products->flops;
+    size_t largest = 0;
+    for (size_t i = 0; i < PRINTED_BACKENDS; i++) {
+        const CellState state = read_backend(adding, i, products);
+        if (state == CELL_BAD)
+            return false;
+        known[i] = state == CELL_FILLED;
+        rest -= products->on[i];
+        largest = products->on[i] > products->on[largest] ? i : largest;
+    }
+    const bool all_known = known[BACKEND_BLAS] && known[BACKEND_SMM] && known[BACKEND_ACC];
+    /* Only percentages, which are rounded, may miss the total. */
+    const Wide slack = products->printed ? products->flops / 400 + PRINTED_BACKENDS : 0;
+    const size_t taker = all_known ? largest : known[BACKEND_ACC] ? BACKEND_CPU : BACKEND_UNKNOWN;
+    products->on[taker] += rest;
+    return (products->on[taker] >= 0 && (!all_known || (rest >= -slack && rest <= slack))) ||
+           row_fail(adding->row, "the back ends' flops do not add up to the row's flops");
+}
+
+static bool read_stacks(const Adding *adding, Products *products)
+{
+    const int *columns = adding->binding->summary;
+    double average;
+    const CellState state =
+        row_scaled(adding->row, columns[SUMMARY_STACKS], STACK_PLACES, &products->stacks);
+    if (products->stacks < 0)
+        return row_reject(adding->row, columns[SUMMARY_STACKS], "but a count cannot be negative");
+    if (state != CELL_MISSING)
+        return state == CELL_FILLED;
+    if (row_double(adding->row, columns[SUMMARY_AVERAGE], &average) == CELL_BAD)
+        return false;
+    const double stacks = (double)products->matmuls / average * (double)STACK_ONE;
+    products->stacks_unknown = !(stacks >= 0 && stacks < 1e30);
+    products->stacks = products->stacks_unknown ? 0 : (Wide)stacks;
+    products->printed |= !products->stacks_unknown;
+    return true;
+}
+
+static bool read_weights(const Adding *adding, Products *products)
+{
+    const Row *row = adding->row;
+    const int *columns = adding->binding->summary;
+    Wide untuned;
+    const CellState mark = row_count(row, columns[SUMMARY_UNTUNED], &untuned);
+    const CellState weight =
+        row_count(row, columns[SUMMARY_UNTUNED_FLOPS], &products->untuned_flops);
+    const CellState fallback = row_count(row, columns[SUMMARY_FALLBACK], &products->fallback);
+    if (mark == CELL_BAD || weight == CELL_BAD || fallback == CELL_BAD)
+        return false;
+    products->untuned = untuned ? UNTUNED_YES : mark == CELL_FILLED ? UNTUNED_NO : UNTUNED_UNKNOWN;
+    if (untuned && weight == CELL_MISSING)
+        products->untuned_flops = products->on[BACKEND_ACC];
+    products->fallback_unknown = fallback == CELL_MISSING;
+    return (products->fallback <= products->flops && products->untuned_flops <= products->flops) ||
+           row_fail(row, "fallback_flops and untuned_flops cannot exceed the row's flops");
+}
+
+static bool add_summary_row(const Adding *adding)
+{
+    const Row *row = adding->row;
+    const int *columns = adding->binding->summary, *sizes = adding->binding->counter;
+    CountersTally *tally = adding->tally;
+    Products products = {0};
+    if (!need_counter(adding, COUNTER_FLOPS, &products.flops) ||
+        !need_counter(adding, COUNTER_MATMULS, &products.matmuls) ||
+        !read_backends(adding, &products) || !read_stacks(adding, &products) ||
+        !read_weights(adding, &products))
+        return false;
+    products.printed |= !str_is_fold(row_text(row, columns[SUMMARY_BASIS]), "counted");
+    const bool sized = sizes[COUNTER_M] != NO_COLUMN && sizes[COUNTER_N] != NO_COLUMN &&
+                       sizes[COUNTER_K] != NO_COLUMN;
+    const bool mixed = sized && !row_text(row, sizes[COUNTER_M]).n;
+    if (sized && !(mixed ? check_no_sizes(adding) : read_shape_flops(adding, &products)))
+        return false;
+    if (!add_row_products(adding, &products))
+        return false;
+    tally->has_shapes |= sized;
+    tally->has_shapeless |= !sized;
+    tally->gpu |= products.fallback || products.on[BACKEND_ACC];
+    Footer *footer = &tally->footer;
+    size_t sole = 0;
+    while (sole < BACKEND_UNKNOWN && products.on[sole] != products.flops)
+        sole++;
+    footer->mixed_matmuls[sole] += mixed ? products.matmuls : 0;
+    footer->stacks_lost = footer->max_lost = true;
+    return true;
+}
+
+static bool add_timer_row(const Adding *adding)
+{
+    const Row *row = adding->row;
+    const Binding *binding = adding->binding;
+    Timer timer = {0};
+    Wide partial;
+    for (size_t i = 0; i < TIMER_FIGURES; i++) {
+        const int column = binding->timer[i];
+        const CellState state = i < TIMES ? row_scaled(row, column, FIXED_PLACES, &timer.figure[i])
+                                          : row_count(row, column, &timer.figure[i]);
+        if (state == CELL_BAD)
+            return false;
+        if (timer.figure[i] < 0)
+            return row_reject(row, column, "but a time cannot be negative");
+        timer.unknown[i] = state == CELL_MISSING && i != TIMER_RUNS;
+    }
+    timer.figure[TIMER_RUNS] += !timer.figure[TIMER_RUNS];
+    if (row_count(row, binding->partial, &partial) == CELL_BAD)
+        return false;
+    timer.partial = partial != 0;
+    Groups *timers = &adding->tally->timers;
+    timers->batch.n = 0;
+    key_of_row(&timers->batch, binding->key, row, &timers->scratch);
+    return add_timer(adding->tally, buf_str(&timers->batch), &timer);
+}
+
+bool counters_add_rows(Plan *plan, Tally *counters, const Row *rows, size_t count)
+{
+    CountersTally *tally = counters;
+    const Binding *binding = rows->header->binding;
+    bool (*const add)(const Adding *) = binding->kind == TABLE_COUNTERS ? add_counter_row
+                                        : binding->kind == TABLE_TIMERS ? add_timer_row
+                                                                        : add_summary_row;
+    *(add == add_timer_row ? &tally->has_timer_tables : &tally->has_tables) = true;
+    for (size_t i = 0; i < count; i++)
+        if (!add(&(Adding){plan, tally, binding, &rows[i]}))
+            return false;
+    return true;
+}

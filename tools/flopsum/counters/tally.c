@@ -1,0 +1,303 @@
+#include "tools/flopsum/counters/print.h"
+#include "tools/flopsum/present.h"
+
+const Str timer_columns[TIMER_FIGURES] = {STR_INIT("self_s"),  STR_INIT("self_max_s"),
+                                          STR_INIT("total_s"), STR_INIT("total_max_s"),
+                                          STR_INIT("runs"),    STR_INIT("calls")};
+
+static bool timers_wanted;
+static const Option options[] = {
+    {"timers", 0, NULL, set_flag, &timers_wanted, "list the routines of CP2K logs by self time"},
+};
+
+static bool grouping_has(const Grouping *grouping, const char *columns)
+{
+    for (size_t i = 0; i < grouping->count; i++)
+        for (Str rest = str_of(columns); rest.n;)
+            if (str_equal_fold(grouping->columns[i].name, str_word(&rest)))
+                return true;
+    return false;
+}
+
+/* The columns of --by, and then the routine. */
+static Grouping routine_grouping(const Request *request)
+{
+    Grouping grouping = request->by ? grouping_requested(request, "") : (Grouping){0};
+    size_t kept = 0;
+    for (size_t i = 0; i < grouping.count; i++)
+        if (!str_is_fold(grouping.columns[i].name, "routine"))
+            grouping.columns[kept++] = grouping.columns[i];
+    grouping.columns = reallocate(grouping.columns, kept + 1, sizeof *grouping.columns);
+    grouping.columns[kept] = (Wanted){STR("routine"), "--by", true};
+    grouping.count = kept + 1;
+    return grouping;
+}
+
+static void check_usage(const CountersPlan *plan)
+{
+    const Request *request = plan->request;
+    const Common *common = &request->common;
+    if (plan->block && (plan->timers || request->by || request->total || request->baseline.count ||
+                        common->columns || common->sort || common->top >= 0 || common->tag_count))
+        die("--format dbcsr prints DBCSR's own table: only --where can change it");
+    if (grouping_has(&plan->grouping, "flops matmuls stacks") ||
+        grouping_has(&plan->grouping, "runs calls self_s self_max_s total_s total_max_s"))
+        die("--by cannot take a column that is added up");
+}
+
+static Plan *plan_counters(const Request *request)
+{
+    CountersPlan *plan = allocate(1, sizeof *plan);
+    plan->request = request;
+    plan->timers = timers_wanted;
+    plan->block = format_is(&request->common, "dbcsr");
+    plan->grouping = grouping_requested(request, "m,n,k");
+    plan->routines = routine_grouping(request);
+    plan->shape = grouping_of("m,n,k");
+    plan->splits_runs = grouping_has(&plan->grouping, "m n k kind backend untuned");
+    plan->shapes_apart = wants_report(request) && (request->by || request->total);
+    plan->needs_routines = plan->timers || (wants_report(request) && !plan->block);
+    check_usage(plan);
+    return plan;
+}
+
+static Tally *start(Plan *plan, size_t file)
+{
+    (void)plan;
+    CountersTally *tally = allocate(1, sizeof *tally);
+    tally->file = file;
+    tally->groups.size = tally->shapes.size = sizeof(Products);
+    tally->timers.size = sizeof(Timer);
+    tally->setups.size = sizeof(Setup);
+    return tally;
+}
+
+/* No group can overflow, since none exceeds the checked total. */
+static bool merge_products(void *into, void *from)
+{
+    Products *sum = into;
+    const Products *part = from;
+    sum->flops += part->flops;
+    for (size_t i = 0; i < BACKENDS; i++)
+        sum->on[i] += part->on[i];
+    sum->matmuls += part->matmuls;
+    sum->stacks += part->stacks;
+    sum->fallback += part->fallback;
+    sum->untuned_flops += part->untuned_flops;
+    sum->undecided += part->undecided;
+    sum->untuned = part->untuned > sum->untuned ? part->untuned : sum->untuned;
+    sum->printed |= part->printed;
+    sum->stacks_unknown |= part->stacks_unknown;
+    sum->fallback_unknown |= part->fallback_unknown;
+    if (part->line && (!sum->line || part->file < sum->file ||
+                       (part->file == sum->file && part->line < sum->line))) {
+        sum->file = part->file;
+        sum->line = part->line;
+    }
+    return true;
+}
+
+static bool fits(Wide sum, Wide more, const char *what)
+{
+    return add_checked(&sum, more, what);
+}
+
+static bool add_to_total(CountersTally *tally, Products part)
+{
+    Products *total = &tally->total;
+    return fits(total->flops, part.flops, "flops") &&
+           fits(total->matmuls, part.matmuls, "matmuls") &&
+           fits(total->stacks, part.stacks, "stacks") && merge_products(total, &part);
+}
+
+bool add_products(const CountersPlan *plan, CountersTally *tally, Str key, Str shape,
+                  const Products *products)
+{
+    Products part = *products;
+    return add_to_total(tally, part) && merge_products(groups_at(&tally->groups, key), &part) &&
+           (!plan->shapes_apart || merge_products(groups_at(&tally->shapes, shape), &part));
+}
+
+static bool merge_timers(void *into, void *from)
+{
+    Timer *sum = into;
+    const Timer *part = from;
+    for (size_t i = 0; i < TIMER_FIGURES; i++) {
+        sum->figure[i] += part->figure[i];
+        sum->unknown[i] |= part->unknown[i];
+    }
+    sum->partial |= part->partial;
+    return true;
+}
+
+static bool add_time(CountersTally *tally, Wide time)
+{
+    if (!fits(tally->all_time, time, "the timers"))
+        return false;
+    tally->all_time += time;
+    return true;
+}
+
+bool add_timer(CountersTally *tally, Str key, const Timer *timer)
+{
+    Timer part = *timer;
+    for (size_t i = 0; i < TIMER_FIGURES; i++)
+        if (!add_time(tally, part.figure[i]))
+            return false;
+    Timer *sum = groups_at(&tally->timers, key);
+    if (part.last_run && part.last_run == sum->last_run)
+        part.figure[TIMER_RUNS] = 0;
+    sum->last_run = part.last_run;
+    return merge_timers(sum, &part);
+}
+
+void time_split_note(TimeSplit *split, Str routine, const Wide time[TIMES])
+{
+    /* Each of these holds the next, and versions differ in which they time. */
+    static const char multiplications[] =
+        "cp_dbcsr_multiply_d dbcsr_multiply_anytype dbcsr_multiply_generic "
+        "dbcsr_mm_cannon_multiply multiply_cannon";
+    if (str_is(routine, "CP2K")) {
+        split->wall += time[TIME_TOTAL_MAX];
+        split->average += time[TIME_TOTAL];
+    } else if (str_starts(routine, "mp_")) {
+        split->mpi += time[TIME_SELF];
+    } else if (time[TIME_TOTAL] > split->dbcsr && routine.n >= strlen("multiply_cannon") &&
+               (*routine.p == 'd' || *routine.p == 'm' || str_starts(routine, "cp_dbcsr_m")) &&
+               str_among(routine, multiplications)) {
+        split->dbcsr = time[TIME_TOTAL];
+    }
+}
+
+void time_split_add(TimeSplit *sum, const TimeSplit *part)
+{
+    sum->runs += part->runs;
+    sum->wall += part->wall;
+    sum->average += part->average;
+    sum->mpi += part->mpi;
+    sum->dbcsr += part->dbcsr;
+}
+
+static bool merge_setups(void *into, void *from)
+{
+    Setup *sum = into;
+    const Setup *part = from;
+    sum->runs += part->runs;
+    sum->flops += part->flops;
+    time_split_add(&sum->times, &part->times);
+    return true;
+}
+
+static bool merge_footers(Footer *sum, const Footer *part)
+{
+    for (size_t i = 0; i < BACKENDS; i++) {
+        sum->mixed_matmuls[i] += part->mixed_matmuls[i];
+        sum->stacks[i] += part->stacks[i];
+        sum->maxima[i] += part->maxima[i];
+        if (!add_checked(&sum->max_flops[i], part->max_flops[i], "flops max/rank"))
+            return false;
+    }
+    sum->stacks_lost |= part->stacks_lost;
+    sum->max_lost |= part->max_lost || sum->max_absent || part->max_absent;
+    return true;
+}
+
+static void decide(Products *products, bool gpu)
+{
+    products->fallback += gpu ? products->undecided : 0;
+    products->undecided = 0;
+}
+
+void settle_file(CountersTally *tally)
+{
+    Groups *const groups[] = {&tally->groups, &tally->shapes};
+    for (size_t i = 0; tally->total.undecided && i < COUNT_OF(groups); i++)
+        for (size_t j = 0; j < groups[i]->keys.count; j++)
+            decide(groups_totals(groups[i], j), tally->gpu_in_file);
+    decide(&tally->total, tally->gpu_in_file);
+    tally->gpu_in_file = false;
+    Footer *footer = &tally->footer;
+    footer->max_absent |= tally->total.flops && !footer->maxima[BACKEND_BLAS] &&
+                          !footer->maxima[BACKEND_SMM] && !footer->maxima[BACKEND_ACC];
+}
+
+static bool merge(Plan *plan, Tally *into, Tally *from)
+{
+    (void)plan;
+    CountersTally *sum = into, *part = from;
+    if (sum->file != part->file) {
+        settle_file(sum);
+        settle_file(part);
+    }
+    if (!add_to_total(sum, part->total) || !add_time(sum, part->all_time) ||
+        !merge_footers(&sum->footer, &part->footer))
+        return false;
+    groups_merge(&sum->groups, &part->groups, merge_products, NULL);
+    groups_merge(&sum->shapes, &part->shapes, merge_products, NULL);
+    groups_merge(&sum->timers, &part->timers, merge_timers, NULL);
+    groups_merge(&sum->setups, &part->setups, merge_setups, NULL);
+    if (!sum->blocks) {
+        sum->printed = part->printed;
+        part->printed = (Statistics){0};
+    }
+    sum->blocks += part->blocks;
+    sum->abandoned += part->abandoned;
+    sum->has_tables |= part->has_tables;
+    sum->has_timer_tables |= part->has_timer_tables;
+    sum->filtered |= part->filtered;
+    sum->gpu |= part->gpu;
+    sum->gpu_in_file |= part->gpu_in_file;
+    sum->has_shapes |= part->has_shapes;
+    sum->has_shapeless |= part->has_shapeless;
+    sum->has_wide_shapes |= part->has_wide_shapes;
+    return true;
+}
+
+static void discard(Plan *plan, Tally *counters)
+{
+    (void)plan;
+    CountersTally *tally = counters;
+    groups_free(&tally->groups);
+    groups_free(&tally->shapes);
+    groups_free(&tally->timers);
+    groups_free(&tally->setups);
+    free(tally->printed.shapes);
+    free(tally);
+}
+
+static bool check(Plan *counters_plan, Names seen)
+{
+    const CountersPlan *plan = counters_plan;
+    const Names names = plan->saw_log ? log_columns(plan) : seen;
+    const bool of_timers = plan->timers || (!plan->saw_log && table_kind(seen) == TABLE_TIMERS);
+    return grouping_check(of_timers ? &plan->routines : &plan->grouping, names) &&
+           where_check(&plan->request->common.where, names);
+}
+
+static void finish(Plan *counters_plan)
+{
+    CountersPlan *plan = counters_plan;
+    grouping_free(&plan->grouping);
+    grouping_free(&plan->routines);
+    grouping_free(&plan->shape);
+    free(plan);
+}
+
+const Subject counters_subject = {
+    .name = "DBCSR counters",
+    .kinds = {TABLE_COUNTERS, TABLE_SHAPE_SUMMARY, TABLE_TIMERS},
+    .raw = &cp2k_format,
+    .options = options,
+    .option_count = COUNT_OF(options),
+    .own_format = "dbcsr",
+    .plan = plan_counters,
+    .start = start,
+    .bind = counters_bind,
+    .binding_size = TABLE_BINDING_SIZE,
+    .add = counters_add_rows,
+    .merge = merge,
+    .print = counters_print,
+    .discard = discard,
+    .finish = finish,
+    .check = check,
+};

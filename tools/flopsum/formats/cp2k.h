@@ -1,0 +1,42 @@
+/* CP2K's logs: the facts of each run, its DBCSR statistics and its T I M I N G table. */
+#ifndef FLOPSUM_FORMATS_CP2K_H
+#define FLOPSUM_FORMATS_CP2K_H
+
+#include "lib/input.h"
+#include "tools/flopsum/counters/statistics.h"
+
+enum { CP2K_ROW_LIMIT = 100000 }; /* shapes in one block, and routines in one table */
+
+/* Seconds, as the average and the maximum over the ranks. */
+typedef enum { TIME_SELF, TIME_SELF_MAX, TIME_TOTAL, TIME_TOTAL_MAX, TIMES } TimeKind;
+
+typedef struct {
+    size_t name_start, name_size; /* in the run's `names` */
+    int64_t calls;                /* -1: too many to print */
+    Fixed time[TIMES];
+} Routine;
+
+/* It belongs to the reader, which reuses it for the next run. */
+typedef struct {
+    Buf version, ranks, threads; /* empty if the log does not say */
+    bool gpu;
+    bool has_statistics, has_timing;
+    Statistics statistics;
+    Routine *routines;
+    size_t routine_count, routine_capacity;
+    Buf names;
+    Fixed message_time; /* before CP2K 5, MPI is timed in a table of its own */
+} Cp2kRun;
+
+static inline Str routine_name(const Cp2kRun *run, const Routine *routine)
+{
+    return (Str){run->names.p + routine->name_start, routine->name_size};
+}
+
+bool cp2k_recognise(Input *input);
+/* Calls `take` for each run that has statistics or timings, and counts in `*abandoned` the starts
+ * that have neither. */
+bool cp2k_read(Input *input, bool (*take)(void *job, const Cp2kRun *run), void *job,
+               size_t *abandoned);
+
+#endif

@@ -1,0 +1,219 @@
+/* The DBCSR STATISTICS block, in every layout. Rows are split into words, so the widths of the
+ * fields, which changed between versions, do not matter. */
+#include "lib/figure.h"
+#include "lib/memory.h"
+#include "tools/flopsum/formats/cp2k_tables.h"
+
+#include <math.h>
+
+/* Fortran's F5.1 and F9.1. */
+static inline bool read_tenths(Str word, float *value)
+{
+    Decimal tenths;
+    if (!decimal_parse(word, &tenths) || tenths.exponent != -1 || tenths.digits < 0 ||
+        tenths.digits > INT32_MAX)
+        return false;
+    *value = (float)((double)(int32_t)tenths.digits / 10);
+    return true;
+}
+
+static bool read_shares(const Str *words, float pct[PRINTED_BACKENDS])
+{
+    float sum = 0;
+    for (size_t i = 0; i < PRINTED_BACKENDS; i++) {
+        const Str word = words[i];
+        if (word.p[word.n - 1] != '%' || !read_tenths(str_head(word, word.n - 1), &pct[i]))
+            return false;
+        sum += pct[i];
+    }
+    return sum == 0 || fabsf(sum - 100) < 0.25F;
+}
+
+/* A count that may be printed as 1.234567E+09. */
+static bool read_rounded(Str word, int64_t *count, double *error)
+{
+    Decimal value;
+    Wide whole;
+    if (!decimal_parse(word, &value) || !decimal_scale(value, 0, &whole) || whole < 0 ||
+        whole > INT64_MAX)
+        return false;
+    *count = (int64_t)whole;
+    *error = value.exponent > 0 || str_contains(word, "E") ? decimal_rounding(value) : 0;
+    return true;
+}
+
+static inline bool divide_exactly(int64_t *count, int64_t unit)
+{
+    const bool whole = *count % unit == 0;
+    *count /= unit;
+    return whole;
+}
+
+/* The figures after a label, in multiples of `unit`. With `error`, the total may be rounded. */
+static bool read_counter(const BlockLayout *layout, const Str *words, size_t count, int64_t unit,
+                         double *error, Counter *counter)
+{
+    int64_t total, gpu, sum;
+    float pct[PRINTED_BACKENDS];
+    if (layout->by_device) {
+        if (count != 3 || !read_count(words[0], &total) || !read_count(words[1], &gpu) ||
+            !read_tenths(words[2], pct) || __builtin_add_overflow(total, gpu, &sum) ||
+            !divide_exactly(&total, unit) || !divide_exactly(&gpu, unit))
+            return false;
+        *counter = counter_of_parts((const Wide[BACKENDS]){[BACKEND_ACC] = gpu, total});
+        return true;
+    }
+    if (count != 4 ||
+        !(error ? read_rounded(words[0], &total, error) : read_count(words[0], &total)) ||
+        !divide_exactly(&total, unit) || !read_shares(words + 1, pct))
+        return false;
+    *counter = counter_of_shares(total, pct);
+    return true;
+}
+
+static bool read_sizes(const Str *words, Shape *shape)
+{
+    shape->unit = 2;
+    for (size_t i = 0; i < COUNT_OF(shape->size); i++) {
+        if (i && !str_is(words[2 * i - 1], "x"))
+            return false;
+        if (is_overflow_mark(words[2 * i])) {
+            shape->size[i] = SIZE_TOO_WIDE;
+            shape->unit = 0;
+        } else if (!read_count(words[2 * i], &shape->size[i]) ||
+                   __builtin_mul_overflow(shape->unit, shape->size[i], &shape->unit)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* `rest` follows the word "flops", or "matmuls" in the first layout, which counts those. */
+static RowOutcome read_shape(Statistics *statistics, const BlockLayout *layout, const LogLine *line,
+                             Str rest, bool counts_flops)
+{
+    enum { SIZE_WORDS = 5 };
+    if (statistics->count == CP2K_ROW_LIMIT)
+        return reject_long_table(line, BLOCK_TITLE);
+    RESERVE(statistics->shapes, statistics->capacity, statistics->count + 1);
+    Shape *shape = &statistics->shapes[statistics->count++];
+    Words words;
+    split_words(rest, &words);
+    if (words.count <= SIZE_WORDS || !read_sizes(words.each, shape) ||
+        (!counts_flops && !shape->unit))
+        return reject_row(line, BLOCK_TITLE);
+    shape->untuned = str_is(words.each[words.count - 1], "(*)");
+    statistics->marks_untuned |= shape->untuned || str_ends(rest, "%     ");
+    int64_t flops;
+    if (!read_counter(layout, words.each + SIZE_WORDS, words.count - SIZE_WORDS - shape->untuned,
+                      counts_flops && shape->unit ? shape->unit : 1, NULL, &shape->multiples) ||
+        __builtin_mul_overflow(shape->multiples.total, shape->unit, &flops))
+        return reject_row(line, BLOCK_TITLE);
+    return ROW_TAKEN;
+}
+
+static bool read_averages(Statistics *statistics, Str rest)
+{
+    Words words;
+    split_words(rest, &words);
+    for (size_t i = 0; i < PRINTED_BACKENDS; i++) {
+        statistics->average[i] = INFINITY;
+        if (words.count != PRINTED_BACKENDS ||
+            !(is_overflow_mark(words.each[i])
+                  ? words.each[i].n == 9
+                  : read_tenths(words.each[i], &statistics->average[i])))
+            return false;
+    }
+    return statistics->has_average = true;
+}
+
+static bool fail_sum(const LogLine *line, const char *what, Wide rows, int64_t total)
+{
+    return line_fail(line,
+                     "the rows of " BLOCK_TITLE " add up to %s %s, but its total is %s: rows are "
+                     "missing or were edited, so copy the whole block",
+                     figure_count(rows).text, what, figure_count(total).text);
+}
+
+/* Before CP2K 5.1, the flops of mixed-shape stacks show only as a surplus in the total. */
+static Counter implied_mixed_flops(const Statistics *statistics, const BlockLayout *layout,
+                                   Wide shaped, Wide shaped_on_gpu)
+{
+    const Counter *total = &statistics->totals[LINE_FLOPS];
+    const Counter *matmuls = &statistics->totals[LINE_MIXED_MATMULS];
+    const Wide flops = matmuls->total && total->total > shaped ? total->total - shaped : 0;
+    if (!layout->by_device)
+        return counter_of_shares((int64_t)flops, flops ? matmuls->pct : (const float[3]){0});
+    Wide gpu = total->on[BACKEND_ACC] - shaped_on_gpu;
+    gpu = gpu < 0 ? 0 : gpu > flops ? flops : gpu;
+    return counter_of_parts((const Wide[BACKENDS]){[BACKEND_ACC] = gpu, flops - gpu});
+}
+
+static bool complete(Statistics *statistics, const BlockLayout *layout, const LogLine *line)
+{
+    Counter *totals = statistics->totals;
+    for (size_t i = 0; i < TOTAL_LINES; i++)
+        if (!totals[i].present && i != LINE_MIXED_FLOPS && i != LINE_MAX_FLOPS)
+            return line_fail(line, BLOCK_TITLE " has no line '%s': copy the whole block",
+                             total_labels[i].p);
+    Wide flops = 0, gpu_flops = 0, matmuls = totals[LINE_MIXED_MATMULS].total;
+    bool unitless = false;
+    for (size_t i = 0; i < statistics->count; i++) {
+        const Shape *shape = &statistics->shapes[i];
+        flops += shape_flops(shape);
+        gpu_flops += shape->multiples.on[BACKEND_ACC] * (shape->unit ? shape->unit : 1);
+        matmuls += shape->unit ? shape->multiples.total : 0;
+        unitless |= !shape->unit;
+    }
+    const int64_t all_matmuls = totals[LINE_MATMULS].total;
+    if (unitless ? matmuls > all_matmuls : matmuls != all_matmuls)
+        return fail_sum(line, "matmuls", matmuls, all_matmuls);
+    if (!totals[LINE_MIXED_FLOPS].present)
+        totals[LINE_MIXED_FLOPS] = implied_mixed_flops(statistics, layout, flops, gpu_flops);
+    flops += totals[LINE_MIXED_FLOPS].total;
+    if (flops > INT64_MAX ||
+        fabs((double)(flops - totals[LINE_FLOPS].total)) > 1.001 * layout->flops_error)
+        return fail_sum(line, "flops", flops, totals[LINE_FLOPS].total);
+    totals[LINE_FLOPS].total = (int64_t)flops;
+    return true;
+}
+
+static RowOutcome read_total(Statistics *statistics, BlockLayout *layout, const LogLine *line,
+                             TotalLine which, Str rest)
+{
+    double max_error;
+    double *error = which == LINE_FLOPS       ? &layout->flops_error
+                    : which == LINE_MAX_FLOPS ? &max_error
+                                              : NULL;
+    Words words;
+    statistics->max_is_bound |= which == LINE_MAX_FLOPS && str_skip(&rest, " " BOUND_LABEL);
+    split_words(rest, &words);
+    if (statistics->totals[which].present ||
+        !read_counter(layout, words.each, words.count, 1, error, &statistics->totals[which]))
+        return reject_row(line, BLOCK_TITLE);
+    return layout->by_device && which == LINE_FLOPS ? ROW_LAST : ROW_TAKEN;
+}
+
+static RowOutcome read_row(Statistics *statistics, BlockLayout *layout, const LogLine *line)
+{
+    Str rest = line->text;
+    const bool flops = str_skip(&rest, "flops");
+    const bool counter = flops || str_skip(&rest, "matmuls");
+    if (counter && (rest.n < 2 || !is_letter(rest.p[1])))
+        return read_shape(statistics, layout, line, rest, flops);
+    rest = line->text;
+    if (str_skip(&rest, "mutmuls inhomo. stacks")) /* so spelt in the first layout */
+        return read_total(statistics, layout, line, LINE_MIXED_MATMULS, rest);
+    for (size_t i = 0; i < TOTAL_LINES; i++)
+        if (str_skip(&rest, total_labels[i].p))
+            return read_total(statistics, layout, line, (TotalLine)i, rest);
+    if (str_skip(&rest, AVERAGE_LABEL))
+        return read_averages(statistics, rest) ? ROW_LAST : reject_row(line, BLOCK_TITLE);
+    return counter ? reject_row(line, BLOCK_TITLE) : ROW_FOREIGN;
+}
+
+RowOutcome cp2k_block_row(Statistics *statistics, BlockLayout *layout, const LogLine *line)
+{
+    const RowOutcome outcome = read_row(statistics, layout, line);
+    return outcome == ROW_LAST && !complete(statistics, layout, line) ? ROW_BAD : outcome;
+}

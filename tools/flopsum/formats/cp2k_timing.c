@@ -1,0 +1,82 @@
+/* The T I M I N G table, and the MPI times of MESSAGE PASSING PERFORMANCE. */
+#include "lib/memory.h"
+#include "tools/flopsum/formats/cp2k_tables.h"
+
+static inline bool read_seconds(Str word, Fixed *seconds)
+{
+    static const int32_t scales[] = {FIXED_ONE, FIXED_ONE / 10, FIXED_ONE / 100, FIXED_ONE / 1000};
+    Decimal value;
+    if (!decimal_parse(word, &value) || value.exponent > 0 || value.exponent < -3 ||
+        value.digits < 0 || value.digits > INT32_MAX)
+        return false;
+    *seconds = (int64_t)value.digits * scales[-value.exponent];
+    return true;
+}
+
+static bool is_fraction(Str word)
+{
+    return is_digit(*word.p) && memchr(word.p, '.', word.n);
+}
+
+static bool looks_like_row(const Words *words)
+{
+    size_t fractions = 0;
+    for (size_t i = 1; i < words->count; i++)
+        fractions += is_fraction(words->each[i]);
+    return fractions >= 2 && (is_digit(*words->each[1].p) || is_overflow_mark(words->each[1]));
+}
+
+/* A name may hold blanks, so the figures are counted from the right: calls, depth, the times and
+ * perhaps the slowest rank. */
+static bool read_routine(const Words *words, Routine *routine, Str *name)
+{
+    enum { FIGURES = 2 + TIMES };
+    if (words->count <= FIGURES || words->count == MOST_WORDS)
+        return false;
+    const size_t end = words->count - !is_fraction(words->each[words->count - 1]);
+    if (end <= FIGURES)
+        return false;
+    const Str *figures = words->each + end - FIGURES;
+    for (size_t i = 0; i < TIMES; i++)
+        if (!read_seconds(figures[2 + i], &routine->time[i]))
+            return false;
+    *name = (Str){words->each[0].p, (size_t)(figures[-1].p + figures[-1].n - words->each[0].p)};
+    routine->calls = -1;
+    return is_overflow_mark(figures[0]) || read_count(figures[0], &routine->calls);
+}
+
+RowOutcome cp2k_timing_row(Cp2kRun *run, const LogLine *line)
+{
+    enum { NAME_LIMIT = 200 };
+    if (str_starts(line->text, "-"))
+        return ROW_LAST;
+    Words words;
+    Routine routine;
+    Str name;
+    split_words(line->text, &words);
+    if (!read_routine(&words, &routine, &name) || name.n > NAME_LIMIT) {
+        if (looks_like_row(&words))
+            return reject_row(line, TIMING_TITLE);
+        const bool heading = str_starts(line->text, "MAXIMUM") || str_starts(line->text, "AVERAGE");
+        return heading ? ROW_TAKEN : ROW_FOREIGN;
+    }
+    if (run->routine_count == CP2K_ROW_LIMIT)
+        return reject_long_table(line, TIMING_TITLE);
+    routine.name_start = run->names.n;
+    routine.name_size = name.n;
+    buf_add(&run->names, name);
+    RESERVE(run->routines, run->routine_capacity, run->routine_count + 1);
+    run->routines[run->routine_count++] = routine;
+    return ROW_TAKEN;
+}
+
+RowOutcome cp2k_message_row(Cp2kRun *run, const LogLine *line)
+{
+    Words words;
+    Fixed seconds;
+    split_words(line->text, &words);
+    if (!str_starts(line->text, "MP_") || words.count < 3 || !read_seconds(words.each[2], &seconds))
+        return ROW_LAST;
+    run->message_time += seconds;
+    return ROW_TAKEN;
+}
