@@ -53,6 +53,7 @@ typedef struct {
     Wide runs;
     Fixed wall, average; /* of the slowest rank, and the average over ranks */
     Fixed mpi, dbcsr;    /* averages; lower bounds, since short routines are not listed */
+Fixed dbcsr_most; /* an upper bound, from where the tables stop */
 } TimeSplit;
 
 /* The runs with one version and number of ranks and threads. */
@@ -79,7 +80,7 @@ typedef struct {
     bool splits_runs;    /* the grouping has a column that varies within a run */
     bool shapes_apart;   /* totals by shape are needed, and the grouping is another */
     bool needs_routines; /* the logs' timers are shown */
-    atomic_bool saw_log;
+    atomic_bool saw_log, saw_counters, saw_timers; /* the last two as tables */
 } CountersPlan;
 
 typedef struct {
@@ -87,7 +88,8 @@ typedef struct {
     Products total;
     Groups groups, shapes; /* of Products; `shapes` only if the plan says so */
     Groups timers;         /* of Timer */
-    Wide all_time;         /* bounds every sum of timers */
+    Groups timed_runs; /* of Wide: the logs' tables, by a timer's key without the routine */
+ Wide all_time;         /* bounds every sum of timers */
     Groups setups;         /* of Setup */
     Footer footer;
     Statistics printed; /* the first log's block, for --format dbcsr */

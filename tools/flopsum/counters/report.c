@@ -3,7 +3,7 @@
 #include "tools/flopsum/counters/print.h"
 #include "tools/flopsum/present.h"
 
-enum { CULPRITS_SHOWN = 5, MOST_OF_PCT = 90 };
+enum { GROUPS_SHOWN = 12, CULPRITS_SHOWN = 5, MOST_OF_PCT = 90 };
 
 void describe_backends(Buf *out, const Products *products)
 {
@@ -130,14 +130,12 @@ static void put_in_proportion(Buf *out, const CountersTally *tally, Wide flops)
 {
     const TimeSplit split = time_split_of(tally);
     const double share = percent(flops, tally->total.flops);
-    if (share < 1 && split.mpi && percent(split.mpi, split.average) > 10)
+    if (share < 0.1 && split.mpi && percent(split.mpi, split.average) > 10)
         buf_printf(out, " That is little: MPI, with at least %s%% of the time, matters far more.",
                    weight_text(split.mpi, split.average).text);
-    else if (split.dbcsr && percent(split.dbcsr, split.average) < 10)
-        buf_printf(out, " All of DBCSR's multiplications take about %s%% of the time.",
-                   weight_text(split.dbcsr, split.average).text);
-    else if (split.runs && !split.dbcsr)
-        buf_put(out, " All of DBCSR's multiplications are too short to be among the timers.");
+    else if (split.dbcsr_most < split.average / 4)
+        buf_printf(out, " All of DBCSR's multiplications take no more than %s%% of the time.",
+                   weight_text(split.dbcsr_most, split.average).text);
 }
 
 static void report_culprits(const CountersTally *tally, const Culprits *culprits, const char *what,
@@ -203,6 +201,22 @@ static void report_mixed(const CountersTally *tally, const Groups *shapes, Repor
     buf_free(&key);
 }
 
+/* Fewer rows than other reports show, so that the findings below stay in sight. */
+static void report_groups(const CountersPlan *plan, const CountersTally *tally, Report *report)
+{
+Request request = *plan->request;
+Grid grid = {0};
+summary_grid(plan, tally, &grid);
+const bool shortened = !request.by && request.common.top < 0 && grid.rows > GROUPS_SHOWN + 1;
+if (shortened)
+request.common.top = GROUPS_SHOWN;
+if (grid.rows)
+present_in_report(&request, report, &grid);
+if (shortened)
+report_paragraph(report, "The first %d of %s; --top N or --format table shows more.", GROUPS_SHOWN, counted((Wide)grid.rows, "row").text);
+grid_free(&grid);
+}
+
 void report_counters(const CountersPlan *plan, const CountersTally *tally, Report *report)
 {
     const Products *total = &tally->total;
@@ -218,11 +232,7 @@ void report_counters(const CountersPlan *plan, const CountersTally *tally, Repor
     else
         report_paragraph(report,
                          "DBCSR multiplied nothing. Other libraries' flops are not counted.");
-    Grid grid = {0};
-    summary_grid(plan, tally, &grid);
-    if (grid.rows)
-        present_in_report(plan->request, report, &grid);
-    grid_free(&grid);
+    report_groups(plan, tally, report);
     if (!total->flops)
         return;
     if (shapes && !plan->request->total) {

@@ -160,12 +160,8 @@ void counters_print(Plan *counters_plan, Tally *tally, Tally *baseline, Output *
     CountersPlan *plan = counters_plan;
     CountersTally *const sides[] = {tally, baseline};
     const size_t count = baseline ? 2 : 1;
-    bool timers = plan->timers, products = plan->block || (plan->saw_log && !plan->timers);
-    for (size_t i = 0; i < count; i++) {
-        timers |= sides[i]->has_timer_tables;
-        products |= sides[i]->has_tables;
-    }
-    if (timers && products) {
+    const bool timers = plan->timers || plan->saw_timers;
+if (!plan->timers && timers && (plan->block || plan->saw_log || plan->saw_counters)) {
         fail("timers cannot be added to counters: give --timers to read the timers of CP2K logs");
         return;
     }

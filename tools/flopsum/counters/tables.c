@@ -36,7 +36,7 @@ static bool check_summary_key(const CountersPlan *plan, const Header *header)
 
 bool counters_bind(Plan *counters_plan, Header *header)
 {
-    const CountersPlan *plan = counters_plan;
+    CountersPlan *plan = counters_plan;
     Binding *binding = header->binding;
     find_columns(header, counter_columns, COUNTER_COLUMNS, binding->counter);
     find_columns(header, summary_columns, SUMMARY_COLUMNS, binding->summary);
@@ -49,21 +49,48 @@ bool counters_bind(Plan *counters_plan, Header *header)
     const bool timers = binding->kind == TABLE_TIMERS;
     binding->key = grouping_bind(timers ? &plan->routines : &plan->grouping, header);
     binding->shape = grouping_bind(&plan->shape, header);
-    if (plan->timers && !timers)
+    *(timers ? &plan->saw_timers : &plan->saw_counters) = true;
+if (plan->timers && !timers)
         return fail_at(header->source, header->line,
                        "holds counters, which have no timers: --timers reads CP2K logs");
     return binding->kind != TABLE_SHAPE_SUMMARY || check_summary_key(plan, header);
 }
 
+/* As key_of_row(), but 13.0 is 13 and SMM is smm, however a data frame or a person spelt them. */
+static void add_key(Buf *key, const Adding *adding, KeyColumns columns)
+{
+Buf *scratch = &adding->tally->groups.scratch;
+for (size_t i = 0; i < columns.count; i++) {
+const int column = columns.columns[i].place.index;
+CounterColumn which = COUNTER_KIND;
+while (which <= COUNTER_BACKEND && adding->binding->counter[which] != column)
+which++;
+Wide size;
+if (column == NO_COLUMN || which > COUNTER_BACKEND) {
+key_of_row(key, (KeyColumns){&columns.columns[i], 1}, adding->row, scratch);
+} else if (which == COUNTER_KIND || which == COUNTER_BACKEND) {
+buf_set(scratch, row_text(adding->row, column));
+for (size_t at = 0; at < scratch->n; at++)
+scratch->p[at] = to_lower(scratch->p[at]);
+key_add(key, buf_str(scratch));
+} else if (row_count(adding->row, column, &size) == CELL_FILLED) {
+const Figure plain = figure_count(size);
+key_add(key, figure_str(&plain));
+} else {
+key_add(key, STR(""));
+}
+}
+}
+
 static bool add_row_products(const Adding *adding, Products *products)
 {
     CountersTally *tally = adding->tally;
-    Buf *keys = &tally->groups.batch, *scratch = &tally->groups.scratch;
+    Buf *keys = &tally->groups.batch;
     keys->n = 0;
-    key_of_row(keys, adding->binding->key, adding->row, scratch);
+    add_key(keys, adding, adding->binding->key);
     const size_t size = keys->n;
     if (adding->plan->shapes_apart)
-        key_of_row(keys, adding->binding->shape, adding->row, scratch);
+        add_key(keys, adding, adding->binding->shape);
     products->file = tally->file;
     products->line = adding->row->line;
     return add_products(adding->plan, tally, str_head(buf_str(keys), size),
@@ -102,7 +129,7 @@ static bool read_unit(const Adding *adding, Wide *unit)
 static bool check_no_sizes(const Adding *adding)
 {
     for (CounterColumn column = COUNTER_M; column <= COUNTER_K; column++)
-        if (row_text(adding->row, adding->binding->counter[column]).n)
+        if (!is_missing(row_text(adding->row, adding->binding->counter[column])))
             return row_reject(adding->row, adding->binding->counter[column],
                               "but mixed-shape stacks have empty m, n and k");
     return true;
@@ -273,7 +300,7 @@ static bool add_summary_row(const Adding *adding)
     products.printed |= !str_is_fold(row_text(row, columns[SUMMARY_BASIS]), "counted");
     const bool sized = sizes[COUNTER_M] != NO_COLUMN && sizes[COUNTER_N] != NO_COLUMN &&
                        sizes[COUNTER_K] != NO_COLUMN;
-    const bool mixed = sized && !row_text(row, sizes[COUNTER_M]).n;
+    const bool mixed = sized && is_missing(row_text(row, sizes[COUNTER_M]));
     if (sized && !(mixed ? check_no_sizes(adding) : read_shape_flops(adding, &products)))
         return false;
     if (!add_row_products(adding, &products))

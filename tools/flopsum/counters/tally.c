@@ -68,7 +68,8 @@ static Tally *start(Plan *plan, size_t file)
     tally->file = file;
     tally->groups.size = tally->shapes.size = sizeof(Products);
     tally->timers.size = sizeof(Timer);
-    tally->setups.size = sizeof(Setup);
+    tally->timed_runs.size = sizeof(Wide);
+tally->setups.size = sizeof(Setup);
     return tally;
 }
 
@@ -176,6 +177,13 @@ void time_split_add(TimeSplit *sum, const TimeSplit *part)
     sum->average += part->average;
     sum->mpi += part->mpi;
     sum->dbcsr += part->dbcsr;
+sum->dbcsr_most += part->dbcsr_most;
+}
+
+static bool merge_counts(void *into, void *from)
+{
+*(Wide *)into += *(const Wide *)from;
+return true;
 }
 
 static bool merge_setups(void *into, void *from)
@@ -235,7 +243,8 @@ static bool merge(Plan *plan, Tally *into, Tally *from)
     groups_merge(&sum->groups, &part->groups, merge_products, NULL);
     groups_merge(&sum->shapes, &part->shapes, merge_products, NULL);
     groups_merge(&sum->timers, &part->timers, merge_timers, NULL);
-    groups_merge(&sum->setups, &part->setups, merge_setups, NULL);
+    groups_merge(&sum->timed_runs, &part->timed_runs, merge_counts, NULL);
+groups_merge(&sum->setups, &part->setups, merge_setups, NULL);
     if (!sum->blocks) {
         sum->printed = part->printed;
         part->printed = (Statistics){0};
@@ -260,7 +269,8 @@ static void discard(Plan *plan, Tally *counters)
     groups_free(&tally->groups);
     groups_free(&tally->shapes);
     groups_free(&tally->timers);
-    groups_free(&tally->setups);
+    groups_free(&tally->timed_runs);
+groups_free(&tally->setups);
     free(tally->printed.shapes);
     free(tally);
 }
@@ -269,7 +279,7 @@ static bool check(Plan *counters_plan, Names seen)
 {
     const CountersPlan *plan = counters_plan;
     const Names names = plan->saw_log ? log_columns(plan) : seen;
-    const bool of_timers = plan->timers || (!plan->saw_log && table_kind(seen) == TABLE_TIMERS);
+    const bool of_timers = plan->timers || plan->saw_timers;
     return grouping_check(of_timers ? &plan->routines : &plan->grouping, names) &&
            where_check(&plan->request->common.where, names);
 }

@@ -35,6 +35,7 @@ TimeSplit time_split_of(const CountersTally *tally)
     for (size_t i = 0; i < groups.keys.count; i++)
         time_split_add(&split, groups_totals(&groups, i));
     groups_free(&groups);
+split.dbcsr_most = split.runs == 1 && split.dbcsr ? split.dbcsr : split.wall;
     return split.average ? split : (TimeSplit){0};
 }
 
@@ -57,7 +58,7 @@ static void fold_routines(Groups *timers)
 
 void timers_settle(const CountersPlan *plan, CountersTally *tally)
 {
-    /* Every table lists CP2K itself, so the most runs in a group are all of its runs. */
+    /* Every table lists CP2K itself, so a group's most runs are all, unless --where hid it. */
     Groups *timers = &tally->timers, runs = {.size = sizeof(Wide)};
     for (size_t pass = 0; pass < 2; pass++) {
         for (size_t i = 0; i < timers->keys.count; i++) {
@@ -65,6 +66,8 @@ void timers_settle(const CountersPlan *plan, CountersTally *tally)
             Str group = STR("");
             routine_of(timers->keys.keys[i], &group);
             Wide *most = groups_at(&runs, group);
+const Wide *tables = groups_find(&tally->timed_runs, group);
+*most = tables && *tables > *most ? *tables : *most;
             *most = timer->figure[TIMER_RUNS] > *most ? timer->figure[TIMER_RUNS] : *most;
             timer->partial |= timer->figure[TIMER_RUNS] < *most;
         }
@@ -163,8 +166,10 @@ static void describe_split(Buf *out, const TimeSplit *split, Wide runs)
         buf_printf(out, " DBCSR's multiplications take %s%s%%%s.", runs > 1 ? "at least " : "",
                    weight_text(split->dbcsr, split->average).text,
                    split->mpi ? ", which includes their own MPI" : "");
-    else
-        buf_put(out, " DBCSR's multiplications are too short to be listed.");
+    else if (split->dbcsr_most < split->average / 2)
+buf_printf(out, " DBCSR's multiplications are too short to be listed: at most %s%%.", weight_text(split->dbcsr_most, split->average).text);
+else
+buf_put(out, " DBCSR's multiplications are not listed.");
 }
 
 /* Timers by routine alone, with the most self time first. The caller frees both. */
