@@ -53,7 +53,7 @@ typedef struct {
     Wide runs;
     Fixed wall, average; /* of the slowest rank, and the average over ranks */
     Fixed mpi, dbcsr;    /* averages; lower bounds, since short routines are not listed */
-Fixed dbcsr_most; /* an upper bound, from where the tables stop */
+    Fixed dbcsr_most;    /* an upper bound, from where the tables stop */
 } TimeSplit;
 
 /* The runs with one version and number of ranks and threads. */
@@ -88,8 +88,8 @@ typedef struct {
     Products total;
     Groups groups, shapes; /* of Products; `shapes` only if the plan says so */
     Groups timers;         /* of Timer */
-    Groups timed_runs; /* of Wide: the logs' tables, by a timer's key without the routine */
- Wide all_time;         /* bounds every sum of timers */
+    Groups timed_runs;     /* of Wide: the logs' tables, by a timer's key without the routine */
+    Wide all_time;         /* bounds every sum of timers */
     Groups setups;         /* of Setup */
     Footer footer;
     Statistics printed; /* the first log's block, for --format dbcsr */

@@ -270,15 +270,15 @@ static TimeSplit split_time(const Cp2kRun *run)
 {
     TimeSplit split = {0};
     Fixed least = 0;
-bool by_total_time = true;
-for (size_t i = 0; i < run->routine_count; i++) {
-const Fixed *time = run->routines[i].time;
-time_split_note(&split, routine_name(run, &run->routines[i]), time);
-by_total_time &= !i || time[TIME_TOTAL_MAX] <= least;
-least = time[TIME_TOTAL_MAX];
-}
-/* Only a table in the default order drops routines by their total time. */
-split.dbcsr_most = split.dbcsr ? split.dbcsr : by_total_time ? least : split.wall;
+    bool by_total_time = true;
+    for (size_t i = 0; i < run->routine_count; i++) {
+        const Fixed *time = run->routines[i].time;
+        time_split_note(&split, routine_name(run, &run->routines[i]), time);
+        by_total_time &= !i || time[TIME_TOTAL_MAX] <= least;
+        least = time[TIME_TOTAL_MAX];
+    }
+    /* Only a table in the default order drops routines by their total time. */
+    split.dbcsr_most = split.dbcsr ? split.dbcsr : by_total_time ? least : split.wall;
     split.mpi = run->message_time > split.mpi ? run->message_time : split.mpi;
     split.runs = 1;
     return split.average ? split : (TimeSplit){0};
@@ -302,10 +302,10 @@ static bool add_run(void *job, const Cp2kRun *run)
     if (!keeps(log, true))
         return true;
     const Wide flops_before = tally->total.flops;
-if (log->plan->timers) {
-const Grouping but_routine = {.count = log->plan->routines.count - 1};
-++*(Wide *)groups_at(&tally->timed_runs, key_of_cells(log, &but_routine));
-}
+    if (log->plan->timers) {
+        const Grouping but_routine = {.count = log->plan->routines.count - 1};
+        ++*(Wide *)groups_at(&tally->timed_runs, key_of_cells(log, &but_routine));
+    }
     if (!log->plan->timers && !add_statistics(log))
         return false;
     for (size_t i = 0; log->plan->needs_routines && i < run->routine_count; i++)

@@ -204,17 +204,18 @@ static void report_mixed(const CountersTally *tally, const Groups *shapes, Repor
 /* Fewer rows than other reports show, so that the findings below stay in sight. */
 static void report_groups(const CountersPlan *plan, const CountersTally *tally, Report *report)
 {
-Request request = *plan->request;
-Grid grid = {0};
-summary_grid(plan, tally, &grid);
-const bool shortened = !request.by && request.common.top < 0 && grid.rows > GROUPS_SHOWN + 1;
-if (shortened)
-request.common.top = GROUPS_SHOWN;
-if (grid.rows)
-present_in_report(&request, report, &grid);
-if (shortened)
-report_paragraph(report, "The first %d of %s; --top N or --format table shows more.", GROUPS_SHOWN, counted((Wide)grid.rows, "row").text);
-grid_free(&grid);
+    Request request = *plan->request;
+    Grid grid = {0};
+    summary_grid(plan, tally, &grid);
+    const bool shortened = !request.by && request.common.top < 0 && grid.rows > GROUPS_SHOWN + 1;
+    if (shortened)
+        request.common.top = GROUPS_SHOWN;
+    if (grid.rows)
+        present_in_report(&request, report, &grid);
+    if (shortened)
+        report_paragraph(report, "The first %d of %s; --top N or --format table shows more.",
+                         GROUPS_SHOWN, counted((Wide)grid.rows, "row").text);
+    grid_free(&grid);
 }
 
 void report_counters(const CountersPlan *plan, const CountersTally *tally, Report *report)

@@ -161,7 +161,7 @@ void counters_print(Plan *counters_plan, Tally *tally, Tally *baseline, Output *
     CountersTally *const sides[] = {tally, baseline};
     const size_t count = baseline ? 2 : 1;
     const bool timers = plan->timers || plan->saw_timers;
-if (!plan->timers && timers && (plan->block || plan->saw_log || plan->saw_counters)) {
+    if (!plan->timers && timers && (plan->block || plan->saw_log || plan->saw_counters)) {
         fail("timers cannot be added to counters: give --timers to read the timers of CP2K logs");
         return;
     }

@@ -50,7 +50,7 @@ bool counters_bind(Plan *counters_plan, Header *header)
     binding->key = grouping_bind(timers ? &plan->routines : &plan->grouping, header);
     binding->shape = grouping_bind(&plan->shape, header);
     *(timers ? &plan->saw_timers : &plan->saw_counters) = true;
-if (plan->timers && !timers)
+    if (plan->timers && !timers)
         return fail_at(header->source, header->line,
                        "holds counters, which have no timers: --timers reads CP2K logs");
     return binding->kind != TABLE_SHAPE_SUMMARY || check_summary_key(plan, header);
@@ -59,27 +59,27 @@ if (plan->timers && !timers)
 /* As key_of_row(), but 13.0 is 13 and SMM is smm, however a data frame or a person spelt them. */
 static void add_key(Buf *key, const Adding *adding, KeyColumns columns)
 {
-Buf *scratch = &adding->tally->groups.scratch;
-for (size_t i = 0; i < columns.count; i++) {
-const int column = columns.columns[i].place.index;
-CounterColumn which = COUNTER_KIND;
-while (which <= COUNTER_BACKEND && adding->binding->counter[which] != column)
-which++;
-Wide size;
-if (column == NO_COLUMN || which > COUNTER_BACKEND) {
-key_of_row(key, (KeyColumns){&columns.columns[i], 1}, adding->row, scratch);
-} else if (which == COUNTER_KIND || which == COUNTER_BACKEND) {
-buf_set(scratch, row_text(adding->row, column));
-for (size_t at = 0; at < scratch->n; at++)
-scratch->p[at] = to_lower(scratch->p[at]);
-key_add(key, buf_str(scratch));
-} else if (row_count(adding->row, column, &size) == CELL_FILLED) {
-const Figure plain = figure_count(size);
-key_add(key, figure_str(&plain));
-} else {
-key_add(key, STR(""));
-}
-}
+    Buf *scratch = &adding->tally->groups.scratch;
+    for (size_t i = 0; i < columns.count; i++) {
+        const int column = columns.columns[i].place.index;
+        CounterColumn which = COUNTER_KIND;
+        while (which <= COUNTER_BACKEND && adding->binding->counter[which] != column)
+            which++;
+        Wide size;
+        if (column == NO_COLUMN || which > COUNTER_BACKEND) {
+            key_of_row(key, (KeyColumns){&columns.columns[i], 1}, adding->row, scratch);
+        } else if (which == COUNTER_KIND || which == COUNTER_BACKEND) {
+            buf_set(scratch, row_text(adding->row, column));
+            for (size_t at = 0; at < scratch->n; at++)
+                scratch->p[at] = to_lower(scratch->p[at]);
+            key_add(key, buf_str(scratch));
+        } else if (row_count(adding->row, column, &size) == CELL_FILLED) {
+            const Figure plain = figure_count(size);
+            key_add(key, figure_str(&plain));
+        } else {
+            key_add(key, STR(""));
+        }
+    }
 }
 
 static bool add_row_products(const Adding *adding, Products *products)

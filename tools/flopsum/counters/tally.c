@@ -69,7 +69,7 @@ static Tally *start(Plan *plan, size_t file)
     tally->groups.size = tally->shapes.size = sizeof(Products);
     tally->timers.size = sizeof(Timer);
     tally->timed_runs.size = sizeof(Wide);
-tally->setups.size = sizeof(Setup);
+    tally->setups.size = sizeof(Setup);
     return tally;
 }
 
@@ -177,13 +177,13 @@ void time_split_add(TimeSplit *sum, const TimeSplit *part)
     sum->average += part->average;
     sum->mpi += part->mpi;
     sum->dbcsr += part->dbcsr;
-sum->dbcsr_most += part->dbcsr_most;
+    sum->dbcsr_most += part->dbcsr_most;
 }
 
 static bool merge_counts(void *into, void *from)
 {
-*(Wide *)into += *(const Wide *)from;
-return true;
+    *(Wide *)into += *(const Wide *)from;
+    return true;
 }
 
 static bool merge_setups(void *into, void *from)
@@ -244,7 +244,7 @@ static bool merge(Plan *plan, Tally *into, Tally *from)
     groups_merge(&sum->shapes, &part->shapes, merge_products, NULL);
     groups_merge(&sum->timers, &part->timers, merge_timers, NULL);
     groups_merge(&sum->timed_runs, &part->timed_runs, merge_counts, NULL);
-groups_merge(&sum->setups, &part->setups, merge_setups, NULL);
+    groups_merge(&sum->setups, &part->setups, merge_setups, NULL);
     if (!sum->blocks) {
         sum->printed = part->printed;
         part->printed = (Statistics){0};
@@ -270,7 +270,7 @@ static void discard(Plan *plan, Tally *counters)
     groups_free(&tally->shapes);
     groups_free(&tally->timers);
     groups_free(&tally->timed_runs);
-groups_free(&tally->setups);
+    groups_free(&tally->setups);
     free(tally->printed.shapes);
     free(tally);
 }

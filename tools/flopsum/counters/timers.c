@@ -35,7 +35,7 @@ TimeSplit time_split_of(const CountersTally *tally)
     for (size_t i = 0; i < groups.keys.count; i++)
         time_split_add(&split, groups_totals(&groups, i));
     groups_free(&groups);
-split.dbcsr_most = split.runs == 1 && split.dbcsr ? split.dbcsr : split.wall;
+    split.dbcsr_most = split.runs == 1 && split.dbcsr ? split.dbcsr : split.wall;
     return split.average ? split : (TimeSplit){0};
 }
 
@@ -66,8 +66,8 @@ void timers_settle(const CountersPlan *plan, CountersTally *tally)
             Str group = STR("");
             routine_of(timers->keys.keys[i], &group);
             Wide *most = groups_at(&runs, group);
-const Wide *tables = groups_find(&tally->timed_runs, group);
-*most = tables && *tables > *most ? *tables : *most;
+            const Wide *tables = groups_find(&tally->timed_runs, group);
+            *most = tables && *tables > *most ? *tables : *most;
             *most = timer->figure[TIMER_RUNS] > *most ? timer->figure[TIMER_RUNS] : *most;
             timer->partial |= timer->figure[TIMER_RUNS] < *most;
         }
@@ -167,9 +167,10 @@ static void describe_split(Buf *out, const TimeSplit *split, Wide runs)
                    weight_text(split->dbcsr, split->average).text,
                    split->mpi ? ", which includes their own MPI" : "");
     else if (split->dbcsr_most < split->average / 2)
-buf_printf(out, " DBCSR's multiplications are too short to be listed: at most %s%%.", weight_text(split->dbcsr_most, split->average).text);
-else
-buf_put(out, " DBCSR's multiplications are not listed.");
+        buf_printf(out, " DBCSR's multiplications are too short to be listed: at most %s%%.",
+                   weight_text(split->dbcsr_most, split->average).text);
+    else
+        buf_put(out, " DBCSR's multiplications are not listed.");
 }
 
 /* Timers by routine alone, with the most self time first. The caller frees both. */
