@@ -1,0 +1,79 @@
+/* The builds of target.c that rules.mk makes for this architecture, and which of them run here. */
+#include "kernels/kernels.h"
+
+#include <string.h>
+
+static bool always(void)
+{
+    return true;
+}
+
+#if defined __x86_64__
+extern const struct kernel avx512_f32[], avx512_f64[], avx2_f32[], avx2_f64[];
+extern const struct kernel baseline_f32[], baseline_f64[];
+
+static bool has_avx2(void)
+{
+    return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma");
+}
+
+static bool has_avx512(void)
+{
+    return has_avx2() && __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512vl") &&
+           __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("bmi2");
+}
+
+const struct target targets[] = {
+    {"avx512", has_avx512, {avx512_f32, avx512_f64}},
+    {"avx2", has_avx2, {avx2_f32, avx2_f64}},
+    {"baseline", always, {baseline_f32, baseline_f64}},
+    {0},
+};
+#elif defined __aarch64__
+#include <sys/prctl.h>
+
+extern const struct kernel sve512_f32[], sve512_f64[], sve256_f32[], sve256_f64[];
+extern const struct kernel sve128_f32[], sve128_f64[], neon_f32[], neon_f64[];
+
+/* A build for one width gives wrong results at any other. */
+static bool has_sve(int bits)
+{
+    const int length = prctl(PR_SVE_GET_VL, 0, 0, 0, 0);
+    return length >= 0 && (length & PR_SVE_VL_LEN_MASK) * 8 == bits;
+}
+
+static bool has_sve512(void)
+{
+    return has_sve(512);
+}
+
+static bool has_sve256(void)
+{
+    return has_sve(256);
+}
+
+static bool has_sve128(void)
+{
+    return has_sve(128);
+}
+
+const struct target targets[] = {
+    {"sve512", has_sve512, {sve512_f32, sve512_f64}},
+    {"sve256", has_sve256, {sve256_f32, sve256_f64}},
+    {"sve128", has_sve128, {sve128_f32, sve128_f64}},
+    {"neon", always, {neon_f32, neon_f64}},
+    {0},
+};
+#else
+extern const struct kernel baseline_f32[], baseline_f64[];
+
+const struct target targets[] = {{"baseline", always, {baseline_f32, baseline_f64}}, {0}};
+#endif
+
+const struct target *target_find(const char *prefix)
+{
+    for (const struct target *target = targets; target->name; target++)
+        if (strncmp(target->name, prefix, strlen(prefix)) == 0 && target->runs_here())
+            return target;
+    return NULL;
+}

@@ -1,0 +1,89 @@
+/* Matrix times vector, several columns at a time so that the long vector is loaded once for them. */
+#ifndef KERNELS_GEMV_H
+#define KERNELS_GEMV_H
+
+#include "kernels/workspace.h"
+
+enum { GEMV_COLUMNS = 8 };
+
+/* y[first, end) = beta y + alpha times `count` columns from j. */
+INLINE void gemv_add_columns(const struct call *call, size_t j, size_t count, real beta,
+                             size_t first, size_t end)
+{
+    const size_t lda = call->lda;
+    const real *a = (const real *)call->a + j * lda, *x = (const real *)call->x + j;
+    real *y = call->y, factor[GEMV_COLUMNS];
+    UNROLLED
+    for (size_t c = 0; c < count; c++)
+        factor[c] = (real)call->alpha * x[c];
+    for (size_t i = first; i < end; i += LANES) {
+        vec sum = load(a + i) * factor[0];
+        UNROLLED
+        for (size_t c = 1; c < count; c++)
+            sum += load(a + c * lda + i) * factor[c];
+        store_scaled(y + i, 1, sum, beta, y + i, end - i);
+    }
+}
+
+static void gemv_plain_part(const struct call *call, int part, int parts)
+{
+    const size_t first = part_start(call->m, LINE_REALS, part, parts);
+    const size_t end = part_start(call->m, LINE_REALS, part + 1, parts);
+    size_t j = 0;
+    for (; j + GEMV_COLUMNS <= call->n; j += GEMV_COLUMNS)
+        gemv_add_columns(call, j, GEMV_COLUMNS, j ? 1 : (real)call->beta, first, end);
+    for (; j < call->n; j++)
+        gemv_add_columns(call, j, 1, j ? 1 : (real)call->beta, first, end);
+}
+
+INLINE void gemv_dot_columns(const struct call *call, size_t j, size_t count)
+{
+    const size_t m = call->m, lda = call->lda;
+    const real *a = (const real *)call->a + j * lda, *x = call->x;
+    const real alpha = (real)call->alpha, beta = (real)call->beta;
+    real *y = (real *)call->y + j;
+    vec sum[GEMV_COLUMNS] = {0};
+    size_t i = 0;
+    for (; i + LANES <= m; i += LANES) {
+        UNROLLED
+        for (size_t c = 0; c < count; c++)
+            sum[c] += load(a + c * lda + i) * load(x + i);
+    }
+    if (i < m) {
+        const mask lanes = lanes_between(0, m - i);
+        UNROLLED
+        for (size_t c = 0; c < count; c++)
+            sum[c] += load_some(a + c * lda + i, lanes) * load_some(x + i, lanes);
+    }
+    UNROLLED
+    for (size_t c = 0; c < count; c++)
+        y[c] = alpha * sum_lanes(sum[c]) + (beta == 0 ? 0 : beta * y[c]);
+}
+
+static void gemv_transposed_part(const struct call *call, int part, int parts)
+{
+    const size_t end = part_start(call->n, GEMV_COLUMNS, part + 1, parts);
+    size_t j = part_start(call->n, GEMV_COLUMNS, part, parts);
+    for (; j + GEMV_COLUMNS <= end; j += GEMV_COLUMNS)
+        gemv_dot_columns(call, j, GEMV_COLUMNS);
+    for (; j < end; j++)
+        gemv_dot_columns(call, j, 1);
+}
+
+static void gemv(const struct call *call)
+{
+    const size_t x_length = call->trans_a ? call->m : call->n;
+    const size_t y_length = call->trans_a ? call->n : call->m;
+    struct call unit = *call;
+    unit.x = contiguous(call, 0, call->x, x_length, call->incx);
+    unit.y = contiguous(call, 1, call->y, y_length, call->incy);
+    run_parts(call->trans_a ? gemv_transposed_part : gemv_plain_part, &unit,
+              parts_for(call, call->m * call->n * sizeof(real)));
+    if (unit.y == call->y)
+        return;
+    real *y = first_element(call->y, y_length, call->incy);
+    for (size_t i = 0; i < y_length; i++)
+        y[(ptrdiff_t)i * call->incy] = ((const real *)unit.y)[i];
+}
+
+#endif

@@ -1,0 +1,121 @@
+/* Hybrid l1 Gauss-Seidel: x[i] += (y[i] - A[i] x) / l1[i] for each of a thread's rows in turn, with
+ * the old x outside them.
+ *
+ * The old values go first, as an spmv into the right-hand side. Then strips give each slice all that
+ * does not depend on the slice itself, which leaves one multiply-add between a row and the next. */
+#ifndef KERNELS_RELAX_H
+#define KERNELS_RELAX_H
+
+#include "kernels/l1_norm.h"
+#include "kernels/spmv.h"
+
+struct relax_part {
+    struct spmv_part outside;
+    struct strips inside;
+    real *factors; /* for each slice a vector of 1 / l1, then one of subdiagonal / l1 */
+};
+
+struct relax_plan {
+    real *rhs;
+    struct relax_part part[];
+};
+
+static bool relax_part_build(struct relax_part *part, const struct csr *matrix, int index, int parts)
+{
+    if ((parts > 1 && !spmv_part_build(&part->outside, matrix, index, parts, OUTSIDE_BLOCK)) ||
+        !strips_build(&part->inside, matrix, index, parts, INSIDE_BLOCK))
+        return false;
+    const size_t first = part->inside.first, end = part->inside.end;
+    const size_t bytes = 2 * round_up(end - first, LANES) * sizeof(real);
+    if (!(part->factors = kernel_alloc(bytes)))
+        return false;
+    memset(part->factors, 0, bytes);
+    for (size_t row = first; row < end; row++) {
+        real *factor = part->factors + (row - first) / LANES * 2 * LANES + (row - first) % LANES;
+        factor[0] = 1 / l1_norm(matrix, row, first, end);
+        for (int32_t e = matrix->start[row]; row > first && e < matrix->start[row + 1]; e++)
+            if ((size_t)matrix->column[e] + 1 == row)
+                factor[LANES] = ((const real *)matrix->value)[e] * factor[0];
+    }
+    return true;
+}
+
+static bool relax_prepare(struct call *call)
+{
+    struct relax_plan *plan = calloc(1, sizeof *plan + (size_t)call->threads * sizeof *plan->part);
+    call->plan = plan;
+    if (!plan || !(plan->rhs = kernel_alloc(call->matrix->rows * sizeof(real))))
+        return false;
+    bool ok = true;
+#pragma omp parallel for num_threads(call->threads) schedule(static, 1) reduction(&& : ok)
+    for (int p = 0; p < call->threads; p++)
+        ok = relax_part_build(&plan->part[p], call->matrix, p, call->threads) && ok;
+    return ok;
+}
+
+static void relax_release(struct call *call)
+{
+    struct relax_plan *plan = call->plan;
+    if (!plan)
+        return;
+    for (int p = 0; p < call->threads; p++) {
+        spmv_part_free(&plan->part[p].outside);
+        strips_free(&plan->part[p].inside);
+        free(plan->part[p].factors);
+    }
+    free(plan->rhs);
+    release_plan(call);
+}
+
+INLINE real rest_times(const struct strips *strips, size_t row, const real *x)
+{
+    const int32_t *start = strips->rest_start + (row - strips->first), *column = strips->rest_column;
+    const real *value = strips->rest_value;
+    real even = 0, odd = 0;
+    ptrdiff_t e = start[0];
+    for (; e + 2 <= start[1]; e += 2) {
+        even += value[e] * x[column[e]];
+        odd += value[e + 1] * x[column[e + 1]];
+    }
+    return e < start[1] ? even + odd + value[e] * x[column[e]] : even + odd;
+}
+
+static void relax_inside(const struct call *call, int index, int parts)
+{
+    const struct relax_plan *plan = call->plan;
+    const struct strips strips = plan->part[index].inside;
+    const real *rhs = parts > 1 ? plan->rhs : call->y;
+    const real *value = strips.value, *factor = plan->part[index].factors;
+    real *x = call->x, previous = 0;
+    for (size_t row = strips.first; row < strips.end; row += LANES, factor += 2 * LANES) {
+        const size_t rows = min_size(LANES, strips.end - row);
+        const int32_t *rest = strips.rest_start + (row - strips.first);
+        const vec residual = load(rhs + row) - strips_times(&strips, row, &value, x);
+        real early[LANES];
+        store(early, load(x + row) + load(factor) * residual);
+        if (rows == LANES && rest[0] == rest[LANES]) {
+            UNROLLED
+            for (size_t i = 0; i < LANES; i++)
+                x[row + i] = previous = early[i] - factor[LANES + i] * previous;
+            continue;
+        }
+        for (size_t i = 0; i < rows; i++)
+            x[row + i] = previous =
+                early[i] - factor[i] * rest_times(&strips, row + i, x) - factor[LANES + i] * previous;
+    }
+}
+
+static void relax_outside(const struct call *call, int index, int parts)
+{
+    const struct relax_plan *plan = call->plan;
+    if (parts > 1)
+        spmv_rows(&plan->part[index].outside, -1, call->x, 1, call->y, plan->rhs);
+}
+
+static void relax(const struct call *call)
+{
+    run_parts(relax_outside, call, call->threads);
+    run_parts(relax_inside, call, call->threads);
+}
+
+#endif

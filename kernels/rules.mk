@@ -1,0 +1,33 @@
+# target.c is compiled for each instruction set and precision, reference.c for each precision.
+# dispatch.c lists the same targets.
+MACHINE := $(firstword $(subst -, ,$(shell $(CC) -dumpmachine 2>/dev/null)))
+kernel_targets_x86_64 := avx512 avx2 baseline
+kernel_targets_aarch64 := sve512 sve256 sve128 neon
+KERNEL_TARGETS := $(or $(kernel_targets_$(MACHINE)),baseline)
+
+target_flags_avx512 := -mavx512f -mavx512vl -mavx512dq -mbmi2 -mfma -mprefer-vector-width=512
+target_flags_avx2 := -mavx2 -mfma
+$(foreach bits,128 256 512,\
+    $(eval target_flags_sve$(bits) := -march=armv8.2-a+sve -msve-vector-bits=$(bits)))
+
+# Tracking variables through unrolled tiles doubles the build time; line numbers stay.
+KERNEL_FLAGS = -ffp-contract=fast -fno-math-errno $(if $(filter -g%,$(CFLAGS)),-g1)
+TARGET_OBJECTS := $(foreach target,$(KERNEL_TARGETS),$(foreach bits,32 64,\
+    $(OBJ)/kernels/$(target)_f$(bits).o))
+REFERENCE_OBJECTS := $(OBJ)/kernels/reference_f32.o $(OBJ)/kernels/reference_f64.o
+real_bits = -DREAL_BITS=$(lastword $(subst _f, ,$1))
+
+$(TARGET_OBJECTS): $(OBJ)/kernels/%.o: kernels/target.c | $(BUILD)/have-build
+	$(call say,CC,'$< ($*)')
+	$(Q)mkdir -p $(@D) && $(COMPILE) $(KERNEL_FLAGS) $(call real_bits,$*) -DKERNEL_TABLE=$* \
+	    $(target_flags_$(firstword $(subst _, ,$*))) -o $@ $<
+
+$(REFERENCE_OBJECTS): $(OBJ)/kernels/%.o: kernels/reference.c | $(BUILD)/have-build
+	$(call say,CC,'$< ($*)')
+	$(Q)mkdir -p $(@D) && $(COMPILE) $(call real_bits,$*) -o $@ $<
+
+$(OBJ)/kbench.a: $(TARGET_OBJECTS) $(REFERENCE_OBJECTS) \
+    $(patsubst %,$(OBJ)/kernels/%.o,dispatch memory team)
+
+$(BUILD)/tidy/kernels/target.c.ok $(BUILD)/tidy/kernels/reference.c.ok: \
+    TIDY_FLAGS = -DREAL_BITS=64 -DKERNEL_TABLE=table $(target_flags_$(firstword $(KERNEL_TARGETS)))

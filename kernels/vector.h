@@ -1,0 +1,155 @@
+/* Level 1: axpy, scal, copy, set and dot. They differ only in one line of arithmetic. */
+#ifndef KERNELS_VECTOR_H
+#define KERNELS_VECTOR_H
+
+#include "kernels/simd.h"
+#include "kernels/team.h"
+
+enum { VECTOR_UNROLL = 8, VECTOR_STEP = VECTOR_UNROLL * LANES };
+
+/* One thread's share of the operands. A routine with one vector has it as both x and y. */
+struct span {
+    const real *x;
+    real *y;
+    ptrdiff_t incx, incy;
+    size_t n;
+};
+
+INLINE struct span span_of(const struct call *call, bool has_y, int part, int parts)
+{
+    const size_t first = part_start(call->n, VECTOR_STEP, part, parts);
+    const size_t end = part_start(call->n, VECTOR_STEP, part + 1, parts);
+    const ptrdiff_t incx = call->incx, incy = has_y ? call->incy : incx;
+    real *x = first_element(call->x, call->n, incx) + (ptrdiff_t)first * incx;
+    real *y = has_y ? first_element(call->y, call->n, incy) + (ptrdiff_t)first * incy : x;
+    return (struct span){x, y, incx, incy, end - first};
+}
+
+/* The new y, for scalars and vectors alike. What a routine does not use is never loaded. */
+#define UPDATED(routine, alpha, x, y)                                                              \
+    ((routine) == AXPY   ? (alpha) * (x) + (y)                                                     \
+     : (routine) == SCAL ? (alpha) * (y)                                                           \
+     : (routine) == COPY ? (x)                                                                     \
+                         : (alpha))
+
+INLINE void update_part(enum routine routine, const struct call *call, int part, int parts)
+{
+    const bool has_y = routine == AXPY || routine == COPY;
+    const struct span s = span_of(call, has_y, part, parts);
+    const real alpha = (real)call->alpha;
+    if (s.incx != 1 || s.incy != 1) {
+        for (ptrdiff_t i = 0; i < (ptrdiff_t)s.n; i++)
+            s.y[i * s.incy] = UPDATED(routine, alpha, s.x[i * s.incx], s.y[i * s.incy]);
+        return;
+    }
+    const vec alphas = splat(alpha);
+    const size_t bytes = (has_y ? 2 : 1) * call->n * sizeof(real);
+    size_t i = 0;
+    if ((routine == COPY || routine == SET) && bytes > cache_bytes(2) * (size_t)parts &&
+        bytes > cache_bytes(3)) {
+        for (; i + LANES <= s.n; i += LANES)
+            stream(s.y + i, UPDATED(routine, alphas, load(s.x + i), alphas));
+        end_streaming();
+    }
+    for (; i + VECTOR_STEP <= s.n; i += VECTOR_STEP) {
+        UNROLLED
+        for (size_t u = 0; u < VECTOR_STEP; u += LANES)
+            store(s.y + i + u, UPDATED(routine, alphas, load(s.x + i + u), load(s.y + i + u)));
+    }
+    for (; i < s.n; i += LANES) {
+        const mask lanes = lanes_between(0, min_size(LANES, s.n - i));
+        const vec y = UPDATED(routine, alphas, load_some(s.x + i, lanes), load_some(s.y + i, lanes));
+        store_some(s.y + i, y, lanes);
+    }
+}
+
+static void axpy_part(const struct call *call, int part, int parts)
+{
+    update_part(AXPY, call, part, parts);
+}
+
+static void scal_part(const struct call *call, int part, int parts)
+{
+    update_part(SCAL, call, part, parts);
+}
+
+static void copy_part(const struct call *call, int part, int parts)
+{
+    update_part(COPY, call, part, parts);
+}
+
+static void set_part(const struct call *call, int part, int parts)
+{
+    update_part(SET, call, part, parts);
+}
+
+static void axpy(const struct call *call)
+{
+    run_parts(axpy_part, call, parts_for(call, 2 * call->n * sizeof(real)));
+}
+
+static void scal(const struct call *call)
+{
+    run_parts(scal_part, call, parts_for(call, call->n * sizeof(real)));
+}
+
+static void copy(const struct call *call)
+{
+    run_parts(copy_part, call, parts_for(call, 2 * call->n * sizeof(real)));
+}
+
+static void set(const struct call *call)
+{
+    run_parts(set_part, call, parts_for(call, call->n * sizeof(real)));
+}
+
+/* The sum of x[i] y[i], or of x[i] alone. */
+INLINE real reduce_span(struct span s, bool has_y)
+{
+    if (s.incx != 1 || s.incy != 1) {
+        double sum = 0;
+        for (ptrdiff_t i = 0; i < (ptrdiff_t)s.n; i++)
+            sum += s.x[i * s.incx] * (has_y ? s.y[i * s.incy] : 1);
+        return (real)sum;
+    }
+    vec sum[VECTOR_UNROLL] = {0};
+    size_t i = 0;
+    for (; i + VECTOR_STEP <= s.n; i += VECTOR_STEP) {
+        UNROLLED
+        for (size_t u = 0; u < VECTOR_UNROLL; u++)
+            sum[u] += load(s.x + i + u * LANES) * (has_y ? load(s.y + i + u * LANES) : splat(1));
+    }
+    vec total = ((sum[0] + sum[1]) + (sum[2] + sum[3])) + ((sum[4] + sum[5]) + (sum[6] + sum[7]));
+    for (; i < s.n; i += LANES) {
+        const mask lanes = lanes_between(0, min_size(LANES, s.n - i));
+        total += load_some(s.x + i, lanes) * (has_y ? load_some(s.y + i, lanes) : splat(1));
+    }
+    return sum_lanes(total);
+}
+
+typedef real sum_function(const struct call *call, int part, int parts);
+
+static inline void sum_parts(sum_function *function, const struct call *call, int parts)
+{
+    if (parts == 1) {
+        *(real *)call->c = function(call, 0, 1);
+        return;
+    }
+    double sum = 0;
+#pragma omp parallel for num_threads(call->threads) schedule(static, 1) reduction(+ : sum)
+    for (int part = 0; part < parts; part++)
+        sum += function(call, part, parts);
+    *(real *)call->c = (real)sum;
+}
+
+static real dot_part(const struct call *call, int part, int parts)
+{
+    return reduce_span(span_of(call, true, part, parts), true);
+}
+
+static void dot(const struct call *call)
+{
+    sum_parts(dot_part, call, parts_for(call, 2 * call->n * sizeof(real)));
+}
+
+#endif
