@@ -8,7 +8,7 @@
 #include <math.h>
 
 /* A group of columns must divide a vector, so that its diagonal lies within one. */
-enum { SYR2_COLUMNS = LANES < 4 ? LANES : 4 };
+enum { SYR2_COLUMNS = LANES < 4 ? LANES : 4, SYR2_AHEAD = 2048 / sizeof(real) };
 
 struct column_group {
     real *column[SYR2_COLUMNS];
@@ -44,15 +44,20 @@ INLINE void syr2_columns(const struct call *call, size_t j, size_t count)
     }
     const size_t end = call->upper ? diagonal : n;
     size_t i = call->upper ? 0 : diagonal + LANES;
+    const size_t to_next_group = count * call->lda - (end - (call->upper ? 0 : diagonal));
     for (; i + LANES <= end; i += LANES) {
         const vec xi = load(x + i), yi = load(y + i);
+        /* Past the end of these columns lies the other triangle: go on to the next group. */
+        const size_t ahead = i + SYR2_AHEAD + (i + SYR2_AHEAD < end ? 0 : to_next_group);
         vec a[SYR2_COLUMNS];
         UNROLLED
         for (size_t c = 0; c < count; c++)
             a[c] = load(group.column[c] + i) + xi * group.alpha_y[c] + yi * group.alpha_x[c];
         UNROLLED
-        for (size_t c = 0; c < count; c++)
+        for (size_t c = 0; c < count; c++) {
             store(group.column[c] + i, a[c]);
+            prefetch(group.column[c], ahead * sizeof(real));
+        }
     }
     if (i < end) {
         UNROLLED
