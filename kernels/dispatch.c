@@ -9,8 +9,8 @@ static bool always(void)
 }
 
 #if defined __x86_64__
-extern const struct kernel avx512_f32[], avx512_f64[], avx2_f32[], avx2_f64[];
-extern const struct kernel baseline_f32[], baseline_f64[];
+extern const Kernel avx512_f32[], avx512_f64[], avx2_f32[], avx2_f64[];
+extern const Kernel baseline_f32[], baseline_f64[];
 
 static bool has_avx2(void)
 {
@@ -23,7 +23,7 @@ static bool has_avx512(void)
            __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("bmi2");
 }
 
-const struct target targets[] = {
+const Target targets[] = {
     {"avx512", has_avx512, {avx512_f32, avx512_f64}},
     {"avx2", has_avx2, {avx2_f32, avx2_f64}},
     {"baseline", always, {baseline_f32, baseline_f64}},
@@ -32,8 +32,8 @@ const struct target targets[] = {
 #elif defined __aarch64__
 #include <sys/prctl.h>
 
-extern const struct kernel sve512_f32[], sve512_f64[], sve256_f32[], sve256_f64[];
-extern const struct kernel sve128_f32[], sve128_f64[], neon_f32[], neon_f64[];
+extern const Kernel sve512_f32[], sve512_f64[], sve256_f32[], sve256_f64[];
+extern const Kernel sve128_f32[], sve128_f64[], neon_f32[], neon_f64[];
 
 /* A build for one width gives wrong results at any other. */
 static bool has_sve(int bits)
@@ -57,7 +57,7 @@ static bool has_sve128(void)
     return has_sve(128);
 }
 
-const struct target targets[] = {
+const Target targets[] = {
     {"sve512", has_sve512, {sve512_f32, sve512_f64}},
     {"sve256", has_sve256, {sve256_f32, sve256_f64}},
     {"sve128", has_sve128, {sve128_f32, sve128_f64}},
@@ -65,14 +65,14 @@ const struct target targets[] = {
     {0},
 };
 #else
-extern const struct kernel baseline_f32[], baseline_f64[];
+extern const Kernel baseline_f32[], baseline_f64[];
 
-const struct target targets[] = {{"baseline", always, {baseline_f32, baseline_f64}}, {0}};
+const Target targets[] = {{"baseline", always, {baseline_f32, baseline_f64}}, {0}};
 #endif
 
-const struct target *target_find(const char *prefix)
+const Target *target_find(const char *prefix)
 {
-    for (const struct target *target = targets; target->name; target++)
+    for (const Target *target = targets; target->name; target++)
         if (strncmp(target->name, prefix, strlen(prefix)) == 0 && target->runs_here())
             return target;
     return NULL;

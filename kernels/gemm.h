@@ -6,24 +6,24 @@
 #include "kernels/tile.h"
 
 enum {
-    GEMM_DEPTH = 384,                  /* a panel of b stays in L1 */
+    GEMM_DEPTH = 384,                   /* a panel of b stays in L1 */
     GEMM_ROWS = 144 * 8 / sizeof(real), /* a block of a stays in L2 */
-    GEMM_COLUMNS = 2064,               /* a block of b stays in L3 */
+    GEMM_COLUMNS = 2064,                /* a block of b stays in L3 */
 };
 
-static size_t gemm_a_room(const struct call *call)
+static size_t gemm_a_room(const Call *call)
 {
     const size_t rows = round_up(min_size(call->m, GEMM_ROWS), TILE_ROWS);
     return round_up(rows * min_size(call->k, GEMM_DEPTH), LINE_REALS);
 }
 
-static size_t gemm_room(const struct call *call)
+static size_t gemm_room(const Call *call)
 {
     const size_t columns = round_up(min_size(call->n, GEMM_COLUMNS), TILE_COLUMNS);
     return gemm_a_room(call) + round_up(columns * min_size(call->k, GEMM_DEPTH), LINE_REALS);
 }
 
-static bool gemm_prepare(struct call *call)
+static bool gemm_prepare(Call *call)
 {
     return plan_workspace(call, gemm_room(call) * (size_t)call->threads);
 }
@@ -48,11 +48,11 @@ static void gemm_packed(size_t rows, size_t columns, size_t depth, real alpha, c
 }
 
 /* Rows [top, bottom) and columns [left, right) of c, on this thread. */
-static void gemm_rectangle(const struct call *call, int part, size_t top, size_t bottom,
-                           size_t left, size_t right)
+static void gemm_rectangle(const Call *call, int part, size_t top, size_t bottom, size_t left,
+                           size_t right)
 {
-    const struct view a = view_of(call->a, call->lda, call->trans_a);
-    const struct view b = view_of(call->b, call->ldb, !call->trans_b);
+    const View a = view_of(call->a, call->lda, call->trans_a);
+    const View b = view_of(call->b, call->ldb, !call->trans_b);
     real *a_block = (real *)call->plan + (size_t)part * gemm_room(call);
     real *b_block = a_block + gemm_a_room(call);
     const size_t even_depth = divide_up(call->k, divide_up(call->k, GEMM_DEPTH));
@@ -71,7 +71,7 @@ static void gemm_rectangle(const struct call *call, int part, size_t top, size_t
         }
 }
 
-static void gemm_part(const struct call *call, int part, int parts)
+static void gemm_part(const Call *call, int part, int parts)
 {
     /* The grid of threads whose rectangles have the shortest sides packs least. */
     int down = 1;
@@ -86,7 +86,7 @@ static void gemm_part(const struct call *call, int part, int parts)
                    part_start(call->n, TILE_COLUMNS, column + 1, across));
 }
 
-static void gemm(const struct call *call)
+static void gemm(const Call *call)
 {
     /* Two multiply-adds take about as long as a byte. */
     run_parts(gemm_part, call, parts_for(call, call->m * call->n * min_size(call->k, 1 << 20) / 2));

@@ -1,4 +1,5 @@
-/* Matrix times vector, several columns at a time so that the long vector is loaded once for them. */
+/* Matrix times vector, several columns at a time so that the long vector is loaded once for them.
+ */
 #ifndef KERNELS_GEMV_H
 #define KERNELS_GEMV_H
 
@@ -7,8 +8,8 @@
 enum { GEMV_COLUMNS = 8 };
 
 /* y[first, end) = beta y + alpha times `count` columns from j. */
-INLINE void gemv_add_columns(const struct call *call, size_t j, size_t count, real beta,
-                             size_t first, size_t end)
+INLINE void gemv_add_columns(const Call *call, size_t j, size_t count, real beta, size_t first,
+                             size_t end)
 {
     const size_t lda = call->lda;
     const real *a = (const real *)call->a + j * lda, *x = (const real *)call->x + j;
@@ -25,7 +26,7 @@ INLINE void gemv_add_columns(const struct call *call, size_t j, size_t count, re
     }
 }
 
-static void gemv_plain_part(const struct call *call, int part, int parts)
+static void gemv_plain_part(const Call *call, int part, int parts)
 {
     const size_t first = part_start(call->m, LINE_REALS, part, parts);
     const size_t end = part_start(call->m, LINE_REALS, part + 1, parts);
@@ -36,7 +37,7 @@ static void gemv_plain_part(const struct call *call, int part, int parts)
         gemv_add_columns(call, j, 1, j ? 1 : (real)call->beta, first, end);
 }
 
-INLINE void gemv_dot_columns(const struct call *call, size_t j, size_t count)
+INLINE void gemv_dot_columns(const Call *call, size_t j, size_t count)
 {
     const size_t m = call->m, lda = call->lda;
     const real *a = (const real *)call->a + j * lda, *x = call->x;
@@ -60,7 +61,7 @@ INLINE void gemv_dot_columns(const struct call *call, size_t j, size_t count)
         y[c] = alpha * sum_lanes(sum[c]) + (beta == 0 ? 0 : beta * y[c]);
 }
 
-static void gemv_transposed_part(const struct call *call, int part, int parts)
+static void gemv_transposed_part(const Call *call, int part, int parts)
 {
     const size_t end = part_start(call->n, GEMV_COLUMNS, part + 1, parts);
     size_t j = part_start(call->n, GEMV_COLUMNS, part, parts);
@@ -70,11 +71,11 @@ static void gemv_transposed_part(const struct call *call, int part, int parts)
         gemv_dot_columns(call, j, 1);
 }
 
-static void gemv(const struct call *call)
+static void gemv(const Call *call)
 {
     const size_t x_length = call->trans_a ? call->m : call->n;
     const size_t y_length = call->trans_a ? call->n : call->m;
-    struct call unit = *call;
+    Call unit = *call;
     unit.x = contiguous(call, 0, call->x, x_length, call->incx);
     unit.y = contiguous(call, 1, call->y, y_length, call->incy);
     run_parts(call->trans_a ? gemv_transposed_part : gemv_plain_part, &unit,

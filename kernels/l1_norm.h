@@ -5,7 +5,7 @@
 #include "kernels/real.h"
 
 /* The diagonal, moved away from zero by the magnitudes of the entries outside rows [first, end). */
-static real l1_norm(const struct csr *matrix, size_t row, size_t first, size_t end)
+static real l1_norm(const Csr *matrix, size_t row, size_t first, size_t end)
 {
     const real *value = matrix->value;
     real diagonal = 0, outside = 0;

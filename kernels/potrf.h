@@ -12,22 +12,22 @@
 enum { POTRF_BLOCK = 192 };
 _Static_assert(POTRF_BLOCK % TILE_ROWS == 0 && TILE_ROWS % TILE_COLUMNS == 0, "whole panels");
 
-static size_t block_side(const struct call *call, size_t i)
+static size_t block_side(const Call *call, size_t i)
 {
     return min_size(POTRF_BLOCK, call->n - i * POTRF_BLOCK);
 }
 
-static real *packed_block(const struct call *call, size_t i, size_t j)
+static real *packed_block(const Call *call, size_t i, size_t j)
 {
     return (real *)call->plan + (i * (i + 1) / 2 + j) * POTRF_BLOCK * POTRF_BLOCK;
 }
 
-static struct view block_view(const struct call *call, size_t i, size_t j)
+static View block_view(const Call *call, size_t i, size_t j)
 {
     return view_from(view_of(call->a, call->lda, call->upper), i * POTRF_BLOCK, j * POTRF_BLOCK);
 }
 
-static bool potrf_prepare(struct call *call)
+static bool potrf_prepare(Call *call)
 {
     const size_t blocks = divide_up(call->n, POTRF_BLOCK);
     return plan_workspace(call, blocks * (blocks + 1) / 2 * POTRF_BLOCK * POTRF_BLOCK);
@@ -64,8 +64,7 @@ static void solve_columns(real *panel, const real *l, size_t j, size_t count, bo
     }
 }
 
-static void unpack_panel(const real *panel, struct view to, size_t rows, size_t columns,
-                         size_t diagonal)
+static void unpack_panel(const real *panel, View to, size_t rows, size_t columns, size_t diagonal)
 {
     for (size_t j = 0; j < columns; j++) {
         const size_t first = j > diagonal ? j - diagonal : 0;
@@ -78,14 +77,14 @@ static void unpack_panel(const real *panel, struct view to, size_t rows, size_t 
 }
 
 /* Block (i, k) of the factor: the potrf task when i is k, else the trsm task. */
-static void factor_block(const struct call *call, size_t i, size_t k)
+static void factor_block(const Call *call, size_t i, size_t k)
 {
     const double start_s = task_begin(call);
     real *block = packed_block(call, i, k), *diagonal = packed_block(call, k, k);
     for (size_t top = 0; top < block_side(call, i); top += TILE_ROWS) {
         const size_t rows = min_size(TILE_ROWS, block_side(call, i) - top);
         const size_t columns = i == k ? top + rows : POTRF_BLOCK;
-        const struct view view = view_from(block_view(call, i, k), top, 0);
+        const View view = view_from(block_view(call, i, k), top, 0);
         real *panel = packed_row(block, top);
         pack_tall_panels(panel, view, rows, columns);
         for (size_t j = 0; j < columns; j += TILE_COLUMNS) {
@@ -99,7 +98,7 @@ static void factor_block(const struct call *call, size_t i, size_t k)
 }
 
 /* Block (i, j) -= (i, k) (j, k)': the syrk task when i is j, else the gemm task. */
-static void update_block(const struct call *call, size_t i, size_t j, size_t k)
+static void update_block(const Call *call, size_t i, size_t j, size_t k)
 {
     const double start_s = task_begin(call);
     const size_t down = call->upper ? j : i, across = call->upper ? i : j;
@@ -130,7 +129,7 @@ static void update_block(const struct call *call, size_t i, size_t j, size_t k)
     task_end(call, i == j ? "syrk" : "gemm", start_s);
 }
 
-static void potrf(const struct call *call)
+static void potrf(const Call *call)
 {
     const size_t blocks = divide_up(call->n, POTRF_BLOCK);
 #pragma omp parallel num_threads(call->threads) if (blocks > 2)
@@ -139,8 +138,10 @@ static void potrf(const struct call *call)
         for (size_t i = j; i < blocks; i++) {
             /* The first element of a packed block stands for the block. */
             for (size_t k = 0; k < j; k++) {
-#pragma omp task depend(in : *packed_block(call, i, k), *packed_block(call, j, k))                 \
-    depend(inout : *packed_block(call, i, j))
+#pragma omp task depend(in                                                      \
+                        : *packed_block(call, i, k), *packed_block(call, j, k)) \
+    depend(inout                                                                \
+           : *packed_block(call, i, j))
                 update_block(call, i, j, k);
             }
 #pragma omp task depend(in : *packed_block(call, j, j)) depend(inout : *packed_block(call, i, j))

@@ -9,7 +9,7 @@
 
 #define PARALLEL_FOR _Pragma("omp parallel for num_threads(call->threads)")
 
-static void axpy(const struct call *call)
+static void axpy(const Call *call)
 {
     const real *x = first_element(call->x, call->n, call->incx), alpha = (real)call->alpha;
     real *y = first_element(call->y, call->n, call->incy);
@@ -18,7 +18,7 @@ static void axpy(const struct call *call)
         y[i * call->incy] += alpha * x[i * call->incx];
 }
 
-static void dot(const struct call *call)
+static void dot(const Call *call)
 {
     const real *x = first_element(call->x, call->n, call->incx);
     const real *y = first_element(call->y, call->n, call->incy);
@@ -29,7 +29,7 @@ static void dot(const struct call *call)
     *(real *)call->c = (real)sum;
 }
 
-static void scal(const struct call *call)
+static void scal(const Call *call)
 {
     real *x = first_element(call->x, call->n, call->incx);
     const real alpha = (real)call->alpha;
@@ -38,7 +38,7 @@ static void scal(const struct call *call)
         x[i * call->incx] *= alpha;
 }
 
-static void copy(const struct call *call)
+static void copy(const Call *call)
 {
     const real *x = first_element(call->x, call->n, call->incx);
     real *y = first_element(call->y, call->n, call->incy);
@@ -47,7 +47,7 @@ static void copy(const struct call *call)
         y[i * call->incy] = x[i * call->incx];
 }
 
-static void set(const struct call *call)
+static void set(const Call *call)
 {
     real *x = first_element(call->x, call->n, call->incx);
     const real alpha = (real)call->alpha;
@@ -62,8 +62,8 @@ static real scaled(double beta, real value)
 }
 
 /* y[first, end) = alpha op(a) x + beta y, where op(a) has `depth` columns. */
-static void multiply_vector(const struct call *call, size_t first, size_t end, size_t depth,
-                            const real *x, ptrdiff_t incx, real *y, ptrdiff_t incy)
+static void multiply_vector(const Call *call, size_t first, size_t end, size_t depth, const real *x,
+                            ptrdiff_t incx, real *y, ptrdiff_t incy)
 {
     const real *a = call->a, alpha = (real)call->alpha;
     for (size_t i = first; i < end; i++) {
@@ -79,9 +79,10 @@ static void multiply_vector(const struct call *call, size_t first, size_t end, s
     }
 }
 
-static void gemv(const struct call *call)
+static void gemv(const Call *call)
 {
-    const size_t rows = call->trans_a ? call->n : call->m, depth = call->trans_a ? call->m : call->n;
+    const size_t rows = call->trans_a ? call->n : call->m,
+                 depth = call->trans_a ? call->m : call->n;
     PARALLEL_FOR
     for (int part = 0; part < call->threads; part++)
         multiply_vector(call, part_start(rows, 1, part, call->threads),
@@ -90,16 +91,16 @@ static void gemv(const struct call *call)
                         first_element(call->y, rows, call->incy), call->incy);
 }
 
-static void gemm(const struct call *call)
+static void gemm(const Call *call)
 {
     PARALLEL_FOR
     for (size_t j = 0; j < call->n; j++)
-        multiply_vector(call, 0, call->m, call->k,
-                        (const real *)call->b + j * (call->trans_b ? 1 : call->ldb),
-                        call->trans_b ? (ptrdiff_t)call->ldb : 1, (real *)call->c + j * call->ldc, 1);
+        multiply_vector(
+            call, 0, call->m, call->k, (const real *)call->b + j * (call->trans_b ? 1 : call->ldb),
+            call->trans_b ? (ptrdiff_t)call->ldb : 1, (real *)call->c + j * call->ldc, 1);
 }
 
-static void syr2(const struct call *call)
+static void syr2(const Call *call)
 {
     const real *x = first_element(call->x, call->n, call->incx), alpha = (real)call->alpha;
     const real *y = first_element(call->y, call->n, call->incy);
@@ -113,10 +114,11 @@ static void syr2(const struct call *call)
     }
 }
 
-static void potrf(const struct call *call)
+static void potrf(const Call *call)
 {
     real *a = call->a;
-    const size_t n = call->n, down = call->upper ? call->lda : 1, across = call->upper ? 1 : call->lda;
+    const size_t n = call->n, down = call->upper ? call->lda : 1,
+                 across = call->upper ? 1 : call->lda;
     for (size_t k = 0; k < n; k++) {
         real *column = a + k * across;
         const real pivot = column[k * down] = (real)sqrt(column[k * down]);
@@ -129,7 +131,7 @@ static void potrf(const struct call *call)
     }
 }
 
-static void smm(const struct call *call)
+static void smm(const Call *call)
 {
     const size_t m = call->m, n = call->n, k = call->k;
     PARALLEL_FOR
@@ -149,7 +151,7 @@ static void smm(const struct call *call)
     }
 }
 
-static void spmv(const struct call *call)
+static void spmv(const Call *call)
 {
     const int32_t *start = call->matrix->start, *column = call->matrix->column;
     const real *value = call->matrix->value, *x = call->x;
@@ -164,7 +166,7 @@ static void spmv(const struct call *call)
 }
 
 /* The plan holds each row's l1 norm, then room for the old x. */
-static bool relax_prepare(struct call *call)
+static bool relax_prepare(Call *call)
 {
     real *l1 = call->plan = kernel_alloc(2 * call->matrix->rows * sizeof(real));
     if (!l1)
@@ -179,15 +181,15 @@ static bool relax_prepare(struct call *call)
     return true;
 }
 
-static void relax_release(struct call *call)
+static void relax_release(Call *call)
 {
     free(call->plan);
     call->plan = NULL;
 }
 
-static void relax(const struct call *call)
+static void relax(const Call *call)
 {
-    const struct csr *matrix = call->matrix;
+    const Csr *matrix = call->matrix;
     const real *value = matrix->value, *y = call->y, *l1 = call->plan;
     real *x = call->x, *old = (real *)call->plan + matrix->rows;
     memcpy(old, x, matrix->rows * sizeof *x);
@@ -206,17 +208,13 @@ static void relax(const struct call *call)
     }
 }
 
-static void peak_fma(const struct call *call)
+/* The peak loops only give the answer to check against; they are never timed. */
+static void peak_fma(const Call *call)
 {
-    const double factor = call->alpha, step = call->beta;
-    double count = 0;
-#pragma omp parallel for num_threads(call->threads) reduction(+ : count)
-    for (size_t i = 0; i < call->n; i++)
-        count = count * factor + step;
-    *(real *)call->c = (real)count;
+    *(real *)call->c = (real)call->n;
 }
 
-static void peak_read(const struct call *call)
+static void peak_read(const Call *call)
 {
     double sum = 0;
 #pragma omp parallel for num_threads(call->threads) reduction(+ : sum)
@@ -225,19 +223,20 @@ static void peak_read(const struct call *call)
     *(real *)call->c = (real)sum;
 }
 
-const struct kernel BY_PRECISION(reference_f32, reference_f64)[ROUTINES] = {
-    [AXPY] = {.run = axpy},
-    [DOT] = {.run = dot},
-    [SCAL] = {.run = scal},
-    [COPY] = {.run = copy},
-    [SET] = {.run = set},
-    [GEMV] = {.run = gemv},
-    [SYR2] = {.run = syr2},
-    [GEMM] = {.run = gemm},
-    [POTRF] = {.run = potrf},
-    [SMM] = {.run = smm},
-    [SPMV] = {.run = spmv},
-    [RELAX] = {relax, relax_prepare, relax_release},
-    [PEAK_FMA] = {.run = peak_fma},
-    [PEAK_READ] = {.run = peak_read},
+static void peak_update(const Call *call)
+{
+    Call once = *call;
+    once.alpha = pow(call->alpha, (double)call->batch);
+    scal(&once);
+}
+
+const Kernel BY_PRECISION(reference_f32, reference_f64)[KERNELS] = {
+    [AXPY] = {.run = axpy},         [DOT] = {.run = dot},
+    [SCAL] = {.run = scal},         [COPY] = {.run = copy},
+    [SET] = {.run = set},           [GEMV] = {.run = gemv},
+    [SYR2] = {.run = syr2},         [GEMM] = {.run = gemm},
+    [POTRF] = {.run = potrf},       [SMM] = {.run = smm},
+    [SPMV] = {.run = spmv},         [RELAX] = {relax, relax_prepare, relax_release},
+    [PEAK_FMA] = {.run = peak_fma}, [PEAK_READ] = {.run = peak_read},
+    [PEAK_COPY] = {.run = copy},    [PEAK_UPDATE] = {.run = peak_update},
 };

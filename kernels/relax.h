@@ -1,26 +1,27 @@
 /* Hybrid l1 Gauss-Seidel: x[i] += (y[i] - A[i] x) / l1[i] for each of a thread's rows in turn, with
  * the old x outside them.
  *
- * The old values go first, as an spmv into the right-hand side. Then strips give each slice all that
- * does not depend on the slice itself, which leaves one multiply-add between a row and the next. */
+ * The old values go first, as an spmv into the right-hand side. Then strips give each slice all
+ * that does not depend on the slice itself, which leaves one multiply-add between a row and the
+ * next. */
 #ifndef KERNELS_RELAX_H
 #define KERNELS_RELAX_H
 
 #include "kernels/l1_norm.h"
 #include "kernels/spmv.h"
 
-struct relax_part {
-    struct spmv_part outside;
-    struct strips inside;
+typedef struct {
+    SpmvPart outside;
+    Strips inside;
     real *factors; /* for each slice a vector of 1 / l1, then one of subdiagonal / l1 */
-};
+} RelaxPart;
 
-struct relax_plan {
+typedef struct {
     real *rhs;
-    struct relax_part part[];
-};
+    RelaxPart part[];
+} RelaxPlan;
 
-static bool relax_part_build(struct relax_part *part, const struct csr *matrix, int index, int parts)
+static bool relax_part_build(RelaxPart *part, const Csr *matrix, int index, int parts)
 {
     if ((parts > 1 && !spmv_part_build(&part->outside, matrix, index, parts, OUTSIDE_BLOCK)) ||
         !strips_build(&part->inside, matrix, index, parts, INSIDE_BLOCK))
@@ -40,9 +41,9 @@ static bool relax_part_build(struct relax_part *part, const struct csr *matrix, 
     return true;
 }
 
-static bool relax_prepare(struct call *call)
+static bool relax_prepare(Call *call)
 {
-    struct relax_plan *plan = calloc(1, sizeof *plan + (size_t)call->threads * sizeof *plan->part);
+    RelaxPlan *plan = calloc(1, sizeof *plan + (size_t)call->threads * sizeof *plan->part);
     call->plan = plan;
     if (!plan || !(plan->rhs = kernel_alloc(call->matrix->rows * sizeof(real))))
         return false;
@@ -53,9 +54,9 @@ static bool relax_prepare(struct call *call)
     return ok;
 }
 
-static void relax_release(struct call *call)
+static void relax_release(Call *call)
 {
-    struct relax_plan *plan = call->plan;
+    RelaxPlan *plan = call->plan;
     if (!plan)
         return;
     for (int p = 0; p < call->threads; p++) {
@@ -67,9 +68,10 @@ static void relax_release(struct call *call)
     release_plan(call);
 }
 
-INLINE real rest_times(const struct strips *strips, size_t row, const real *x)
+INLINE real rest_times(const Strips *strips, size_t row, const real *x)
 {
-    const int32_t *start = strips->rest_start + (row - strips->first), *column = strips->rest_column;
+    const int32_t *start = strips->rest_start + (row - strips->first),
+                  *column = strips->rest_column;
     const real *value = strips->rest_value;
     real even = 0, odd = 0;
     ptrdiff_t e = start[0];
@@ -80,10 +82,10 @@ INLINE real rest_times(const struct strips *strips, size_t row, const real *x)
     return e < start[1] ? even + odd + value[e] * x[column[e]] : even + odd;
 }
 
-static void relax_inside(const struct call *call, int index, int parts)
+static void relax_inside(const Call *call, int index, int parts)
 {
-    const struct relax_plan *plan = call->plan;
-    const struct strips strips = plan->part[index].inside;
+    const RelaxPlan *plan = call->plan;
+    const Strips strips = plan->part[index].inside;
     const real *rhs = parts > 1 ? plan->rhs : call->y;
     const real *value = strips.value, *factor = plan->part[index].factors;
     real *x = call->x, previous = 0;
@@ -100,19 +102,19 @@ static void relax_inside(const struct call *call, int index, int parts)
             continue;
         }
         for (size_t i = 0; i < rows; i++)
-            x[row + i] = previous =
-                early[i] - factor[i] * rest_times(&strips, row + i, x) - factor[LANES + i] * previous;
+            x[row + i] = previous = early[i] - factor[i] * rest_times(&strips, row + i, x) -
+                                    factor[LANES + i] * previous;
     }
 }
 
-static void relax_outside(const struct call *call, int index, int parts)
+static void relax_outside(const Call *call, int index, int parts)
 {
-    const struct relax_plan *plan = call->plan;
+    const RelaxPlan *plan = call->plan;
     if (parts > 1)
         spmv_rows(&plan->part[index].outside, -1, call->x, 1, call->y, plan->rhs);
 }
 
-static void relax(const struct call *call)
+static void relax(const Call *call)
 {
     run_parts(relax_outside, call, call->threads);
     run_parts(relax_inside, call, call->threads);

@@ -6,27 +6,27 @@
 #include "kernels/gemm.h"
 
 enum {
-    SMM_RUN_BYTES = 32 << 10,   /* of a and b, to be read again by the next tile */
+    SMM_RUN_BYTES = 32 << 10,  /* of a and b, to be read again by the next tile */
     SMM_AHEAD_BYTES = 8 << 10, /* the least distance to fetch ahead */
-    SMM_TRACE_ENTRIES = 1000,   /* DBCSR's host stack: one event in a trace */
+    SMM_TRACE_ENTRIES = 1000,  /* DBCSR's host stack: one event in a trace */
 };
 
 /* One tile's work on a run of entries. */
-struct smm_run {
-    const struct stack_entry *entries, *later;
+typedef struct {
+    const StackEntry *entries, *later;
     size_t count, m, k, a_size, b_size;
     const real *a, *b; /* the tile's corner in block 0 */
     real *c;
     size_t last_lanes;
     const real *a_later, *b_later; /* this tile's share of the fetching, in block 0 */
     size_t a_step, b_step;         /* bytes of it in each step */
-};
+} SmmRun;
 
 /* Lanes past the block's last row read the next column; they are never stored. */
-INLINE void smm_tile(const struct smm_run *run, size_t vectors, size_t columns)
+INLINE void smm_tile(const SmmRun *run, size_t vectors, size_t columns)
 {
     const size_t m = run->m, k = run->k, a_step = run->a_step, b_step = run->b_step;
-    struct tile tile;
+    Tile tile;
     tile_clear(&tile, vectors, columns);
     for (size_t e = 0; e < run->count; e++) {
         const real *a = run->a + (size_t)run->entries[e].a * run->a_size;
@@ -59,45 +59,43 @@ INLINE void smm_tile(const struct smm_run *run, size_t vectors, size_t columns)
 }
 
 /* The widest tile of so many vectors that leaves registers for a and b. */
-#define SMM_COLUMNS(vectors)                                                                       \
-    ((REGISTERS - 1) / (vectors)-1 < MAX_TILE_COLUMNS ? (REGISTERS - 1) / (vectors)-1              \
+#define SMM_COLUMNS(vectors)                                                          \
+    ((REGISTERS - 1) / (vectors)-1 < MAX_TILE_COLUMNS ? (REGISTERS - 1) / (vectors)-1 \
                                                       : MAX_TILE_COLUMNS)
 
 #define SMM_SHAPES_OF(X, v) X(v, 1) X(v, 2) X(v, 3) X(v, 4) X(v, 5) X(v, 6) X(v, 7) X(v, 8)
-#define SMM_SHAPES(X) SMM_SHAPES_OF(X, 1) SMM_SHAPES_OF(X, 2) SMM_SHAPES_OF(X, 3) SMM_SHAPES_OF(X, 4)
-#define SMM_DEFINE(vectors, columns)                                                               \
-    static void smm_tile_##vectors##x##columns(const struct smm_run *run)                          \
-    {                                                                                              \
-        if ((vectors) <= MAX_TILE_VECTORS && (columns) <= SMM_COLUMNS(vectors))                    \
-            smm_tile(run, vectors, columns);                                                       \
+#define SMM_SHAPES(X) \
+    SMM_SHAPES_OF(X, 1) SMM_SHAPES_OF(X, 2) SMM_SHAPES_OF(X, 3) SMM_SHAPES_OF(X, 4)
+#define SMM_DEFINE(vectors, columns)                                            \
+    static void smm_tile_##vectors##x##columns(const SmmRun *run)               \
+    {                                                                           \
+        if ((vectors) <= MAX_TILE_VECTORS && (columns) <= SMM_COLUMNS(vectors)) \
+            smm_tile(run, vectors, columns);                                    \
     }
 #define SMM_LIST(vectors, columns) [vectors][columns] = smm_tile_##vectors##x##columns,
 
 SMM_SHAPES(SMM_DEFINE)
-static void (*const smm_tiles[5][9])(const struct smm_run *) = {SMM_SHAPES(SMM_LIST)};
+static void (*const smm_tiles[5][9])(const SmmRun *) = {SMM_SHAPES(SMM_LIST)};
+
+typedef struct {
+    void (*multiply)(const SmmRun *run);
+    size_t row, column, last_lanes;
+} SmmPiece;
 
 /* A block of c cut into tiles of nearly equal size, and how to walk the stack. */
-struct smm_plan {
+typedef struct {
     size_t tiles, longest_run, ahead;
-    struct smm_piece {
-        void (*multiply)(const struct smm_run *run);
-        size_t row, column, last_lanes;
-    } piece[];
-};
+    SmmPiece piece[];
+} SmmPlan;
 
-static bool smm_is_small(const struct call *call)
-{
-    return call->m <= SMM_LIMIT && call->n <= SMM_LIMIT && call->k <= SMM_LIMIT;
-}
-
-static bool smm_prepare(struct call *call)
+static bool smm_prepare(Call *call)
 {
     if (!smm_is_small(call))
         return gemm_prepare(call);
     const size_t vectors = divide_up(call->m, LANES);
     const int down = (int)divide_up(vectors, MAX_TILE_VECTORS);
     const int across = (int)divide_up(call->n, SMM_COLUMNS(divide_up(vectors, (size_t)down)));
-    struct smm_plan *plan = malloc(sizeof *plan + (size_t)(down * across) * sizeof *plan->piece);
+    SmmPlan *plan = malloc(sizeof *plan + (size_t)(down * across) * sizeof *plan->piece);
     if (!(call->plan = plan))
         return false;
     plan->tiles = 0;
@@ -107,21 +105,22 @@ static bool smm_prepare(struct call *call)
             const size_t rows = part_start(call->m, LANES, i + 1, down) - row;
             const size_t column = part_start(call->n, 1, j, across);
             const size_t columns = part_start(call->n, 1, j + 1, across) - column;
-            plan->piece[plan->tiles++] = (struct smm_piece){
-                smm_tiles[divide_up(rows, LANES)][columns], row, column, (rows - 1) % LANES + 1};
+            plan->piece[plan->tiles++] = (SmmPiece){smm_tiles[divide_up(rows, LANES)][columns], row,
+                                                    column, (rows - 1) % LANES + 1};
         }
     const size_t entry_bytes = (call->m + call->n) * call->k * sizeof(real);
     plan->longest_run = plan->tiles == 1 ? SIZE_MAX : divide_up(SMM_RUN_BYTES, entry_bytes);
-    plan->ahead = divide_up(SMM_AHEAD_BYTES, entry_bytes) + (plan->tiles == 1 ? 0 : plan->longest_run);
+    plan->ahead =
+        divide_up(SMM_AHEAD_BYTES, entry_bytes) + (plan->tiles == 1 ? 0 : plan->longest_run);
     return true;
 }
 
-static void smm_small(const struct call *call, size_t first, size_t end)
+static void smm_small(const Call *call, size_t first, size_t end)
 {
-    const struct smm_plan *plan = call->plan;
-    const struct stack_entry *stack = call->stack;
+    const SmmPlan *plan = call->plan;
+    const StackEntry *stack = call->stack;
     const size_t m = call->m, n = call->n, k = call->k, steps = plan->tiles * k;
-    struct smm_run run = {.m = m, .k = k, .a_size = m * k, .b_size = k * n};
+    SmmRun run = {.m = m, .k = k, .a_size = m * k, .b_size = k * n};
     run.a_step = divide_up(run.a_size * sizeof(real), steps - (steps > 1));
     run.b_step = divide_up(run.b_size * sizeof(real), steps - (steps > 1));
     for (size_t e = first; e < end; e += run.count) {
@@ -132,7 +131,7 @@ static void smm_small(const struct call *call, size_t first, size_t end)
         run.later = stack + min_size(e + plan->ahead, call->batch - run.count);
         real *c = (real *)call->c + (size_t)stack[e].c * m * n;
         for (size_t t = 0; t < plan->tiles; t++) {
-            const struct smm_piece *piece = &plan->piece[t];
+            const SmmPiece *piece = &plan->piece[t];
             run.a = (const real *)call->a + piece->row;
             run.b = (const real *)call->b + piece->column * k;
             run.c = c + piece->column * m + piece->row;
@@ -144,10 +143,10 @@ static void smm_small(const struct call *call, size_t first, size_t end)
     }
 }
 
-static void smm_large(const struct call *call, int part, size_t first, size_t end)
+static void smm_large(const Call *call, int part, size_t first, size_t end)
 {
     const size_t m = call->m, n = call->n, k = call->k;
-    struct call one = {.m = m, .n = n, .k = k, .lda = m, .ldb = k, .ldc = m, .alpha = 1, .beta = 1};
+    Call one = {.m = m, .n = n, .k = k, .lda = m, .ldb = k, .ldc = m, .alpha = 1, .beta = 1};
     one.plan = call->plan;
     for (size_t e = first; e < end; e++) {
         one.a = (real *)call->a + (size_t)call->stack[e].a * m * k;
@@ -157,7 +156,7 @@ static void smm_large(const struct call *call, int part, size_t first, size_t en
     }
 }
 
-static void smm_part(const struct call *call, int part, int parts)
+static void smm_part(const Call *call, int part, int parts)
 {
     const size_t end = stack_part_start(call, part + 1, parts);
     for (size_t e = stack_part_start(call, part, parts); e < end; e += SMM_TRACE_ENTRIES) {
@@ -170,7 +169,7 @@ static void smm_part(const struct call *call, int part, int parts)
     }
 }
 
-static void smm(const struct call *call)
+static void smm(const Call *call)
 {
     run_parts(smm_part, call,
               parts_for(call, call->batch * (call->m + call->n) * call->k * sizeof(real)));

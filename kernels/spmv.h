@@ -1,5 +1,6 @@
 /* Sparse matrix times vector. Strips do what they can. The rest of each window of rows is sorted by
- * length into bundles of rows that advance together, so that uneven rows cost no missed branches. */
+ * length into bundles of rows that advance together, so that uneven rows cost no missed branches.
+ */
 #ifndef KERNELS_SPMV_H
 #define KERNELS_SPMV_H
 
@@ -11,26 +12,25 @@ enum {
     LONGEST_PIECE = 64, /* longer rows are cut, which bounds the padding */
 };
 
-struct bundle {
+typedef struct {
     uint16_t row[BUNDLE_ROWS], length; /* rows count from the window's first */
-};
+} Bundle;
 
-struct spmv_part {
-    struct strips strips;
+typedef struct {
+    Strips strips;
     size_t *window_end; /* bundles up to the end of each window */
-    struct bundle *bundle;
+    Bundle *bundle;
     int32_t *column; /* the bundles' rows, interleaved */
     real *value;
-};
+} SpmvPart;
 
-struct piece {
+typedef struct {
     int32_t start;
     uint16_t row, length;
-};
+} Piece;
 
 /* Cuts the rest of rows [first, end), counted from the part's first, into pieces, longest first. */
-static size_t sorted_pieces(const struct strips *strips, size_t first, size_t end,
-                            struct piece *pieces)
+static size_t sorted_pieces(const Strips *strips, size_t first, size_t end, Piece *pieces)
 {
     size_t place[LONGEST_PIECE + 2] = {0};
     for (int pass = 0; pass < 2; pass++) {
@@ -42,7 +42,7 @@ static size_t sorted_pieces(const struct strips *strips, size_t first, size_t en
                     place[LONGEST_PIECE - length + 1]++;
                 else
                     pieces[place[LONGEST_PIECE - length]++] =
-                        (struct piece){e, (uint16_t)(row - first), (uint16_t)length};
+                        (Piece){e, (uint16_t)(row - first), (uint16_t)length};
                 e += (int32_t)length;
             }
         }
@@ -53,12 +53,12 @@ static size_t sorted_pieces(const struct strips *strips, size_t first, size_t en
 }
 
 /* Short pieces, and missing ones, are padded with zeros times a column that is read anyway. */
-static struct bundle make_bundle(const struct strips *strips, const struct piece *pieces,
-                                 size_t count, int32_t *column, real *value)
+static Bundle make_bundle(const Strips *strips, const Piece *pieces, size_t count, int32_t *column,
+                          real *value)
 {
-    struct bundle bundle = {.length = pieces[0].length};
+    Bundle bundle = {.length = pieces[0].length};
     for (size_t r = 0; r < BUNDLE_ROWS; r++) {
-        const struct piece piece = pieces[r < count ? r : 0];
+        const Piece piece = pieces[r < count ? r : 0];
         bundle.row[r] = piece.row;
         for (size_t e = 0; e < bundle.length; e++) {
             const bool padding = r >= count || e >= piece.length;
@@ -70,25 +70,26 @@ static struct bundle make_bundle(const struct strips *strips, const struct piece
     return bundle;
 }
 
-static bool spmv_part_build(struct spmv_part *part, const struct csr *matrix, int index, int parts,
-                            enum selection selection)
+static bool spmv_part_build(SpmvPart *part, const Csr *matrix, int index, int parts,
+                            Selection selection)
 {
-    struct strips *strips = &part->strips;
+    Strips *strips = &part->strips;
     if (!strips_build(strips, matrix, index, parts, selection))
         return false;
     const size_t rows = strips->end - strips->first, rest = (size_t)strips->rest_start[rows];
     const size_t windows = divide_up(rows, WINDOW_ROWS);
     const size_t most_pieces = min_size(rest, rows + rest / LONGEST_PIECE);
     const size_t room = rest + windows * BUNDLE_ROWS * LONGEST_PIECE;
-    struct piece *pieces = kernel_alloc(most_pieces * sizeof *pieces);
+    Piece *pieces = kernel_alloc(most_pieces * sizeof *pieces);
     part->window_end = kernel_alloc(windows * sizeof(size_t));
-    part->bundle = kernel_alloc((most_pieces / BUNDLE_ROWS + windows) * sizeof(struct bundle));
+    part->bundle = kernel_alloc((most_pieces / BUNDLE_ROWS + windows) * sizeof(Bundle));
     part->column = kernel_alloc(room * sizeof(int32_t));
     part->value = kernel_alloc(room * sizeof(real));
     const bool ok = pieces && part->window_end && part->bundle && part->column && part->value;
     for (size_t w = 0, bundles = 0, at = 0; ok && w < windows; w++) {
         const size_t first = w * WINDOW_ROWS;
-        const size_t count = sorted_pieces(strips, first, min_size(first + WINDOW_ROWS, rows), pieces);
+        const size_t count =
+            sorted_pieces(strips, first, min_size(first + WINDOW_ROWS, rows), pieces);
         for (size_t p = 0; p < count; p += BUNDLE_ROWS) {
             part->bundle[bundles] =
                 make_bundle(strips, pieces + p, count - p, part->column + at, part->value + at);
@@ -104,7 +105,7 @@ static bool spmv_part_build(struct spmv_part *part, const struct csr *matrix, in
     return ok;
 }
 
-static void spmv_part_free(struct spmv_part *part)
+static void spmv_part_free(SpmvPart *part)
 {
     strips_free(&part->strips);
     free(part->window_end);
@@ -114,21 +115,21 @@ static void spmv_part_free(struct spmv_part *part)
 }
 
 /* to = alpha A x + beta y, in the part's rows. */
-static void spmv_rows(const struct spmv_part *part, real alpha, const real *x, real beta,
-                      const real *y, real *to)
+static void spmv_rows(const SpmvPart *part, real alpha, const real *x, real beta, const real *y,
+                      real *to)
 {
     typedef real bundle_vec __attribute__((vector_size(BUNDLE_ROWS * sizeof(real))));
-    const struct strips strips = part->strips;
-    const struct bundle *bundle = part->bundle;
+    const Strips strips = part->strips;
+    const Bundle *bundle = part->bundle;
     const size_t *window_end = part->window_end;
     const real *strip_value = strips.value, *value = part->value;
     const int32_t *column = part->column;
     for (size_t first = strips.first; first < strips.end; first += WINDOW_ROWS) {
         const size_t end = min_size(first + WINDOW_ROWS, strips.end);
         for (size_t row = first; row < end; row += LANES)
-            store_scaled(to + row, alpha, strips_times(&strips, row, &strip_value, x), beta, y + row,
-                         end - row);
-        for (const struct bundle *last = part->bundle + *window_end++; bundle < last; bundle++) {
+            store_scaled(to + row, alpha, strips_times(&strips, row, &strip_value, x), beta,
+                         y + row, end - row);
+        for (const Bundle *last = part->bundle + *window_end++; bundle < last; bundle++) {
             bundle_vec sum = {0};
             for (size_t e = 0; e < bundle->length; e++) {
                 prefetch(value, STRIP_AHEAD_BYTES);
@@ -145,9 +146,9 @@ static void spmv_rows(const struct spmv_part *part, real alpha, const real *x, r
     }
 }
 
-static bool spmv_prepare(struct call *call)
+static bool spmv_prepare(Call *call)
 {
-    struct spmv_part *part = call->plan = calloc((size_t)call->threads, sizeof *part);
+    SpmvPart *part = call->plan = calloc((size_t)call->threads, sizeof *part);
     if (!part)
         return false;
     bool ok = true;
@@ -157,21 +158,21 @@ static bool spmv_prepare(struct call *call)
     return ok;
 }
 
-static void spmv_release(struct call *call)
+static void spmv_release(Call *call)
 {
     for (int p = 0; call->plan && p < call->threads; p++)
-        spmv_part_free((struct spmv_part *)call->plan + p);
+        spmv_part_free((SpmvPart *)call->plan + p);
     release_plan(call);
 }
 
-static void spmv_part(const struct call *call, int part, int parts)
+static void spmv_part(const Call *call, int part, int parts)
 {
     (void)parts;
-    spmv_rows((const struct spmv_part *)call->plan + part, (real)call->alpha, call->x,
-              (real)call->beta, call->y, call->y);
+    spmv_rows((const SpmvPart *)call->plan + part, (real)call->alpha, call->x, (real)call->beta,
+              call->y, call->y);
 }
 
-static void spmv(const struct call *call)
+static void spmv(const Call *call)
 {
     run_parts(spmv_part, call, call->threads);
 }

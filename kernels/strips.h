@@ -2,10 +2,10 @@
  *
  * Rows are taken LANES at a time, a slice. Where over half of a slice's rows have an entry at the
  * same distance from the diagonal, those entries form a strip: one vector of values, zero in the
- * gaps, that multiplies one contiguous vector of x. Neighbouring slices with the same distances share
- * the list of them. Whatever fits no strip is left in compressed rows, the rest.
+ * gaps, that multiplies one contiguous vector of x. Neighbouring slices with the same distances
+ * share the list of them. Whatever fits no strip is left in compressed rows, the rest.
  *
- * A `struct strips` owns its arrays; strips_free() also takes one that was only partly built. */
+ * A `Strips` owns its arrays; strips_free() also takes one that was only partly built. */
 #ifndef KERNELS_STRIPS_H
 #define KERNELS_STRIPS_H
 
@@ -13,28 +13,29 @@
 
 enum { STRIP_AHEAD_BYTES = 2048 };
 
-struct slice {
+typedef struct {
     uint32_t first_offset, strips;
-};
+} Slice;
 
-struct strips {
+typedef struct {
     size_t first, end; /* rows of the matrix */
-    struct slice *slice;
+    Slice *slice;
     int32_t *offset; /* column minus row */
     real *value;
     int32_t *rest_start, *rest_column; /* indexed from row `first` */
     real *rest_value;
-};
+} Strips;
 
 /* Which entries of rows [first, end) to take. */
-enum selection {
+typedef enum {
     EVERY_ENTRY,
     OUTSIDE_BLOCK, /* those whose column is not one of the rows */
-    /* The others, but for the subdiagonal. No strip reads a row that its own slice must update first. */
+    /* The others, but for the subdiagonal. No strip reads a row that its own slice must update
+       first. */
     INSIDE_BLOCK,
-};
+} Selection;
 
-static void strips_free(struct strips *strips)
+static void strips_free(Strips *strips)
 {
     free(strips->slice);
     free(strips->offset);
@@ -44,22 +45,21 @@ static void strips_free(struct strips *strips)
     free(strips->rest_value);
 }
 
-static bool is_selected(const struct strips *strips, enum selection selection, size_t row,
-                        size_t column)
+static bool is_selected(const Strips *strips, Selection selection, size_t row, size_t column)
 {
     const bool inside = column >= strips->first && column < strips->end;
     return selection == EVERY_ENTRY ||
            (selection == OUTSIDE_BLOCK ? !inside : inside && column + 1 != row);
 }
 
-struct strips_builder {
-    struct strips *strips;
-    const struct csr *matrix;
-    enum selection selection;
+typedef struct {
+    Strips *strips;
+    const Csr *matrix;
+    Selection selection;
     size_t offsets, values, rest; /* how many are written */
-};
+} StripsBuilder;
 
-static bool may_be_strip(const struct strips_builder *builder, size_t row, int64_t offset)
+static bool may_be_strip(const StripsBuilder *builder, size_t row, int64_t offset)
 {
     const int64_t from = (int64_t)row + offset, to = from + (int64_t)LANES;
     if (builder->selection != INSIDE_BLOCK)
@@ -69,10 +69,10 @@ static bool may_be_strip(const struct strips_builder *builder, size_t row, int64
 }
 
 /* Merges the slice's rows by distance from the diagonal, and writes the strips that turn up. */
-static uint32_t find_strips(struct strips_builder *builder, size_t row, size_t rows)
+static uint32_t find_strips(StripsBuilder *builder, size_t row, size_t rows)
 {
-    const struct csr *matrix = builder->matrix;
-    struct strips *strips = builder->strips;
+    const Csr *matrix = builder->matrix;
+    Strips *strips = builder->strips;
     int32_t at[LANES];
     memcpy(at, matrix->start + row, rows * sizeof *at);
     uint32_t found = 0;
@@ -84,7 +84,8 @@ static uint32_t find_strips(struct strips_builder *builder, size_t row, size_t r
         for (size_t i = 0; i < rows; i++) {
             const int32_t end = matrix->start[row + i + 1];
             if (at[i] < end && matrix->column[at[i]] - (int64_t)(row + i) == offset) {
-                if (is_selected(strips, builder->selection, row + i, (size_t)matrix->column[at[i]])) {
+                if (is_selected(strips, builder->selection, row + i,
+                                (size_t)matrix->column[at[i]])) {
                     value[i] = ((const real *)matrix->value)[at[i]];
                     filled++;
                 }
@@ -101,10 +102,10 @@ static uint32_t find_strips(struct strips_builder *builder, size_t row, size_t r
     return found;
 }
 
-static void keep_rest(struct strips_builder *builder, size_t row, struct slice slice)
+static void keep_rest(StripsBuilder *builder, size_t row, Slice slice)
 {
-    const struct csr *matrix = builder->matrix;
-    struct strips *strips = builder->strips;
+    const Csr *matrix = builder->matrix;
+    Strips *strips = builder->strips;
     const int32_t *offset = strips->offset + slice.first_offset, *end = offset + slice.strips;
     for (int32_t e = matrix->start[row]; e < matrix->start[row + 1]; e++) {
         const int32_t column = matrix->column[e], distance = column - (int32_t)row;
@@ -120,16 +121,16 @@ static void keep_rest(struct strips_builder *builder, size_t row, struct slice s
 }
 
 /* The arrays are sized for the worst case; pages that stay untouched cost nothing. */
-static bool strips_build(struct strips *strips, const struct csr *matrix, int part, int parts,
-                         enum selection selection)
+static bool strips_build(Strips *strips, const Csr *matrix, int part, int parts,
+                         Selection selection)
 {
     const size_t first = csr_part_start(matrix, part, parts);
     const size_t end = csr_part_start(matrix, part + 1, parts);
     const size_t entries = (size_t)(matrix->start[end] - matrix->start[first]);
-    *strips = (struct strips){
+    *strips = (Strips){
         .first = first,
         .end = end,
-        .slice = kernel_alloc(divide_up(end - first, LANES) * sizeof(struct slice)),
+        .slice = kernel_alloc(divide_up(end - first, LANES) * sizeof(Slice)),
         .offset = kernel_alloc(entries / (LANES / 2 + 1) * sizeof(int32_t)),
         .value = kernel_alloc((entries / (LANES / 2 + 1) + 1) * sizeof(vec)),
         .rest_start = kernel_alloc((end - first + 1) * sizeof(int32_t)),
@@ -139,16 +140,16 @@ static bool strips_build(struct strips *strips, const struct csr *matrix, int pa
     if (!strips->slice || !strips->offset || !strips->value || !strips->rest_start ||
         !strips->rest_column || !strips->rest_value)
         return false;
-    struct strips_builder builder = {strips, matrix, selection, 0, 0, 0};
-    struct slice slice = {0, 0};
+    StripsBuilder builder = {strips, matrix, selection, 0, 0, 0};
+    Slice slice = {0, 0};
     strips->rest_start[0] = 0;
     for (size_t row = first; row < end; row += LANES) {
         const size_t rows = min_size(LANES, end - row);
         const uint32_t found = find_strips(&builder, row, rows);
-        if (found != slice.strips || memcmp(strips->offset + slice.first_offset,
-                                            strips->offset + builder.offsets,
-                                            found * sizeof(int32_t)) != 0) {
-            slice = (struct slice){(uint32_t)builder.offsets, found};
+        if (found != slice.strips ||
+            memcmp(strips->offset + slice.first_offset, strips->offset + builder.offsets,
+                   found * sizeof(int32_t)) != 0) {
+            slice = (Slice){(uint32_t)builder.offsets, found};
             builder.offsets += found;
         }
         strips->slice[(row - first) / LANES] = slice;
@@ -159,9 +160,9 @@ static bool strips_build(struct strips *strips, const struct csr *matrix, int pa
 }
 
 /* The strips of the slice at `row` times x. *values walks through strips->value. */
-INLINE vec strips_times(const struct strips *strips, size_t row, const real **values, const real *x)
+INLINE vec strips_times(const Strips *strips, size_t row, const real **values, const real *x)
 {
-    const struct slice slice = strips->slice[(row - strips->first) / LANES];
+    const Slice slice = strips->slice[(row - strips->first) / LANES];
     const int32_t *offset = strips->offset + slice.first_offset;
     const real *value = *values;
     vec even = {0}, odd = {0};

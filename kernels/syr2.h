@@ -1,5 +1,5 @@
-/* The symmetric rank-2 update. Several columns share each load of x and y, which leaves one load and
- * one store for each vector of the matrix. */
+/* The symmetric rank-2 update. Several columns share each load of x and y, which leaves one load
+ * and one store for each vector of the matrix. */
 #ifndef KERNELS_SYR2_H
 #define KERNELS_SYR2_H
 
@@ -10,14 +10,14 @@
 /* A group of columns must divide a vector, so that its diagonal lies within one. */
 enum { SYR2_COLUMNS = LANES < 4 ? LANES : 4, SYR2_AHEAD = 2048 / sizeof(real) };
 
-struct column_group {
+typedef struct {
     real *column[SYR2_COLUMNS];
     real alpha_x[SYR2_COLUMNS], alpha_y[SYR2_COLUMNS];
-};
+} ColumnGroup;
 
 /* Rows i + [first, end) of one column. */
-INLINE void syr2_some(const struct call *call, const struct column_group *group, size_t c, size_t i,
-                      size_t first, size_t end)
+INLINE void syr2_some(const Call *call, const ColumnGroup *group, size_t c, size_t i, size_t first,
+                      size_t end)
 {
     const mask lanes = lanes_between(first, end);
     const vec x = load((const real *)call->x + i), y = load((const real *)call->y + i);
@@ -25,11 +25,11 @@ INLINE void syr2_some(const struct call *call, const struct column_group *group,
     store_some(a, load_some(a, lanes) + x * group->alpha_y[c] + y * group->alpha_x[c], lanes);
 }
 
-INLINE void syr2_columns(const struct call *call, size_t j, size_t count)
+INLINE void syr2_columns(const Call *call, size_t j, size_t count)
 {
     const real *x = call->x, *y = call->y;
     const size_t n = call->n, diagonal = j / LANES * LANES;
-    struct column_group group;
+    ColumnGroup group;
     UNROLLED
     for (size_t c = 0; c < count; c++) {
         group.column[c] = (real *)call->a + (j + c) * call->lda;
@@ -67,7 +67,7 @@ INLINE void syr2_columns(const struct call *call, size_t j, size_t count)
 }
 
 /* Splits the columns so that the parts of the triangle have equal areas. */
-static size_t triangle_part_start(const struct call *call, int part, int parts)
+static size_t triangle_part_start(const Call *call, int part, int parts)
 {
     if (part == 0 || part == parts)
         return part ? call->n : 0;
@@ -76,9 +76,9 @@ static size_t triangle_part_start(const struct call *call, int part, int parts)
     return (size_t)(share * (double)call->n) / SYR2_COLUMNS * SYR2_COLUMNS;
 }
 
-static void syr2_part(const struct call *shared, int part, int parts)
+static void syr2_part(const Call *shared, int part, int parts)
 {
-    const struct call call = *shared; /* stores cannot alias a local copy */
+    const Call call = *shared; /* stores cannot alias a local copy */
     const size_t end = triangle_part_start(&call, part + 1, parts);
     size_t j = triangle_part_start(&call, part, parts);
     for (; j + SYR2_COLUMNS <= end; j += SYR2_COLUMNS)
@@ -87,9 +87,9 @@ static void syr2_part(const struct call *shared, int part, int parts)
         syr2_columns(&call, j, 1);
 }
 
-static void syr2(const struct call *call)
+static void syr2(const Call *call)
 {
-    struct call unit = *call;
+    Call unit = *call;
     unit.x = contiguous(call, 0, call->x, call->n, call->incx);
     unit.y = contiguous(call, 1, call->y, call->n, call->incy);
     run_parts(syr2_part, &unit, parts_for(call, call->n * call->n / 2 * sizeof(real)));

@@ -1,5 +1,6 @@
-/* The tuned kernels for one instruction set and precision. rules.mk compiles this file once for each
- * pair, and names the table with KERNEL_TABLE. One unit keeps the kernels static and the build short. */
+/* The tuned kernels for one instruction set and precision. rules.mk compiles this file once for
+ * each pair, and names the table with KERNEL_TABLE. One unit keeps the kernels static and the build
+ * short. */
 #include "kernels/gemm.h"
 #include "kernels/gemv.h"
 #include "kernels/peak.h"
@@ -10,7 +11,7 @@
 #include "kernels/syr2.h"
 #include "kernels/vector.h"
 
-const struct kernel KERNEL_TABLE[ROUTINES] = {
+const Kernel KERNEL_TABLE[KERNELS] = {
     [AXPY] = {.run = axpy},
     [DOT] = {.run = dot},
     [SCAL] = {.run = scal},
@@ -25,4 +26,6 @@ const struct kernel KERNEL_TABLE[ROUTINES] = {
     [RELAX] = {relax, relax_prepare, relax_release},
     [PEAK_FMA] = {.run = peak_fma},
     [PEAK_READ] = {.run = peak_read},
+    [PEAK_COPY] = {.run = peak_copy},
+    [PEAK_UPDATE] = {.run = peak_update},
 };

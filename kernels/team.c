@@ -4,7 +4,7 @@
 /* Parts start on a multiple of the widest vector, so that every target has the same blocks. */
 enum { ROW_GRAIN = 16 };
 
-size_t csr_part_start(const struct csr *matrix, int part, int parts)
+size_t csr_part_start(const Csr *matrix, int part, int parts)
 {
     if (part == parts)
         return matrix->rows;
@@ -21,7 +21,7 @@ size_t csr_part_start(const struct csr *matrix, int part, int parts)
     return low / ROW_GRAIN * ROW_GRAIN;
 }
 
-size_t stack_part_start(const struct call *call, int part, int parts)
+size_t stack_part_start(const Call *call, int part, int parts)
 {
     size_t at = part_start(call->batch, 1, part, parts);
     while (at > 0 && at < call->batch && call->stack[at].c == call->stack[at - 1].c)

@@ -32,16 +32,16 @@ static inline size_t part_start(size_t n, size_t grain, int part, int parts)
 /* Waking a thread costs as much as streaming this many bytes from cache. */
 enum { BYTES_WORTH_A_THREAD = 96 << 10 };
 
-static inline int parts_for(const struct call *call, size_t bytes)
+static inline int parts_for(const Call *call, size_t bytes)
 {
     const size_t worth = bytes / BYTES_WORTH_A_THREAD;
     return worth > 1 ? (int)min_size(worth, (size_t)call->threads) : 1;
 }
 
-typedef void part_function(const struct call *call, int part, int parts);
+typedef void PartFunction(const Call *call, int part, int parts);
 
 /* Runs every part, even if OpenMP grants fewer threads. One part never enters OpenMP. */
-static inline void run_parts(part_function *function, const struct call *call, int parts)
+static inline void run_parts(PartFunction *function, const Call *call, int parts)
 {
     if (parts == 1) {
         function(call, 0, 1);
@@ -52,12 +52,12 @@ static inline void run_parts(part_function *function, const struct call *call, i
         function(call, part, parts);
 }
 
-static inline double task_begin(const struct call *call)
+static inline double task_begin(const Call *call)
 {
     return call->tracer ? omp_get_wtime() : 0;
 }
 
-static inline void task_end(const struct call *call, const char *task, double start_s)
+static inline void task_end(const Call *call, const char *task, double start_s)
 {
     if (call->tracer)
         call->tracer->record(call->tracer, "thread", omp_get_thread_num(), task, start_s,

@@ -9,17 +9,18 @@
 enum {
     MAX_TILE_VECTORS = REGISTERS == 32 ? 4 : 3,
     MAX_TILE_COLUMNS = REGISTERS == 32 ? 8 : 6,
-    /* The tile of gemm and potrf. Its columns divide its rows, so one panel serves on both sides. */
+    /* The tile of gemm and potrf. Its columns divide its rows, so one panel serves on both sides.
+     */
     TILE_VECTORS = 3,
     TILE_ROWS = TILE_VECTORS * LANES,
     TILE_COLUMNS = REGISTERS == 32 ? (VECTOR_BYTES == 64 ? 8 : 6) : (VECTOR_BYTES == 32 ? 4 : 3),
 };
 
-struct tile {
+typedef struct {
     vec sum[MAX_TILE_COLUMNS][MAX_TILE_VECTORS];
-};
+} Tile;
 
-INLINE void tile_clear(struct tile *tile, size_t vectors, size_t columns)
+INLINE void tile_clear(Tile *tile, size_t vectors, size_t columns)
 {
     UNROLLED
     for (size_t j = 0; j < columns; j++) {
@@ -30,8 +31,8 @@ INLINE void tile_clear(struct tile *tile, size_t vectors, size_t columns)
 }
 
 /* Adds the outer product of a column of a and a row of b, whose elements are b_step apart. */
-INLINE void tile_add_outer(struct tile *tile, size_t vectors, size_t columns, const real *a,
-                           const real *b, size_t b_step)
+INLINE void tile_add_outer(Tile *tile, size_t vectors, size_t columns, const real *a, const real *b,
+                           size_t b_step)
 {
     vec column[MAX_TILE_VECTORS];
     UNROLLED
@@ -49,7 +50,7 @@ INLINE void tile_add_outer(struct tile *tile, size_t vectors, size_t columns, co
 static void tile_multiply(size_t depth, real alpha, const real *a, const real *b, size_t b_rows,
                           real beta, real *c, size_t ldc)
 {
-    struct tile tile;
+    Tile tile;
     tile_clear(&tile, TILE_VECTORS, TILE_COLUMNS);
     size_t p = 0;
     /* Fetching c a column at a time leaves room for the loads of a. */
@@ -80,24 +81,24 @@ static void tile_add_rows(const real *product, real beta, real *c, size_t first,
 }
 
 /* A matrix or its transpose: element (i, j) is at[i * row_step + j * column_step]. */
-struct view {
+typedef struct {
     real *at;
     size_t row_step, column_step;
-};
+} View;
 
-static struct view view_of(void *matrix, size_t ld, bool transposed)
+static View view_of(void *matrix, size_t ld, bool transposed)
 {
-    return (struct view){matrix, transposed ? ld : 1, transposed ? 1 : ld};
+    return (View){matrix, transposed ? ld : 1, transposed ? 1 : ld};
 }
 
-static struct view view_from(struct view view, size_t i, size_t j)
+static View view_from(View view, size_t i, size_t j)
 {
     view.at += i * view.row_step + j * view.column_step;
     return view;
 }
 
 /* Copies rows by depth elements into panels of `height` rows, filling the last with zeros. */
-INLINE void pack_panels(real *to, size_t height, struct view from, size_t rows, size_t depth)
+INLINE void pack_panels(real *to, size_t height, View from, size_t rows, size_t depth)
 {
     const size_t whole = rows / height * height;
     if (from.row_step == 1) {
@@ -127,7 +128,7 @@ INLINE void pack_panels(real *to, size_t height, struct view from, size_t rows, 
             to[whole * depth + p * height + i - whole] = *view_from(from, i, p).at;
 }
 
-static void pack_tall_panels(real *to, struct view from, size_t rows, size_t depth)
+static void pack_tall_panels(real *to, View from, size_t rows, size_t depth)
 {
     pack_panels(to, TILE_ROWS, from, rows, depth);
 }

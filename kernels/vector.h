@@ -8,34 +8,34 @@
 enum { VECTOR_UNROLL = 8, VECTOR_STEP = VECTOR_UNROLL * LANES };
 
 /* One thread's share of the operands. A routine with one vector has it as both x and y. */
-struct span {
+typedef struct {
     const real *x;
     real *y;
     ptrdiff_t incx, incy;
     size_t n;
-};
+} Span;
 
-INLINE struct span span_of(const struct call *call, bool has_y, int part, int parts)
+INLINE Span span_of(const Call *call, bool has_y, int part, int parts)
 {
     const size_t first = part_start(call->n, VECTOR_STEP, part, parts);
     const size_t end = part_start(call->n, VECTOR_STEP, part + 1, parts);
     const ptrdiff_t incx = call->incx, incy = has_y ? call->incy : incx;
     real *x = first_element(call->x, call->n, incx) + (ptrdiff_t)first * incx;
     real *y = has_y ? first_element(call->y, call->n, incy) + (ptrdiff_t)first * incy : x;
-    return (struct span){x, y, incx, incy, end - first};
+    return (Span){x, y, incx, incy, end - first};
 }
 
 /* The new y, for scalars and vectors alike. What a routine does not use is never loaded. */
-#define UPDATED(routine, alpha, x, y)                                                              \
-    ((routine) == AXPY   ? (alpha) * (x) + (y)                                                     \
-     : (routine) == SCAL ? (alpha) * (y)                                                           \
-     : (routine) == COPY ? (x)                                                                     \
+#define UPDATED(routine, alpha, x, y)          \
+    ((routine) == AXPY   ? (alpha) * (x) + (y) \
+     : (routine) == SCAL ? (alpha) * (y)       \
+     : (routine) == COPY ? (x)                 \
                          : (alpha))
 
-INLINE void update_part(enum routine routine, const struct call *call, int part, int parts)
+INLINE void update_part(KernelId routine, const Call *call, int part, int parts)
 {
     const bool has_y = routine == AXPY || routine == COPY;
-    const struct span s = span_of(call, has_y, part, parts);
+    const Span s = span_of(call, has_y, part, parts);
     const real alpha = (real)call->alpha;
     if (s.incx != 1 || s.incy != 1) {
         for (ptrdiff_t i = 0; i < (ptrdiff_t)s.n; i++)
@@ -58,53 +58,54 @@ INLINE void update_part(enum routine routine, const struct call *call, int part,
     }
     for (; i < s.n; i += LANES) {
         const mask lanes = lanes_between(0, min_size(LANES, s.n - i));
-        const vec y = UPDATED(routine, alphas, load_some(s.x + i, lanes), load_some(s.y + i, lanes));
+        const vec y =
+            UPDATED(routine, alphas, load_some(s.x + i, lanes), load_some(s.y + i, lanes));
         store_some(s.y + i, y, lanes);
     }
 }
 
-static void axpy_part(const struct call *call, int part, int parts)
+static void axpy_part(const Call *call, int part, int parts)
 {
     update_part(AXPY, call, part, parts);
 }
 
-static void scal_part(const struct call *call, int part, int parts)
+static void scal_part(const Call *call, int part, int parts)
 {
     update_part(SCAL, call, part, parts);
 }
 
-static void copy_part(const struct call *call, int part, int parts)
+static void copy_part(const Call *call, int part, int parts)
 {
     update_part(COPY, call, part, parts);
 }
 
-static void set_part(const struct call *call, int part, int parts)
+static void set_part(const Call *call, int part, int parts)
 {
     update_part(SET, call, part, parts);
 }
 
-static void axpy(const struct call *call)
+static void axpy(const Call *call)
 {
     run_parts(axpy_part, call, parts_for(call, 2 * call->n * sizeof(real)));
 }
 
-static void scal(const struct call *call)
+static void scal(const Call *call)
 {
     run_parts(scal_part, call, parts_for(call, call->n * sizeof(real)));
 }
 
-static void copy(const struct call *call)
+static void copy(const Call *call)
 {
     run_parts(copy_part, call, parts_for(call, 2 * call->n * sizeof(real)));
 }
 
-static void set(const struct call *call)
+static void set(const Call *call)
 {
     run_parts(set_part, call, parts_for(call, call->n * sizeof(real)));
 }
 
 /* The sum of x[i] y[i], or of x[i] alone. */
-INLINE real reduce_span(struct span s, bool has_y)
+INLINE real reduce_span(Span s, bool has_y)
 {
     if (s.incx != 1 || s.incy != 1) {
         double sum = 0;
@@ -127,9 +128,9 @@ INLINE real reduce_span(struct span s, bool has_y)
     return sum_lanes(total);
 }
 
-typedef real sum_function(const struct call *call, int part, int parts);
+typedef real SumFunction(const Call *call, int part, int parts);
 
-static inline void sum_parts(sum_function *function, const struct call *call, int parts)
+static inline void sum_parts(SumFunction *function, const Call *call, int parts)
 {
     if (parts == 1) {
         *(real *)call->c = function(call, 0, 1);
@@ -142,12 +143,12 @@ static inline void sum_parts(sum_function *function, const struct call *call, in
     *(real *)call->c = (real)sum;
 }
 
-static real dot_part(const struct call *call, int part, int parts)
+static real dot_part(const Call *call, int part, int parts)
 {
     return reduce_span(span_of(call, true, part, parts), true);
 }
 
-static void dot(const struct call *call)
+static void dot(const Call *call)
 {
     sum_parts(dot_part, call, parts_for(call, 2 * call->n * sizeof(real)));
 }

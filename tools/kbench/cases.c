@@ -1,0 +1,217 @@
+#include "tools/kbench/cases.h"
+
+#include "lib/blocks.h"
+#include "lib/machine.h"
+#include "lib/memory.h"
+#include "lib/message.h"
+
+#include <math.h>
+#include <stdio.h>
+
+/* hipblas-bench's defaults, and for smm those of DBCSR's benchmark. */
+enum { DEFAULT_SIZE = 128, DEFAULT_BLOCK = 23, DEFAULT_STACK = 30000, DEFAULT_GRID = 64 };
+
+Case case_blank(const Benchmark *benchmark)
+{
+    Case c = {.benchmark = benchmark};
+    for (ParameterId id = 0; id < PARAMETERS; id++)
+        c.value[id] = NAN;
+    return c;
+}
+
+static double value_or(const Case *c, ParameterId id, double otherwise)
+{
+    return isnan(c->value[id]) ? otherwise : c->value[id];
+}
+
+Call case_call(const Case *c)
+{
+    const bool flips = c->benchmark->kernel == PEAK_UPDATE;
+    return (Call){
+        .m = (size_t)value_or(c, P_M, 0),
+        .n = (size_t)value_or(c, P_N, 0),
+        .k = (size_t)value_or(c, P_K, 0),
+        .lda = (size_t)value_or(c, P_LDA, 0),
+        .ldb = (size_t)value_or(c, P_LDB, 0),
+        .ldc = (size_t)value_or(c, P_LDC, 0),
+        .incx = (ptrdiff_t)value_or(c, P_INCX, 1),
+        .incy = (ptrdiff_t)value_or(c, P_INCY, 1),
+        .alpha = value_or(c, P_ALPHA, flips ? -1 : 1),
+        .beta = value_or(c, P_BETA, 1),
+        .upper = c->value[P_UPLO] == 0,
+        .trans_a = c->value[P_TRANS_A] > 0,
+        .trans_b = c->value[P_TRANS_B] > 0,
+        .batch = (size_t)value_or(c, P_BATCH, 1),
+        .threads = (int)c->value[P_THREADS],
+    };
+}
+
+size_t case_nnz(const Case *c)
+{
+    if (c->matrix)
+        return (size_t)c->matrix->csr.start[c->matrix->csr.rows];
+    return isnan(c->value[P_GRID]) ? 0 : stencil_entries((size_t)c->value[P_GRID]);
+}
+
+Work case_work(const Case *c)
+{
+    const Call call = case_call(c);
+    const KernelId kernel = c->benchmark->kernel;
+    if (kernel == PEAK_FMA)
+        return (Work){2 * (Wide)call.n, NO_COUNT};
+    if (c->benchmark->traits & PEAK)
+        return (Work){NO_COUNT, (Wide)call.n * call.batch * element_bytes(case_precision(c)) *
+                                    (kernel == PEAK_READ ? 1 : 2)};
+    const Problem problem = {.m = call.m ? (int64_t)call.m : NO_SIZE,
+                             .n = (int64_t)call.n,
+                             .k = (int64_t)call.k,
+                             .nnz = (int64_t)case_nnz(c),
+                             .batch = (int64_t)call.batch,
+                             .transposed = call.trans_a};
+    const Figure type = parameter_figure(P_TYPE, c->value[P_TYPE]);
+    return work_count(routine_find(str_of(c->benchmark->name), c->benchmark->traits & SPARSE),
+                      type_find(figure_str(&type)), &problem);
+}
+
+const char *case_label(const Case *c)
+{
+    static char text[200];
+    int n = snprintf(text, sizeof text, "%s %s", c->benchmark->name,
+                     parameter_figure(P_TYPE, c->value[P_TYPE]).text);
+    for (ParameterId id = P_LEVEL; id <= P_BATCH; id++)
+        if (benchmark_takes(c->benchmark, id) && !isnan(c->value[id]))
+            n += snprintf(text + n, sizeof text - (size_t)n, " %s=%s", parameters[id].column,
+                          parameter_figure(id, c->value[id]).text);
+    return text;
+}
+
+static double default_value(const Case *c, ParameterId id)
+{
+    const Benchmark *benchmark = c->benchmark;
+    switch (id) {
+    case P_TYPE:
+        return benchmark->traits & DOUBLE_FIRST ? F64 : F32;
+    case P_M:
+    case P_N:
+    case P_K:
+        return value_or(c, P_SIZE, benchmark->kernel == SMM ? DEFAULT_BLOCK : DEFAULT_SIZE);
+    case P_BATCH:
+        return DEFAULT_STACK;
+    case P_GRID:
+        return c->matrix ? NAN : (double)DEFAULT_GRID;
+    case P_ALPHA: /* a BLAS does not scale by 1 */
+        return benchmark->traits & SCALES_INPUT ? -1 : 1;
+    case P_INCX:
+    case P_INCY:
+        return 1;
+    case P_THREADS:
+        return (double)thread_count();
+    default:
+        return 0;
+    }
+}
+
+/* The bytes that fill about half of a level, or that no cache holds. 0 if there is no such level.
+ */
+static size_t level_footprint(Level level, size_t threads)
+{
+    const size_t all_l2 = cache_bytes(2) * threads, l3 = cache_bytes(3);
+    if (level == LEVEL_MEMORY)
+        return (size_t)fmax(fmax(16.0 * (double)l3, 32.0 * (double)all_l2), 256 << 20);
+    if (level == LEVEL_L3)
+        return l3 ? all_l2 + l3 / 4 : 0;
+    return cache_bytes(level == LEVEL_L1 ? 1 : 2) * threads / 2;
+}
+
+static bool size_peak(Case *c)
+{
+    enum { FMAS_PER_THREAD = 1 << 24, BYTES_PER_THREAD = 64 << 20, GRAIN = 256 };
+    const size_t threads = (size_t)c->value[P_THREADS];
+    if (c->benchmark->kernel == PEAK_FMA) {
+        c->value[P_N] = (double)threads * FMAS_PER_THREAD;
+        return true;
+    }
+    const size_t bytes = level_footprint((Level)c->value[P_LEVEL], threads);
+    const size_t vectors = c->benchmark->kernel == PEAK_COPY ? 2 : 1, grain = GRAIN * threads;
+    const size_t n = bytes / vectors / element_bytes(case_precision(c)) / grain * grain;
+    c->value[P_N] = (double)n;
+    /* An odd count of sweeps leaves a result that differs from the input. */
+    c->value[P_BATCH] = n ? (double)(threads * BYTES_PER_THREAD / bytes | 1) : 0;
+    return n > 0;
+}
+
+static bool settle_leading_dimensions(Case *c)
+{
+    const Call call = case_call(c);
+    const Shapes shapes = c->benchmark->shapes(&call);
+    for (ParameterId id = P_LDA; id <= P_LDC; id++) {
+        const double least = (double)shapes.of[OPERAND_A + id - P_LDA].rows, given = c->value[id];
+        if (!(given < least))
+            continue;
+        /* As in hipblas-bench, only gemm forgives one that is too small. */
+        if (given && c->benchmark->kernel != GEMM)
+            return fail_at(c->source, c->line,
+                           "%s: %s is %.0f but must be at least %.0f; leave it out to get that",
+                           case_label(c), parameters[id].column, given, least);
+        if (given)
+            warn_at(c->source, c->line, "%s: raised %s from %.0f to %.0f", case_label(c),
+                    parameters[id].column, given, least);
+        c->value[id] = least;
+    }
+    return true;
+}
+
+static bool add_case(Cases *cases, Case c)
+{
+    for (ParameterId id = 0; id < PARAMETERS; id++)
+        if (id != P_SIZE)
+            c.value[id] =
+                benchmark_takes(c.benchmark, id) ? value_or(&c, id, default_value(&c, id)) : NAN;
+    c.value[P_SIZE] = NAN;
+    if (c.benchmark->traits & SPARSE) {
+        const double points = pow(c.value[P_GRID], 3);
+        c.value[P_M] = c.matrix ? (double)c.matrix->csr.rows : points;
+        c.value[P_N] = c.matrix ? (double)c.matrix->csr.columns : points;
+    }
+    if (c.benchmark->traits & PEAK && !size_peak(&c))
+        return true;
+    if (!settle_leading_dimensions(&c))
+        return false;
+    if (cases->count == CASE_LIMIT)
+        return fail_at(c.source, c.line, "over %d cases; run fewer at a time", CASE_LIMIT);
+    RESERVE(cases->each, cases->capacity, cases->count + 1);
+    cases->each[cases->count++] = c;
+    return true;
+}
+
+static bool sweeps(const Case *c, ParameterId id)
+{
+    if (id == P_GRID && c->matrix)
+        return false;
+    return benchmark_takes(c->benchmark, id == P_SIZE ? P_N : id);
+}
+
+static bool sweep_from(Cases *cases, Case c, const Values *lists, ParameterId id)
+{
+    if (id == PARAMETERS)
+        return add_case(cases, c);
+    Values values = sweeps(&c, id) ? lists[id] : (Values){0};
+    /* A machine file needs every level, and the arithmetic of both types. */
+    static double all[] = {0, 1, 2, 3};
+    if (!values.count && isnan(c.value[id]) && sweeps(&c, id) &&
+        (id == P_LEVEL || (id == P_TYPE && c.benchmark->kernel == PEAK_FMA)))
+        values = (Values){all, id == P_LEVEL ? (size_t)LEVELS : PRECISIONS, 0};
+    if (!values.count)
+        return sweep_from(cases, c, lists, id + 1);
+    for (size_t i = 0; i < values.count; i++) {
+        c.value[id] = values.each[i];
+        if (!sweep_from(cases, c, lists, id + 1))
+            return false;
+    }
+    return true;
+}
+
+bool cases_sweep(Cases *cases, const Case *base, const Values *lists)
+{
+    return sweep_from(cases, *base, lists, 0);
+}

@@ -1,0 +1,161 @@
+/* kbench: runs numerical kernels on this machine, verifies them, and prints their speed. */
+#include "lib/message.h"
+#include "tools/kbench/contenders.h"
+#include "tools/kbench/counters.h"
+#include "tools/kbench/host.h"
+#include "tools/kbench/replay.h"
+#include "tools/kbench/results.h"
+
+static void sweep_benchmark(const Settings *settings, const Benchmark *benchmark, Matrix **matrices,
+                            Cases *cases)
+{
+    Case base = case_blank(benchmark);
+    const size_t files = benchmark->traits & SPARSE ? settings->matrices.count : 0;
+    if ((!files || settings->lists[P_GRID].count) && !cases_sweep(cases, &base, settings->lists))
+        die_reported();
+    for (size_t i = 0; i < files; i++) {
+        base.matrix = matrices_get(matrices, str_of(settings->matrices.each[i]));
+        if (base.matrix && !cases_sweep(cases, &base, settings->lists))
+            die_reported();
+    }
+}
+
+static _Noreturn void die_unknown_function(Str name)
+{
+    Buf known = {0};
+    for (const Benchmark *benchmark = benchmarks; benchmark->name; benchmark++)
+        buf_printf(&known, "%s, ", benchmark->name);
+    die("-f takes %sor peak, not '%.*s'", buf_text(&known), STR_ARG(str_excerpt(name)));
+}
+
+/* With --replay, -f only picks rows, and its names are just checked. */
+static void sweep_functions(const Settings *settings, Matrix **matrices, Cases *cases)
+{
+    Str rest = str_of(settings->functions);
+    do {
+        const Str name = str_trim(str_cut(&rest, ','));
+        bool known = false;
+        for (const Benchmark *benchmark = benchmarks; benchmark->name; benchmark++) {
+            known |= benchmark_is_named(benchmark, name);
+            if (benchmark_is_named(benchmark, name) && !settings->replay)
+                sweep_benchmark(settings, benchmark, matrices, cases);
+        }
+        if (!known)
+            die_unknown_function(name);
+    } while (rest.n);
+}
+
+static bool matrix_suits(const Case *c, Buf *why)
+{
+    const Matrix *matrix = c->matrix;
+    if (!matrix || c->benchmark->kernel != RELAX)
+        return true;
+    if (matrix->csr.rows != matrix->csr.columns)
+        buf_printf(why, "needs a square matrix, and %s is not", matrix->name);
+    else if (matrix_zero_diagonal(matrix))
+        buf_printf(why, "divides by the diagonal, and %s has zero there in row %zu", matrix->name,
+                   matrix_zero_diagonal(matrix));
+    return !why->n;
+}
+
+/* A replay passes over what cannot run here. A case that the user typed is an error. */
+static void refuse(const Case *c, const char *why)
+{
+    if (c->source)
+        warn_at(c->source, c->line, "skipped %s: it %s", case_label(c), why);
+    else
+        fail("%s %s", case_label(c), why);
+}
+
+/* Drops the cases that cannot run, before any does. Returns how many. */
+static size_t screen(const Settings *settings, Contenders *contenders, Cases *cases)
+{
+    const double room = (double)memory_available("");
+    const size_t all = cases->count;
+    Measurement *entered = allocate(contenders->count, sizeof *entered);
+    Buf why = {0};
+    cases->count = 0;
+    for (size_t i = 0; i < all; i++) {
+        const Case *c = &cases->each[i];
+        const size_t count = contenders_enter(contenders, c, entered);
+        why.n = 0;
+        if (count && matrix_suits(c, &why) &&
+            contenders_have_room(entered, count, c, &settings->timing, room, &why))
+            cases->each[cases->count++] = *c;
+        else if (count)
+            refuse(c, buf_text(&why));
+    }
+    buf_free(&why);
+    free(entered);
+    return all - cases->count;
+}
+
+static void run_case(const Case *c, Contenders *contenders, const Results *results,
+                     Counters *counters, Trace *trace)
+{
+    Measurement *each = allocate(contenders->count, sizeof *each);
+    size_t count = contenders_enter(contenders, c, each);
+    if (!measure(c, &results->settings->timing, trace, each, count)) {
+        refuse(c, "overflows this type, so no result could be verified");
+        count = 0;
+    }
+    progress_erase();
+    for (size_t i = 0; i < count; i++) {
+        results_add(results, c, &each[i]);
+        counters_add(counters, c, &each[i]);
+        if (each[i].right)
+            continue;
+        warn_at(c->source, c->line, "%s: %s gave a wrong result, with a relative error of %.2g",
+                case_label(c), each[i].contender->impl, each[i].error);
+        note_failed_check();
+    }
+    free(each);
+}
+
+static void run_cases(const Settings *settings, Contenders *contenders, const Cases *cases)
+{
+    Output *output = output_open(settings->common.output);
+    Output *counters_output = settings->counters ? output_open(settings->counters) : NULL;
+    Output *trace_output = settings->trace ? output_open(settings->trace) : NULL;
+    const Results results = results_open(settings, output);
+    Counters counters = {0};
+    Trace trace = trace_start();
+    for (size_t i = 0; i < cases->count; i++)
+        run_case(&cases->each[i], contenders, &results, &counters, trace_output ? &trace : NULL);
+    results_close(&results);
+    output_close(output);
+    if (counters_output) {
+        counters_write(&counters, counters_output);
+        output_close(counters_output);
+    }
+    if (trace_output) {
+        trace_write(&trace, trace_output);
+        output_close(trace_output);
+    }
+    counters_free(&counters);
+    trace_free(&trace);
+}
+
+int main(int argc, char **argv)
+{
+    Settings settings;
+    settings_parse(&settings, argc, argv);
+    detect_caches();
+    Contenders contenders = contenders_open(&settings);
+    Matrix *matrices = NULL;
+    Cases cases = {0};
+    if (settings.functions)
+        sweep_functions(&settings, &matrices, &cases);
+    size_t skipped = settings.replay ? replay_read(&settings, &matrices, &cases) : 0;
+    skipped += screen(&settings, &contenders, &cases);
+    if (skipped && !cases.count && exit_status() == STATUS_OK)
+        fail("nothing is left to run");
+    /* After bad input no -o file would be kept, so the time would be wasted. */
+    if (exit_status() == STATUS_OK || (cases.count && settings.replay && !settings.common.output))
+        run_cases(&settings, &contenders, &cases);
+    free(cases.each);
+    matrices_free(matrices);
+    contenders_close(&contenders);
+    settings_free(&settings);
+    return exit_status();
+}

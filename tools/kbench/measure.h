@@ -1,0 +1,36 @@
+/* Runs one case: every contender is verified, then they take turns on the same data. */
+#ifndef TOOLS_KBENCH_MEASURE_H
+#define TOOLS_KBENCH_MEASURE_H
+
+#include "tools/kbench/backend.h"
+#include "tools/kbench/trace.h"
+
+typedef struct {
+    int64_t samples, warm_ups;
+    int64_t iterations; /* calls in a sample; 0 for as many as the clock needs */
+    bool cold;
+} Timing;
+
+typedef struct {
+    const Contender *contender;
+    double median_s,
+        spread; /* of one call; the spread is the interquartile range over the median */
+    double setup_s, error;
+    int64_t samples, iterations;
+    bool right, untuned;
+    SmmPath path;
+} Measurement;
+
+/* The host memory that measure() takes for a case, apart from the back ends' own. */
+double measure_bytes(const Case *c, const Timing *timing);
+/* How many sets of operands, and so of sessions, it keeps. */
+size_t measure_sets(const Case *c, const Timing *timing);
+
+/* Fills in the rest of each measurement from its contender. `trace` may be NULL. False, with
+ * nothing reported, if the right answer is not finite. */
+bool measure(const Case *c, const Timing *timing, Trace *trace, Measurement *each, size_t count);
+
+/* The value that `share` of the sorted values lie below. */
+double quantile(const double *sorted, size_t count, double share);
+
+#endif

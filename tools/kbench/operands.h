@@ -1,0 +1,53 @@
+/* Operands: the data of one case, random but the same in every run. It owns all that `call` points
+ * to, and must not move once made. */
+#ifndef TOOLS_KBENCH_OPERANDS_H
+#define TOOLS_KBENCH_OPERANDS_H
+
+#include "tools/kbench/cases.h"
+
+typedef struct {
+    const Case *of;
+    Call call;
+    Shapes shapes;
+    size_t elements[OPERANDS]; /* from the first to the last, gaps included; 0 if unused */
+    Csr matrix;
+    StackEntry *stack;
+} Operands;
+
+/* What the operands of a case would take, and its output alone. No size overflows these. */
+double operands_bytes(const Case *c);
+double output_bytes(const Case *c);
+
+/* Running out of memory ends the program. */
+void operands_make(Operands *operands, const Case *c);
+void operands_free(Operands *operands);
+
+/* Writes the first values of the output operand to `to`, which may be that operand. */
+void operands_fill_output(const Operands *operands, void *to);
+/* The first value of one element. */
+double operands_initial(const Operands *operands, OperandId id, size_t index);
+
+/* Where a call keeps an operand. */
+void **operand_slot(Call *call, OperandId id);
+void *operands_output(const Operands *operands);
+
+/* kernel_alloc(), but running out ends the program. The caller frees it. */
+void *allocate_operand(size_t bytes);
+
+static inline double element_at(const void *array, Precision precision, size_t i)
+{
+    return precision == F32 ? ((const float *)array)[i] : ((const double *)array)[i];
+}
+
+/* From -1 to 1, exact in single precision, and a function of its arguments alone. */
+static inline double random_value(uint64_t stream, uint64_t index)
+{
+    uint64_t bits = (index + (stream << 48) + 1) * 0x9E3779B97F4A7C15U;
+    bits = (bits ^ bits >> 32) * 0xD6E8FEB86659FD93U;
+    return (double)((int32_t)(bits >> 40) - (1 << 23)) * 0x1p-23;
+}
+
+/* Each operand's stream is its OperandId. */
+enum { STREAM_MATRIX = OPERANDS, STREAM_STACK, STREAM_PROBE };
+
+#endif

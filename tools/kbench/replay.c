@@ -1,0 +1,252 @@
+#include "tools/kbench/replay.h"
+
+#include "lib/formats.h"
+#include "lib/intern.h"
+#include "lib/table.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <omp.h>
+#include <unistd.h>
+
+/* DBCSR's capacity on the CPU, for a log that gives no average. */
+enum { HOST_STACK = 1000 };
+/* The columns that are read, besides the parameters. */
+enum { C_FUNCTION = PARAMETERS, C_MATRIX, C_STACK, COLUMNS };
+
+typedef struct {
+    uint64_t first_line, rows;
+} Skipped;
+
+typedef struct {
+    const Settings *settings;
+    Matrix **matrices;
+    Cases *cases;
+    const char *source;
+    Wanted wanted[COLUMNS];
+    Interner seen, reasons;
+    Skipped *skipped; /* for each of `reasons` */
+    size_t skipped_capacity, skipped_rows;
+    Buf scratch, reason;
+} Replay;
+
+static bool bind(void *job, Header *header)
+{
+    Replay *replay = job;
+    Place *places = header->binding;
+    for (size_t i = 0; i < COLUMNS; i++)
+        places[i] = replay->wanted[i].name.n ? place_of(&replay->wanted[i], header->names)
+                                             : (Place){.index = NO_COLUMN};
+    return header->kind == TABLE_RESULTS || header->kind == TABLE_SHAPE_SUMMARY ||
+           fail_at(header->source, header->line, "a %s table has no cases to replay",
+                   table_kind_name(header->kind));
+}
+
+/* It lasts until the next cell is read. */
+static Str cell(Replay *replay, const Row *row, size_t column)
+{
+    const Place place = ((const Place *)row->header->binding)[column];
+    return place_value(place, row_text(row, place.index), &replay->scratch);
+}
+
+/* NaN if missing. Reports text. */
+static bool read_number(Replay *replay, const Row *row, size_t column, double *value)
+{
+    const Place place = ((const Place *)row->header->binding)[column];
+    const bool whole = column < PARAMETERS && parameters[column].most > 0;
+    if (!place.in_extra) {
+        int64_t count = 0;
+        const CellState state =
+            whole ? row_int64(row, place.index, &count) : row_double(row, place.index, value);
+        *value = state != CELL_FILLED ? NAN : whole ? (double)count : *value;
+        return state != CELL_BAD;
+    }
+    const Str text = cell(replay, row, column);
+    *value = NAN;
+    return !text.n || parse_double(text, value) ||
+           row_fail(row, "%.*s is '%.*s', which is not a number", STR_ARG(place.wanted->name),
+                    STR_ARG(str_excerpt(text)));
+}
+
+/* Counts the row under its reason. Returns true, since reading goes on. */
+static PRINTF_LIKE(3) bool skip(Replay *replay, const Row *row, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    replay->reason.n = 0;
+    buf_vprintf(&replay->reason, format, arguments);
+    va_end(arguments);
+    const size_t known = replay->reasons.count;
+    const size_t id = intern(&replay->reasons, buf_str(&replay->reason));
+    RESERVE(replay->skipped, replay->skipped_capacity, id + 1);
+    if (id == known)
+        replay->skipped[id] = (Skipped){row->line, 0};
+    replay->skipped[id].rows++;
+    replay->skipped_rows++;
+    return true;
+}
+
+static bool is_picked(const Settings *settings, const Benchmark *benchmark)
+{
+    for (Str rest = str_of(settings->functions ? settings->functions : ""); rest.n;)
+        if (benchmark && benchmark_is_named(benchmark, str_trim(str_cut(&rest, ','))))
+            return true;
+    return !settings->functions;
+}
+
+static const Benchmark *find_benchmark(Str name)
+{
+    const Routine *routine = routine_find(name, false); /* drops _ex, _batched and the like */
+    for (const Benchmark *benchmark = benchmarks; benchmark->name; benchmark++)
+        if (str_is_fold(routine ? str_of(routine->name) : name, benchmark->name))
+            return benchmark;
+    return NULL;
+}
+
+static bool add_once(Replay *replay, const Row *row, Case *c)
+{
+    for (ParameterId id = 0; id < PARAMETERS; id++)
+        if (replay->settings->lists[id].count || !benchmark_takes(c->benchmark, id))
+            c->value[id] = NAN;
+    const size_t known = replay->seen.count;
+    if (intern(&replay->seen, (Str){(const char *)c, offsetof(Case, source)}) < known)
+        return skip(replay, row, "the same case as an earlier row");
+    c->source = replay->source;
+    c->line = row->line;
+    return cases_sweep(replay->cases, c, replay->settings->lists);
+}
+
+static bool read_parameter(Replay *replay, const Row *row, ParameterId id, double *value)
+{
+    if (!parameters[id].choices)
+        return read_number(replay, row, id, value);
+    const Str text = cell(replay, row, id);
+    if (!text.n || parameter_parse(id, text, value))
+        return true;
+    return row_fail(row, "%s is '%.*s', but it takes %s", parameters[id].column,
+                    STR_ARG(str_excerpt(text)), parameter_describe(id));
+}
+
+/* The column that keeps the row from being a case, or NULL. */
+static const char *unusable_column(const Replay *replay, const Case *c)
+{
+    const Values *lists = replay->settings->lists;
+    for (ParameterId id = 0; id < PARAMETERS; id++) {
+        const bool needed = id >= P_M && id <= P_K && !lists[P_SIZE].count;
+        if (benchmark_takes(c->benchmark, id) && !lists[id].count &&
+            (isnan(c->value[id]) ? needed : !parameter_allows(id, c->value[id])))
+            return parameters[id].column;
+    }
+    return NULL;
+}
+
+static bool add_sparse(Replay *replay, const Row *row, Case *c)
+{
+    const Str path = cell(replay, row, C_MATRIX);
+    if (!path.n && isnan(c->value[P_GRID]))
+        return skip(replay, row, "%s names no grid or matrix", c->benchmark->name);
+    if (path.n && access(buf_set(&replay->reason, path), R_OK) != 0)
+        return skip(replay, row, "the matrix %.*s is not here", STR_ARG(str_excerpt(path)));
+    return (!path.n || (c->matrix = matrices_get(replay->matrices, path))) &&
+           add_once(replay, row, c);
+}
+
+static bool read_result(Replay *replay, const Row *row)
+{
+    const Str function = str_excerpt(cell(replay, row, C_FUNCTION));
+    Case c = case_blank(find_benchmark(function));
+    if (!is_picked(replay->settings, c.benchmark))
+        return skip(replay, row, "not picked by -f");
+    if (!function.n)
+        return skip(replay, row, "no function; name it with csvnorm --tag function=NAME");
+    if (!c.benchmark)
+        return skip(replay, row, "kbench has no %.*s", STR_ARG(function));
+    const Str type = str_excerpt(cell(replay, row, P_TYPE));
+    if (!parameter_parse(P_TYPE, type, &c.value[P_TYPE]) &&
+        (type.n || !replay->settings->lists[P_TYPE].count))
+        return type.n ? skip(replay, row, "the type is %.*s, not f32_r or f64_r", STR_ARG(type))
+                      : skip(replay, row, "no type; give one with -r");
+    for (ParameterId id = P_TYPE + 1; id < PARAMETERS; id++)
+        if ((benchmark_takes(c.benchmark, id) || id == P_M || id == P_BATCH) &&
+            !read_parameter(replay, row, id, &c.value[id]))
+            return false;
+    if (c.value[P_BATCH] > 1 && c.benchmark->kernel != SMM && !(c.benchmark->traits & PEAK))
+        return skip(replay, row, "kbench has no batched %s", c.benchmark->name);
+    if (isnan(c.value[P_N]) && !benchmark_takes(c.benchmark, P_M))
+        c.value[P_N] = c.value[P_M];
+    if (c.value[P_THREADS] > omp_get_num_procs())
+        c.value[P_THREADS] = NAN;
+    if (unusable_column(replay, &c))
+        return skip(replay, row, "%s has no usable %s", c.benchmark->name,
+                    unusable_column(replay, &c));
+    return c.benchmark->traits & SPARSE ? add_sparse(replay, row, &c) : add_once(replay, row, &c);
+}
+
+static bool read_shape(Replay *replay, const Row *row)
+{
+    Case c = case_blank(find_benchmark(STR("smm")));
+    double stack;
+    if (!read_number(replay, row, P_M, &c.value[P_M]) ||
+        !read_number(replay, row, P_N, &c.value[P_N]) ||
+        !read_number(replay, row, P_K, &c.value[P_K]) || !read_number(replay, row, C_STACK, &stack))
+        return false;
+    if (!is_picked(replay->settings, c.benchmark))
+        return skip(replay, row, "not picked by -f");
+    if (isnan(c.value[P_M]) && isnan(c.value[P_N]) && isnan(c.value[P_K]))
+        return skip(replay, row, "mixed-shape stacks have no one shape to run");
+    c.value[P_BATCH] = stack > 0 ? fmax(1, round(stack)) : HOST_STACK;
+    if (unusable_column(replay, &c))
+        return skip(replay, row, "the shape has no usable %s", unusable_column(replay, &c));
+    return add_once(replay, row, &c);
+}
+
+static bool read_rows(void *job, const Row *rows, size_t count, size_t worker)
+{
+    (void)worker;
+    for (size_t i = 0; i < count; i++)
+        if (!(rows[i].header->kind == TABLE_RESULTS ? read_result : read_shape)(job, &rows[i]))
+            return false;
+    return true;
+}
+
+static bool recognise(Input *input)
+{
+    return table_peek_kind(input) != TABLE_UNKNOWN;
+}
+
+static bool read_table(Input *input, void *job)
+{
+    static const TableReader reader = {
+        .bind = bind, .binding_size = COLUMNS * sizeof(Place), .rows = read_rows, .in_order = true};
+    Replay *replay = job;
+    replay->source = input->name;
+    const bool ok = table_read(input, &reader, replay);
+    for (size_t id = 0; id < replay->reasons.count; id++) {
+        const Skipped *skipped = &replay->skipped[id];
+        warn_at(input->name, skipped->first_line, "skipped %" PRIu64 " row%s: %.*s", skipped->rows,
+                skipped->rows > 1 ? "s" : "", STR_ARG(replay->reasons.keys[id]));
+    }
+    interner_free(&replay->reasons);
+    replay->reasons = (Interner){0};
+    return ok;
+}
+
+size_t replay_read(const Settings *settings, Matrix **matrices, Cases *cases)
+{
+    static const Format table = {"table", recognise, read_table}, *const each[] = {&table};
+    static const Formats formats = {
+        each, 1, "results tables, and shapes from flopsum --by m,n,k --format csv"};
+    Replay replay = {.settings = settings, .matrices = matrices, .cases = cases};
+    for (ParameterId id = 0; id < PARAMETERS; id++)
+        replay.wanted[id].name = str_of(parameters[id].column ? parameters[id].column : "");
+    replay.wanted[C_FUNCTION].name = STR("function");
+    replay.wanted[C_MATRIX].name = STR("matrix");
+    replay.wanted[C_STACK].name = STR("avg_stack_size");
+    for (size_t i = 0; i < settings->common.file_count; i++)
+        formats_read_path(&formats, settings->common.files[i], &replay);
+    interner_free(&replay.seen);
+    free(replay.skipped);
+    buf_free(&replay.scratch);
+    buf_free(&replay.reason);
+    return replay.skipped_rows;
+}

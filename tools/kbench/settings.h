@@ -1,0 +1,25 @@
+/* Settings: kbench's command line. Its texts point into argv, and it owns its arrays. */
+#ifndef TOOLS_KBENCH_SETTINGS_H
+#define TOOLS_KBENCH_SETTINGS_H
+
+#include "lib/options.h"
+#include "tools/kbench/measure.h"
+
+typedef struct {
+    Common common;
+    const char *functions, *backends, *isa, *counters, *trace; /* NULL if not given */
+    TextList libraries, matrices;
+    Values lists[PARAMETERS];
+    Timing timing;
+    int64_t device;
+    bool replay;
+    /* These only change --format hipblas. */
+    bool log_function_name, log_datatype;
+    int64_t log_error;
+} Settings;
+
+/* Bad usage ends the program. */
+void settings_parse(Settings *settings, int argc, char **argv);
+void settings_free(Settings *settings);
+
+#endif
