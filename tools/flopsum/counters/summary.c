@@ -42,7 +42,7 @@ static Figure count_if(bool known, Wide count)
 
 static Figure summary_cell(const Products *products, SummaryColumn column)
 {
-    static const Figure bases[] = {{"counted", 7}, {"printed", 7}};
+    static const Figure bases[] = {{"counted", 7}, {"printed", 7}, {"rounded", 7}};
     const bool untuned_known = products->untuned != UNTUNED_UNKNOWN;
     switch (column) {
     case SUMMARY_FLOPS:
@@ -64,7 +64,7 @@ static Figure summary_cell(const Products *products, SummaryColumn column)
         return products->stacks_unknown ? (Figure){0}
                                         : figure_scaled(products->stacks, STACK_PLACES);
     case SUMMARY_BASIS:
-        return bases[products->printed];
+        return bases[products->rounded ? 2 : products->printed];
     default:
         break;
     }

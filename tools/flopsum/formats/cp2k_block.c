@@ -168,8 +168,10 @@ static bool complete(Statistics *statistics, const BlockLayout *layout, const Lo
     const int64_t all_matmuls = totals[LINE_MATMULS].total;
     if (unitless ? matmuls > all_matmuls : matmuls != all_matmuls)
         return fail_sum(line, "matmuls", matmuls, all_matmuls);
-    if (!totals[LINE_MIXED_FLOPS].present)
+    if (!totals[LINE_MIXED_FLOPS].present) {
         totals[LINE_MIXED_FLOPS] = implied_mixed_flops(statistics, layout, flops, gpu_flops);
+statistics->mixed_rounded = totals[LINE_MIXED_MATMULS].total && layout->flops_error > 0.5;
+}
     flops += totals[LINE_MIXED_FLOPS].total;
     if (flops > INT64_MAX ||
         fabs((double)(flops - totals[LINE_FLOPS].total)) > 1.001 * layout->flops_error)

@@ -1,0 +1,53 @@
+/* flopsum on CP2K logs, through to each of its outputs.
+ * Seeds: fixtures/cp2k/invented_*.out
+ */
+#include "tools/flopsum/counters/counters.h"
+#include "tools/flopsum/gather.h"
+
+static const struct {
+    const char *format, *by;
+    bool timers, baseline, merged;
+} modes[] = {
+    {.format = "text"},
+    {.format = "csv", .by = "version,wall_s,backend"},
+    {.format = "dbcsr"},
+    {.format = "dbcsr", .merged = true},
+    {.format = "html", .by = "run", .merged = true},
+    {.format = "text", .baseline = true},
+    {.format = "text", .timers = true, .merged = true},
+    {.format = "text", .timers = true, .baseline = true},
+};
+
+static Tally *read_log(Gathering *gathering, Str bytes)
+{
+    Input input;
+    Tally *tally = NULL;
+    if (input_open_memory(&input, "fuzz", bytes) && input_ends_in_head(&input) &&
+        table_peek_kind(&input) == TABLE_UNKNOWN)
+        tally = gather_input(gathering, &input);
+    input_close(&input);
+    return tally;
+}
+
+int LLVMFuzzerTestOneInput(const char *data, size_t size)
+{
+    const size_t mode = size % COUNT_OF(modes);
+    const Request request = {
+        .common = {.top = -1, .format = modes[mode].format}, .by = modes[mode].by, .threshold_pct = 5};
+    *(bool *)counters_subject.options[0].target = modes[mode].timers;
+    Gathering gathering = {.request = &request};
+    Tally *tally = read_log(&gathering, (Str){data, size}), *other = NULL;
+    if (tally && (modes[mode].baseline || modes[mode].merged))
+        other = read_log(&gathering, (Str){data, size});
+    if (tally && (!modes[mode].merged || counters_subject.merge(gathering.plan, tally, other))) {
+        Output *output = output_open("/dev/null");
+        counters_subject.print(gathering.plan, tally, modes[mode].baseline ? other : NULL, output);
+        output_close(output);
+    }
+    if (other)
+        counters_subject.discard(gathering.plan, other);
+    if (tally)
+        counters_subject.discard(gathering.plan, tally);
+    gathering_free(&gathering);
+    return 0;
+}
