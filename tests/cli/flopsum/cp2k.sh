@@ -75,10 +75,10 @@ fails 2 'the run looks unfinished' '{ head -n 18 new.out; cat old.out; } | flops
 fails 2 'the run looks unfinished' '{ cat old.out; head -n 13 new.out; } | flopsum'
 fails 2 'T I M I N G table is cut off' 'head -n -5 new.out | flopsum'
 fails 2 'rows are missing' 'grep -v "13 x    13" new.out | flopsum'
-fails 2 'stdin:17: cannot read' 'sed s/2000000000/2000000001/ new.out | flopsum'
+fails 2 'stdin:18: cannot read' 'sed s/2000000000/2000000001/ new.out | flopsum'
 fails 2 'cannot read' 'sed "s/84.000 /84,000 /" new.out | flopsum'
 fails 2 'limit of 100000 rows' \
-    '{ head -n 15 new.out; yes " flops 1 x 1 x 1 2 0.0% 0.0% 100.0%" | head -n 100001; } | flopsum'
+    '{ head -n 16 new.out; yes " flops 1 x 1 x 1 2 0.0% 0.0% 100.0%" | head -n 100001; } | flopsum'
 shows 'Left out: 2 starts' 'cat start.out old.out start.out | flopsum'
 same 'rows flops,fallback_flops 3.0.out' 'cat start.out 3.0.out | rows flops,fallback_flops'
 prints $'cp2k\tstart.out\ncp2k\tnew.out' 'flopsum --detect start.out new.out'

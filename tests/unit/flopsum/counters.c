@@ -68,7 +68,8 @@ static Buf random_counters(uint64_t *seed)
     buf_put(&text, "kind,m,n,k,backend,matmuls,stacks,flops,untuned\n");
     for (size_t row = seeded_below(seed, 12); row-- > 0;) {
         const size_t backend = seeded_below(seed, backends);
-        const uint64_t matmuls = random_count(seed), stacks = 1 + matmuls / (1 + seeded_below(seed, 30000));
+        const uint64_t matmuls = random_count(seed),
+                       stacks = 1 + matmuls / (1 + seeded_below(seed, 30000));
         const bool mixed = !seeded_below(seed, 6);
         buf_put(&text, mixed ? "inhomo,,," : "shape");
         for (size_t i = 0; !mixed && i < 3; i++)
@@ -143,7 +144,7 @@ START_TEST(summaries_of_parts_merge_into_the_summary_of_all)
         Buf inputs[INPUTS];
         for (size_t i = 0; i < INPUTS; i++)
             inputs[i] = first.timers || seeded_below(&seed, 3) < round % 4 ? random_log(&seed)
-                                                                            : random_counters(&seed);
+                                                                           : random_counters(&seed);
         const size_t a = 1 + seeded_below(&seed, 2), b = a + 1 + seeded_below(&seed, 2);
         Buf pair[] = {flopsum(first, inputs + a, b - a), flopsum(first, inputs, a)};
         /* The parts come in another order and at another depth, and one input stays raw. */

@@ -3,22 +3,21 @@
 #include "lib/message.h"
 #include "tests/unit/suite.h"
 
-static const char log_text[] =
-    " CP2K| version string:   CP2K version 8.2\n"
-    " -    DBCSR STATISTICS   -\n"
-    " COUNTER  TOTAL  BLAS  SMM  ACC\n"
-    " flops  5 x  5 x  5    2500   0.0%  100.0%  0.0%\n"
-    " flops inhomo. stacks     0   0.0%    0.0%  0.0%\n"
-    " flops total   2.500000E+03   0.0%  100.0%  0.0%\n"
-    " matmuls inhomo. stacks   0   0.0%    0.0%  0.0%\n"
-    " matmuls total           10   0.0%  100.0%  0.0%\n"
-    " number of processed stacks 1 0.0%  100.0%  0.0%\n"
-    " average stack size           0.0    10.0   0.0\n"
-    " SUBROUTINE  CALLS  ASD  SELF TIME  TOTAL TIME\n"
-    "   MAXIMUM  AVERAGE  MAXIMUM  AVERAGE  MAXIMUM\n"
-    " CP2K  1  1.0  0.125  0.125  7.250  7.500\n"
-    " mp_sum_d  9  2.0  1.125  1.250  1.125  1.250\n"
-    " -------\n";
+static const char log_text[] = " CP2K| version string:   CP2K version 8.2\n"
+                               " -    DBCSR STATISTICS   -\n"
+                               " COUNTER  TOTAL  BLAS  SMM  ACC\n"
+                               " flops  5 x  5 x  5    2500   0.0%  100.0%  0.0%\n"
+                               " flops inhomo. stacks     0   0.0%    0.0%  0.0%\n"
+                               " flops total   2.500000E+03   0.0%  100.0%  0.0%\n"
+                               " matmuls inhomo. stacks   0   0.0%    0.0%  0.0%\n"
+                               " matmuls total           10   0.0%  100.0%  0.0%\n"
+                               " number of processed stacks 1 0.0%  100.0%  0.0%\n"
+                               " average stack size           0.0    10.0   0.0\n"
+                               " SUBROUTINE  CALLS  ASD  SELF TIME  TOTAL TIME\n"
+                               "   MAXIMUM  AVERAGE  MAXIMUM  AVERAGE  MAXIMUM\n"
+                               " CP2K  1  1.0  0.125  0.125  7.250  7.500\n"
+                               " mp_sum_d  9  2.0  1.125  1.250  1.125  1.250\n"
+                               " -------\n";
 
 typedef struct {
     bool ok;

@@ -28,7 +28,7 @@ typedef struct {
     Untuned untuned;
     bool printed; /* shares come from rounded percentages, and stacks from an average */
     bool rounded; /* even the flops are not exact: see Statistics */
-bool stacks_unknown, fallback_unknown;
+    bool stacks_unknown, fallback_unknown;
     size_t file; /* with the line, where the first of them was read; line 0 if nowhere */
     uint64_t line;
 } Products;

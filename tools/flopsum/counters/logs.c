@@ -104,7 +104,7 @@ static bool add_row(Log *log, Backend backend, int64_t flops, int64_t matmuls, U
                              untuned == UNTUNED_YES && backend == BACKEND_ACC ? flops : 0,
                          .untuned = untuned,
                          .printed = true,
-.rounded = !log->cells[CELL_M].n && log->run->statistics.mixed_rounded,
+                         .rounded = !log->cells[CELL_M].n && log->run->statistics.mixed_rounded,
                          .file = tally->file,
                          .line = ++log->rows};
     products.on[backend] = flops;

@@ -190,8 +190,8 @@ static void report_mixed(const CountersTally *tally, const Groups *shapes, Repor
             buf_printf(&key, " In a GPU run, %s%% of them fell back to the CPU.",
                        weight_text(mixed->fallback, mixed->flops).text);
         if (mixed->rounded)
-buf_put(&key, " CP2K 4.1 gives them only to the last digit of its rounded total.");
-if (tally->has_wide_shapes)
+            buf_put(&key, " CP2K 4.1 gives them only to the last digit of its rounded total.");
+        if (tally->has_wide_shapes)
             buf_put(&key, " Shapes whose sizes were printed as asterisks are counted with them.");
         report_finding(report,
                        "Mixed-shape stacks (empty m, n and k) have at most %s%% of DBCSR's flops: "

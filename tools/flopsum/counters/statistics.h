@@ -76,7 +76,7 @@ typedef struct {
     bool has_average;
     bool max_is_bound;  /* flops max/rank is a sum over several runs */
     bool marks_untuned; /* the layout has the (*) column */
-bool mixed_rounded; /* CP2K 4.1 gives the mixed flops only through a rounded total */
+    bool mixed_rounded; /* CP2K 4.1 gives the mixed flops only through a rounded total */
 } Statistics;
 
 /* Appends the block in the newest layout. What is unknown is left blank, or left out. */

@@ -72,8 +72,10 @@ static Figure summary_cell(const Products *products, SummaryColumn column)
     const size_t backend = column - (share ? SUMMARY_BLAS_PCT : SUMMARY_BLAS_FLOPS);
     if (!backend_is_known(products->on, backend) || (share && !products->flops))
         return (Figure){0};
-    return share ? figure_places(percent(products->on[backend], products->flops), 1)
-                 : figure_count(products->on[backend]);
+    if (!share)
+        return figure_count(products->on[backend]);
+    /* Halves go to even, as in DBCSR's table. */
+    return figure_places(nearbyint(10 * percent(products->on[backend], products->flops)) / 10, 1);
 }
 
 static int most_flops_first(const void *left, const void *right)

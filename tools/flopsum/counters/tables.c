@@ -4,7 +4,7 @@
 typedef struct {
     TableKind kind;
     KeyColumns key, shape;
-size_t source; /* the key's cell that the file's name fills, or SIZE_MAX */
+    size_t source; /* the key's cell that the file's name fills, or SIZE_MAX */
     int counter[COUNTER_COLUMNS], summary[SUMMARY_COLUMNS], timer[TIMER_FIGURES], partial;
 } Binding;
 _Static_assert(sizeof(Binding) <= TABLE_BINDING_SIZE, "the subject reserves room for a Binding");
@@ -51,14 +51,14 @@ bool counters_bind(Plan *counters_plan, Header *header)
     binding->key = grouping_bind(timers ? &plan->routines : &plan->grouping, header);
     binding->shape = grouping_bind(&plan->shape, header);
     binding->source = SIZE_MAX;
-for (size_t i = 0; binding->kind == TABLE_COUNTERS && i < binding->key.count; i++) {
-const Place place = binding->key.columns[i].place;
-if (place.index == NO_COLUMN && str_is_fold(place.wanted->name, "source")) {
-binding->source = i;
-place.wanted->found = true;
-}
-}
-*(timers ? &plan->saw_timers : &plan->saw_counters) = true;
+    for (size_t i = 0; binding->kind == TABLE_COUNTERS && i < binding->key.count; i++) {
+        const Place place = binding->key.columns[i].place;
+        if (place.index == NO_COLUMN && str_is_fold(place.wanted->name, "source")) {
+            binding->source = i;
+            place.wanted->found = true;
+        }
+    }
+    *(timers ? &plan->saw_timers : &plan->saw_counters) = true;
     if (plan->timers && !timers)
         return fail_at(header->source, header->line,
                        "holds counters, which have no timers: --timers reads CP2K logs");
@@ -76,8 +76,8 @@ static void add_key(Buf *key, const Adding *adding, KeyColumns columns)
             which++;
         Wide size;
         if (i == adding->binding->source && columns.columns == adding->binding->key.columns) {
-key_add(key, str_of(adding->row->header->source));
-} else if (column == NO_COLUMN || which > COUNTER_BACKEND) {
+            key_add(key, str_of(adding->row->header->source));
+        } else if (column == NO_COLUMN || which > COUNTER_BACKEND) {
             key_of_row(key, (KeyColumns){&columns.columns[i], 1}, adding->row, scratch);
         } else if (which == COUNTER_KIND || which == COUNTER_BACKEND) {
             buf_set(scratch, row_text(adding->row, column));
@@ -309,8 +309,8 @@ static bool add_summary_row(const Adding *adding)
         !read_weights(adding, &products))
         return false;
     const Str basis = row_text(row, columns[SUMMARY_BASIS]);
-products.printed |= !str_is_fold(basis, "counted");
-products.rounded = str_is_fold(basis, "rounded");
+    products.printed |= !str_is_fold(basis, "counted");
+    products.rounded = str_is_fold(basis, "rounded");
     const bool sized = sizes[COUNTER_M] != NO_COLUMN && sizes[COUNTER_N] != NO_COLUMN &&
                        sizes[COUNTER_K] != NO_COLUMN;
     const bool mixed = sized && is_missing(row_text(row, sizes[COUNTER_M]));

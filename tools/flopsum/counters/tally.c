@@ -88,7 +88,7 @@ static bool merge_products(void *into, void *from)
     sum->undecided += part->undecided;
     sum->untuned = part->untuned > sum->untuned ? part->untuned : sum->untuned;
     sum->printed |= part->printed;
-sum->rounded |= part->rounded;
+    sum->rounded |= part->rounded;
     sum->stacks_unknown |= part->stacks_unknown;
     sum->fallback_unknown |= part->fallback_unknown;
     if (part->line && (!sum->line || part->file < sum->file ||

@@ -170,8 +170,8 @@ static bool complete(Statistics *statistics, const BlockLayout *layout, const Lo
         return fail_sum(line, "matmuls", matmuls, all_matmuls);
     if (!totals[LINE_MIXED_FLOPS].present) {
         totals[LINE_MIXED_FLOPS] = implied_mixed_flops(statistics, layout, flops, gpu_flops);
-statistics->mixed_rounded = totals[LINE_MIXED_MATMULS].total && layout->flops_error > 0.5;
-}
+        statistics->mixed_rounded = totals[LINE_MIXED_MATMULS].total && layout->flops_error > 0.5;
+    }
     flops += totals[LINE_MIXED_FLOPS].total;
     if (flops > INT64_MAX ||
         fabs((double)(flops - totals[LINE_FLOPS].total)) > 1.001 * layout->flops_error)
