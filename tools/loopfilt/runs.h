@@ -7,7 +7,7 @@
 
 typedef struct {
     double coverage_pct, saved_pct; /* sums so far, in a ranking */
-    double most_threads, serial_s; /* of the one-thread loops that were dropped */
+    double most_threads, serial_s;  /* of the one-thread loops that were dropped */
     size_t serial_loops;
 } Run;
 

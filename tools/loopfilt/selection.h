@@ -17,7 +17,10 @@ typedef struct {
     bool watch_serial; /* say so if --min-cov drops serial loops */
 } Selection;
 
-#define SELECT_ALL {.min_cov = NAN, .max_vec = NAN, .cumulative = NAN, .total_time = NAN}
+#define SELECT_ALL                                                           \
+    {                                                                        \
+        .min_cov = NAN, .max_vec = NAN, .cumulative = NAN, .total_time = NAN \
+    }
 
 /* Tests the texts of a loop, by LoopColumn. Several threads may call it. */
 bool selection_keeps_text(const Selection *selection, const Str *cell, Buf *scratch);

@@ -40,8 +40,8 @@ static Str bare_figure(Str cell)
 {
     if (str_starts(cell, "< 0") && str_ends(cell, "1s"))
         return STR("0");
-    const bool has_unit = cell.n > 1 && is_digit(cell.p[cell.n - 2]) &&
-                          (str_ends(cell, "s") || str_ends(cell, "x"));
+    const bool has_unit =
+        cell.n > 1 && is_digit(cell.p[cell.n - 2]) && (str_ends(cell, "s") || str_ends(cell, "x"));
     return str_head(cell, cell.n - has_unit);
 }
 

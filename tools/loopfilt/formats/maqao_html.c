@@ -97,7 +97,8 @@ static bool read_header(Page *page)
         page->location = NO_CELL;
     if (page->location != NO_CELL)
         sheet_cell(sheet, STR(SOURCE_RANGES));
-    const Dialect *dialect = sheet_header(sheet, page->row_line) ? dialect_of(&sheet->header) : NULL;
+    const Dialect *dialect =
+        sheet_header(sheet, page->row_line) ? dialect_of(&sheet->header) : NULL;
     page->in_table = dialect == &maqao_index || dialect == &maqao_expert;
     page->found |= page->in_table;
     return !page->in_table || sheet_bind(sheet, dialect);

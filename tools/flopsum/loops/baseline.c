@@ -1,0 +1,113 @@
+/* --baseline for loops: seconds by group. Shares shift whenever anything else changes, and loop
+ * ids change with each build, so neither is compared. */
+#include "lib/escape.h"
+#include "tools/flopsum/compare.h"
+#include "tools/flopsum/loops/summary.h"
+#include "tools/flopsum/present.h"
+
+enum { NAMES_LISTED = 5, NAME_WIDTH = 60 };
+
+static bool time_of(const void *totals, Wide *value)
+{
+    *value = ((const LoopTotals *)totals)->sum[SUM_TIME];
+    return totals_have(totals, SUM_TIME);
+}
+
+/* The groups without their source, and unless `by_run`, without their run. */
+static bool collect_side(const Summary *summary, const char *side, bool by_run, Groups *groups)
+{
+    bool timed = !summary->run_count;
+    for (const Run *run = summary->runs; run < summary->runs + summary->run_count; run++) {
+        if (!str_equal(run->source, summary->runs->source))
+            return fail("%s holds several profiles, such as %.*s and %.*s: compare one with one",
+                        side, STR_ARG(summary->runs->source), STR_ARG(run->source));
+        timed |= totals_have(run->totals, SUM_TIME);
+    }
+    if (!timed)
+        return fail("%s has shares but no seconds to compare: give loopfilt --total-time", side);
+    for (uint32_t id = 0; id < summary->groups.keys.count; id++) {
+        Str key = summary->groups.keys.keys[id];
+        key_take(&key);
+        memcpy(groups_at(groups, by_run ? key : own_key(summary, id)),
+               groups_totals(&summary->groups, id), sizeof(LoopTotals));
+    }
+    return true;
+}
+
+/* The comparison's rows are in order of their change, so the first of a verdict matter most. */
+static void find_verdict(Report *report, const Grid *grid, const Comparison *comparison,
+                         Verdict verdict, const char *title)
+{
+    const size_t keys = grid->names.count - 4, count = comparison->verdicts[verdict];
+    if (!count || !keys)
+        return;
+    Str *cells = allocate(grid->names.count, sizeof *cells);
+    Buf text = {0};
+    for (size_t row = 0, listed = 0; row < grid->rows && listed < NAMES_LISTED; row++) {
+        grid_row(grid, row, cells);
+        const Str old = cells[keys], now = cells[keys + 1];
+        if (!str_is(cells[keys + 3], verdict_names[verdict]))
+            continue;
+        buf_put(&text, listed++ ? ", " : "");
+        for (size_t i = 0; i < keys; i++) {
+            const Str shown = text_fit(cells[i], NAME_WIDTH);
+            buf_printf(&text, "%.*s%s ", STR_ARG(shown), shown.n < cells[i].n ? "..." : "");
+        }
+        if (old.n || now.n)
+            buf_printf(&text, "(%.*s%s%.*s s)", STR_ARG(old), old.n && now.n ? " to " : "",
+                       STR_ARG(now));
+    }
+    if (count > NAMES_LISTED)
+        buf_printf(&text, " and %zu more", count - NAMES_LISTED);
+    report_finding(report, "%s: %s.", title, buf_text(&text));
+    buf_free(&text);
+    free(cells);
+}
+
+static void report_comparison(const Summary *old, const Summary *now, const Comparison *comparison,
+                              const Grid *grid, Output *output)
+{
+    const Request *request = now->plan->request;
+    Report report = start_report(request, output);
+    report_heading(&report, "Loops against the baseline, in seconds");
+    if (old->run_count == 1 && now->run_count == 1) {
+        const double before = totals_figure(old->runs->totals, SUM_TIME);
+        const double after = totals_figure(now->runs->totals, SUM_TIME);
+        report_finding(&report, "The loops take %s, against %s in the baseline: %s.",
+                       duration_text(after).text, duration_text(before).text,
+                       verdict_names[verdict_of(request, before, after)]);
+    }
+    find_verdict(&report, grid, comparison, VERDICT_SLOWER, "Slower than the baseline");
+    find_verdict(&report, grid, comparison, VERDICT_FASTER, "Faster than the baseline");
+    find_verdict(&report, grid, comparison, VERDICT_NEW, "Appeared since the baseline");
+    find_verdict(&report, grid, comparison, VERDICT_MISSING, "Vanished since the baseline");
+    present_in_report(request, &report, grid);
+    if (comparison->verdicts[VERDICT_NEW] || comparison->verdicts[VERDICT_MISSING])
+        report_paragraph(&report, "What appears or vanishes may only have been inlined, renamed, "
+                                  "or too small for one profile to list.");
+    report_finish(&report);
+}
+
+void print_loops_comparison(const Summary *old, const Summary *now, Output *output)
+{
+    const Request *request = now->plan->request;
+    const bool by_run = old->run_count > 1 || now->run_count > 1;
+    Groups before = {.size = sizeof(LoopTotals)}, after = {.size = sizeof(LoopTotals)};
+    Grid grid = {0};
+    if (collect_side(old, "the baseline", by_run, &before) &&
+        collect_side(now, "the input", by_run, &after)) {
+        Comparison comparison = {
+            .old_groups = &before, .new_groups = &after, .figure = time_of, .places = FIXED_PLACES};
+        if (by_run)
+            grid_columns(&grid, "run");
+        grid_own_columns(&grid, now);
+        compare_groups(request, &comparison, &grid);
+        if (wants_report(request))
+            report_comparison(old, now, &comparison, &grid, output);
+        else
+            present_table(request, output, &grid);
+    }
+    grid_free(&grid);
+    groups_free(&before);
+    groups_free(&after);
+}

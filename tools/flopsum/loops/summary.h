@@ -1,0 +1,49 @@
+/* Summary: a finished tally of loops, with functions folded and the groups of each run in order.
+ * It borrows the plan and the tally's details, and owns the rest. */
+#ifndef FLOPSUM_LOOPS_SUMMARY_H
+#define FLOPSUM_LOOPS_SUMMARY_H
+
+#include "tools/flopsum/loops/loops.h"
+
+typedef struct {
+    Str key, source, name;
+    const LoopTotals *totals;
+    RunDetail *detail;      /* NULL unless the plan is detailed */
+    const uint32_t *groups; /* hottest first */
+    size_t group_count;
+} Run;
+
+typedef struct {
+    const LoopsPlan *plan;
+    Groups groups, run_totals;
+    Run *runs; /* by source and name */
+    size_t run_count;
+    uint32_t *order;
+} Summary;
+
+/* Reports an overflow. Free it either way. */
+bool loops_summary_make(Summary *summary, const LoopsPlan *plan, LoopsTally *tally);
+void loops_summary_free(Summary *summary);
+
+bool run_overfull(const Run *run);
+/* The whole program's, if the loops of `totals` had the remedy. NaN if it cannot be known. */
+double run_speedup(const Run *run, const LoopTotals *totals, size_t remedy);
+/* The whole run's seconds, as its loops' seconds and shares imply; or NaN. */
+double run_seconds(const Run *run);
+/* Its serial loops, whose time is that of their one thread. Only for a detailed plan. */
+LoopTotals run_serial_totals(const Run *run);
+double totals_vec_ratio(const LoopTotals *totals);
+
+/* The summary table of `count` runs. */
+void loops_summary_grid(const Summary *summary, const Run *runs, size_t count, Grid *grid);
+/* The grouping's columns after source and run, and the same cells of one group. */
+void grid_own_columns(Grid *grid, const Summary *summary);
+Str own_key(const Summary *summary, uint32_t group);
+
+void report_loops(const Summary *summary, Report *report);
+void report_loops_run(const Summary *summary, const Run *run, Report *report);
+/* For `count` runs of one source. False, with nothing printed, unless two of them have seconds. */
+bool report_scaling(const Summary *summary, const Run *runs, size_t count, Report *report);
+void print_loops_comparison(const Summary *old, const Summary *now, Output *output);
+
+#endif

@@ -1,0 +1,298 @@
+/* Adds up loops tables, and flopsum's own summaries of them. */
+#include "tools/flopsum/loops/loops.h"
+#include "tools/flopsum/present.h"
+
+#include <math.h>
+
+typedef struct {
+    KeyColumns key;
+    int column[LOOP_COLUMNS];
+    int advice;
+    Place flops;
+    int loops, vec_coverage, saved[REMEDY_COUNT]; /* of a summary */
+} Binding;
+
+static bool raw_names;
+
+static const Option options[] = {
+    {"raw-names", 0, NULL, set_flag, &raw_names,
+     "loops: keep f.omp_outlined.2 and the like apart from f"},
+};
+
+static Plan *plan_loops(const Request *request)
+{
+    static const Str run_key[RUN_KEY_CELLS] = {STR_INIT("source"), STR_INIT("run")};
+    LoopsPlan *plan = allocate(1, sizeof *plan);
+    Grouping asked = grouping_requested(request, "function"), *grouping = &plan->grouping;
+    plan->request = request;
+    plan->fold = !raw_names;
+    plan->detailed = wants_report(request) && !request->baseline.count;
+    plan->flops.name = STR("flops");
+    grouping->columns = allocate(RUN_KEY_CELLS + asked.count, sizeof *grouping->columns);
+    for (; grouping->count < RUN_KEY_CELLS; grouping->count++) {
+        grouping->columns[grouping->count].name = run_key[grouping->count];
+        grouping->columns[grouping->count].found = true;
+    }
+    for (size_t i = 0; i < asked.count; i++)
+        if (names_find(NAMES(run_key), asked.columns[i].name) == NO_COLUMN)
+            memcpy(&grouping->columns[grouping->count++], &asked.columns[i], sizeof(Wanted));
+    grouping_free(&asked);
+    return plan;
+}
+
+static Tally *start(Plan *plan, size_t file)
+{
+    (void)plan;
+    LoopsTally *tally = allocate(1, sizeof *tally);
+    *tally = (LoopsTally){{.size = sizeof(LoopTotals)}, {.size = sizeof(RunDetail)}, file, {0}};
+    return tally;
+}
+
+static bool bind(Plan *loops_plan, Header *header)
+{
+    LoopsPlan *plan = loops_plan;
+    const Names names = header->names;
+    Binding *binding = header->binding;
+    if (names_index(names, "source_function") != NO_COLUMN &&
+        names_index(names, "function") == NO_COLUMN)
+        return fail_at(header->source, header->line,
+                       "this is MAQAO's own table: read it with loopfilt FILE | flopsum");
+    *binding = (Binding){.key = grouping_bind(&plan->grouping, header),
+                         .advice = names_index(names, "advice"),
+                         .flops = place_of(&plan->flops, names),
+                         .loops = names_index(names, "loops"),
+                         .vec_coverage = names_index(names, "vec_coverage_pct")};
+    for (size_t i = 0; i < LOOP_COLUMNS; i++)
+        binding->column[i] = names_find(names, loop_columns[i]);
+    for (size_t i = 0; i < REMEDY_COUNT; i++)
+        binding->saved[i] = names_index(names, remedies[i].saved);
+    return true;
+}
+
+double totals_figure(const LoopTotals *totals, size_t sum)
+{
+    return totals_have(totals, sum) ? fixed_double(totals->sum[sum]) : NAN;
+}
+
+static inline bool add_to(LoopTotals *totals, size_t sum, Wide more)
+{
+    totals->known |= 1U << sum;
+    return add_checked(&totals->sum[sum], more, "a column of the loops");
+}
+
+bool loop_totals_merge(void *into, void *from)
+{
+    LoopTotals *sum = into;
+    const LoopTotals *part = from;
+    for (size_t i = 0; i < SUM_COUNT; i++)
+        if (totals_have(part, i) && !add_to(sum, i, part->sum[i]))
+            return false;
+    return add_checked(&sum->loops, part->loops, "loops");
+}
+
+/* Adds a cell to a sum, exactly, and gives its value too. */
+static inline bool add_cell(LoopTotals *totals, size_t sum, const Row *row, int column,
+                            double *figure)
+{
+    Decimal value;
+    Wide fixed;
+    const CellState state = row_decimal(row, column, &value);
+    *figure = NAN;
+    if (state != CELL_FILLED)
+        return state == CELL_MISSING;
+    if (value.digits < 0 && sum < SUM_SAVED)
+        return row_reject(row, column, "which cannot be negative") != CELL_BAD;
+    if (!decimal_scale(value, FIXED_PLACES, &fixed))
+        return row_reject(row, column, "which is too large") != CELL_BAD;
+    *figure = decimal_double(value);
+    return add_to(totals, sum, fixed);
+}
+
+/* Adds a figure that was worked out from the cell in `column`. */
+static inline bool add_derived(LoopTotals *totals, size_t sum, const Row *row, int column,
+                               double figure)
+{
+    Fixed fixed;
+    if (isnan(figure))
+        return true;
+    if (!fixed_from_double(figure, &fixed))
+        return row_reject(row, column, "which is out of range") != CELL_BAD;
+    return add_to(totals, sum, fixed);
+}
+
+/* The mean ratio is weighted by the coverage in `weight_column`. */
+static bool add_vec_ratio(LoopTotals *totals, const Row *row, int weight_column)
+{
+    const Binding *binding = row->header->binding;
+    const int column = binding->column[LOOP_VEC_RATIO_PCT];
+    double ratio, weight;
+    const CellState state = row_double(row, column, &ratio);
+    if (state != CELL_FILLED)
+        return state == CELL_MISSING;
+    return add_cell(totals, SUM_VEC_COVERAGE, row, weight_column, &weight) &&
+           add_derived(totals, SUM_VEC_WEIGHTED, row, column, weight * ratio);
+}
+
+static bool add_flops(LoopTotals *totals, const Row *row, Buf *scratch)
+{
+    const Place place = ((const Binding *)row->header->binding)->flops;
+    const Str cell = row_text(row, place.index);
+    Decimal value;
+    Wide flops;
+    if (!cell.n)
+        return true;
+    if (place.in_extra)
+        return !decimal_parse(place_value(place, cell, scratch), &value) ||
+               !decimal_scale(value, 0, &flops) || add_to(totals, SUM_FLOPS, flops);
+    const CellState state = row_scaled(row, place.index, 0, &flops);
+    return state == CELL_MISSING || (state == CELL_FILLED && add_to(totals, SUM_FLOPS, flops));
+}
+
+static bool add_summary(LoopTotals *totals, const Row *row)
+{
+    const Binding *binding = row->header->binding;
+    const int coverage = binding->column[LOOP_COVERAGE_PCT];
+    Wide loops;
+    double saved;
+    for (size_t i = 0; i < REMEDY_COUNT; i++)
+        if (!add_cell(totals, SUM_SAVED + i, row, binding->saved[i], &saved))
+            return false;
+    return row_count(row, binding->loops, &loops) != CELL_BAD &&
+           add_checked(&totals->loops, loops, "loops") &&
+           add_vec_ratio(totals, row,
+                         binding->vec_coverage == NO_COLUMN ? coverage : binding->vec_coverage);
+}
+
+static bool add_loop(LoopTotals *totals, const Row *row, HotLoop *loop)
+{
+    const Binding *binding = row->header->binding;
+    totals->loops++;
+    for (size_t i = 0; i < REMEDY_COUNT; i++) {
+        const int column = binding->column[remedies[i].speedup];
+        double speedup;
+        if (row_double(row, column, &speedup) == CELL_BAD)
+            return false;
+        loop->saved_pct[i] = gain_saved_pct(loop->coverage_pct, speedup);
+        if (!add_derived(totals, SUM_SAVED + i, row, column, loop->saved_pct[i]))
+            return false;
+    }
+    return add_vec_ratio(totals, row, binding->column[LOOP_COVERAGE_PCT]);
+}
+
+static bool add_one_thread(RunDetail *detail, const Row *row, bool fold)
+{
+    const int *column = ((const Binding *)row->header->binding)->column;
+    const Str function = row_text(row, column[LOOP_FUNCTION]);
+    double figure;
+    Groups *functions = &detail->one_thread;
+    functions->size = sizeof(LoopTotals);
+    functions->scratch.n = 0;
+    key_add(&functions->scratch, fold ? function_parent(function) : function);
+    LoopTotals *totals = groups_at(functions, buf_str(&functions->scratch));
+    totals->loops++;
+    return add_cell(totals, SUM_COVERAGE, row, column[LOOP_COVERAGE_PCT], &figure) &&
+           add_cell(totals, SUM_TIME, row, column[LOOP_MAX_THREAD_TIME_S], &figure);
+}
+
+static bool add_detail(const LoopsPlan *plan, RunDetail *detail, const Row *row,
+                       const HotLoop *loop)
+{
+    const Binding *binding = row->header->binding;
+    const int *column = binding->column;
+    const int texts[HOT_TEXTS] = {column[LOOP_ID], column[LOOP_FUNCTION], column[LOOP_FILE],
+                                  column[LOOP_LINE_FIRST], binding->advice};
+    HotLoop *hot = detail_admit(detail, loop);
+    for (size_t i = 0; hot && i < HOT_TEXTS; i++)
+        key_add(&hot->texts, row_text(row, texts[i]));
+    detail_add_savings(detail, loop);
+    detail->numbered = detail->numbered || row_text(row, column[LOOP_ID]).n ||
+                       row_text(row, column[LOOP_LINE_FIRST]).n;
+    double threads;
+    if (row_double(row, column[LOOP_THREADS], &threads) == CELL_BAD)
+        return false;
+    detail->most_threads = threads > detail->most_threads ? threads : detail->most_threads;
+    return !is_one_thread(threads) || add_one_thread(detail, row, plan->fold);
+}
+
+static RunDetail *detail_of(LoopsTally *tally, uint32_t group)
+{
+    LoopTotals *totals = groups_totals(&tally->groups, group);
+    if (!totals->run_after)
+        totals->run_after =
+            groups_id(&tally->details, run_key_of(tally->groups.keys.keys[group])) + 1;
+    return groups_totals(&tally->details, totals->run_after - 1);
+}
+
+static bool add(Plan *loops_plan, Tally *loops, const Row *rows, size_t count)
+{
+    const LoopsPlan *plan = loops_plan;
+    LoopsTally *tally = loops;
+    const Binding *binding = rows->header->binding;
+    const bool summary = rows->header->kind == TABLE_LOOP_SUMMARY;
+    uint32_t groups[ROW_BATCH];
+    groups_of_rows(&tally->groups, binding->key, rows, count, groups);
+    for (size_t i = 0; i < count; i++) {
+        const Row *row = &rows[i];
+        LoopTotals *totals = groups_totals(&tally->groups, groups[i]);
+        HotLoop loop = {.file = tally->file, .line = row->line};
+        if (!add_cell(totals, SUM_COVERAGE, row, binding->column[LOOP_COVERAGE_PCT],
+                      &loop.coverage_pct) ||
+            !add_cell(totals, SUM_TIME, row, binding->column[LOOP_TIME_S], &loop.time_s) ||
+            !add_flops(totals, row, &tally->scratch) ||
+            !(summary ? add_summary(totals, row) : add_loop(totals, row, &loop)))
+            return false;
+        if (plan->detailed && summary)
+            detail_of(tally, groups[i])->summarised = true;
+        else if (plan->detailed && !add_detail(plan, detail_of(tally, groups[i]), row, &loop))
+            return false;
+    }
+    return true;
+}
+
+static bool merge(Plan *plan, Tally *into, Tally *from)
+{
+    (void)plan;
+    LoopsTally *sum = into, *part = from;
+    return groups_merge(&sum->groups, &part->groups, loop_totals_merge, NULL) &&
+           groups_merge(&sum->details, &part->details, detail_merge, NULL);
+}
+
+static void discard(Plan *plan, Tally *loops)
+{
+    (void)plan;
+    LoopsTally *tally = loops;
+    for (size_t i = 0; i < tally->details.keys.count; i++)
+        detail_free(groups_totals(&tally->details, i));
+    groups_free(&tally->details);
+    groups_free(&tally->groups);
+    buf_free(&tally->scratch);
+    free(tally);
+}
+
+static bool check(Plan *plan, Names seen)
+{
+    return grouping_check(&((LoopsPlan *)plan)->grouping, seen);
+}
+
+static void finish(Plan *plan)
+{
+    grouping_free(&((LoopsPlan *)plan)->grouping);
+    free(plan);
+}
+
+const Subject loops_subject = {
+    .name = "loops",
+    .kinds = {TABLE_LOOPS, TABLE_LOOP_SUMMARY},
+    .options = options,
+    .option_count = COUNT_OF(options),
+    .plan = plan_loops,
+    .start = start,
+    .bind = bind,
+    .binding_size = sizeof(Binding),
+    .add = add,
+    .merge = merge,
+    .print = loops_print,
+    .discard = discard,
+    .finish = finish,
+    .check = check,
+};
