@@ -23,17 +23,25 @@ static bool reads_kind(const Subject *subject, TableKind kind)
     return false;
 }
 
-/* `*kind` is TABLE_UNKNOWN for a vendor's format. */
-static const Subject *subject_of(Input *input, TableKind *kind)
+static const Subject *raw_subject_of(Input *input)
 {
-    *kind = table_peek_kind(input);
     for (size_t i = 0; i < subject_count; i++)
-        if (reads_kind(subjects[i], *kind))
-            return subjects[i];
-    for (size_t i = 0; i < subject_count && *kind == TABLE_UNKNOWN; i++)
         if (subjects[i]->raw && subjects[i]->raw->recognise(input))
             return subjects[i];
     return NULL;
+}
+
+/* `*kind` is TABLE_UNKNOWN for a vendor's format. Looking for a header costs more than reading a
+ * small log does, while looking for a log may read far into a large table. */
+static const Subject *subject_of(Input *input, TableKind *kind)
+{
+    const bool small = input_ends_in_head(input);
+    const Subject *raw = small ? raw_subject_of(input) : NULL;
+    *kind = raw ? TABLE_UNKNOWN : table_peek_kind(input);
+    for (size_t i = 0; i < subject_count; i++)
+        if (reads_kind(subjects[i], *kind))
+            return subjects[i];
+    return small || *kind != TABLE_UNKNOWN ? raw : raw_subject_of(input);
 }
 
 static const char *format_name(Input *input, const void *unused)
