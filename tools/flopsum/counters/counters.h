@@ -6,8 +6,8 @@
 #ifndef FLOPSUM_COUNTERS_COUNTERS_H
 #define FLOPSUM_COUNTERS_COUNTERS_H
 
+#include "tools/flopsum/counters/backlog.h"
 #include "tools/flopsum/formats/cp2k.h"
-#include "tools/flopsum/groups.h"
 
 extern const Subject counters_subject;
 
@@ -33,9 +33,45 @@ typedef struct {
     uint64_t line;
 } Products;
 
+static inline void note_place(Products *products, size_t file, uint64_t line)
+{
+    if (line && (!products->line || file < products->file ||
+                 (file == products->file && line < products->line))) {
+        products->file = file;
+        products->line = line;
+    }
+}
+
 static inline Wide cpu_flops(const Products *products)
 {
     return products->on[BACKEND_BLAS] + products->on[BACKEND_SMM] + products->on[BACKEND_CPU];
+}
+
+/* One shape of one run on one back end: a small form of Products, for a Backlog. */
+typedef struct {
+    Wide stacks;
+    int64_t flops, matmuls;
+    uint64_t line;
+    Backend backend;
+    uint8_t untuned;
+    bool fell_back, rounded;
+} LogRow;
+
+static inline void add_log_row(Products *sum, const LogRow *row, size_t file)
+{
+    sum->flops += row->flops;
+    sum->on[row->backend] += row->flops;
+    sum->matmuls += row->matmuls;
+    sum->stacks += row->stacks;
+    if (row->fell_back)
+        sum->fallback += row->flops;
+    if (row->untuned == UNTUNED_YES)
+        sum->untuned_flops += row->flops;
+    if (row->untuned > sum->untuned)
+        sum->untuned = row->untuned;
+    sum->printed = true;
+    sum->rounded |= row->rounded;
+    note_place(sum, file, row->line);
 }
 
 /* The figures of a routine, in the order of their columns. */
@@ -45,8 +81,8 @@ extern const Str timer_columns[TIMER_FIGURES];
 typedef struct {
     Wide figure[TIMER_FIGURES];
     bool unknown[TIMER_FIGURES];
-    bool partial;    /* the table of some run does not list the routine */
-    size_t last_run; /* within one log: names that are cut short can collide */
+    bool partial;      /* the table of some run does not list the routine */
+    uint64_t last_run; /* the file and run of a log: names that are cut short can collide */
 } Timer;
 
 /* Seconds of the runs that have a T I M I N G table. */
@@ -71,16 +107,19 @@ typedef struct {
     bool max_absent; /* a table has none: that prints as zero, but would spoil a bound */
 } Footer;
 
+enum { COMMON_SIZES = 128 };
+
 typedef struct {
     const Request *request;
-    bool timers;         /* --timers */
-    bool block;          /* --format dbcsr */
-    Grouping grouping;   /* of products */
-    Grouping routines;   /* of timers; it always ends with the routine */
-    Grouping shape;      /* m, n, k */
-    bool splits_runs;    /* the grouping has a column that varies within a run */
-    bool shapes_apart;   /* totals by shape are needed, and the grouping is another */
-    bool needs_routines; /* the logs' timers are shown */
+    bool timers;                /* --timers */
+    bool block;                 /* --format dbcsr */
+    Grouping grouping;          /* of products */
+    Grouping routines;          /* of timers; it always ends with the routine */
+    Grouping shape;             /* m, n, k */
+    bool splits_runs;           /* the grouping has a column that varies within a run */
+    bool shapes_apart;          /* totals by shape are needed, and the grouping is another */
+    bool needs_routines;        /* the logs' timers are shown */
+    Figure sizes[COMMON_SIZES]; /* spelt once for all logs */
     atomic_bool saw_log, saw_counters, saw_timers; /* the last two as tables */
 } CountersPlan;
 
@@ -92,6 +131,8 @@ typedef struct {
     Groups timed_runs;     /* of Wide: the logs' tables, by a timer's key without the routine */
     Wide all_time;         /* bounds every sum of timers */
     Groups setups;         /* of Setup */
+    Backlog group_rows, shape_rows; /* of LogRow; already in the total */
+    Backlog timer_rows;             /* of Timer; already in all_time */
     Footer footer;
     Statistics printed; /* the first log's block, for --format dbcsr */
     size_t blocks, abandoned;
@@ -118,6 +159,9 @@ static inline bool is_mixed(Str shape)
 bool add_products(const CountersPlan *plan, CountersTally *tally, Str key, Str shape,
                   const Products *products);
 bool add_timer(CountersTally *tally, Str key, const Timer *timer);
+bool check_total(const Products *total, const Products *more);
+/* Puts the backlogs of `from`, which may be `into`, into the groups of `into`. */
+void clear_backlogs(CountersTally *into, CountersTally *from);
 /* Ends the file's counters table, after which its rows have all been seen. */
 void settle_file(CountersTally *tally);
 void time_split_note(TimeSplit *split, Str routine, const Wide time[TIMES]);

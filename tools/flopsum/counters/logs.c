@@ -42,7 +42,7 @@ typedef struct {
     uint64_t rows;
     Str cells[MOST_CELLS];
     Figure figures[MOST_CELLS];
-    Buf key, shape, scratch;
+    Buf key, scratch;
     /* Of the run being added. */
     const Cp2kRun *run;
     bool gpu;
@@ -93,62 +93,70 @@ static Wide prorate_stacks(Log *log, int64_t matmuls)
 }
 
 /* The cells of the kind and the sizes are set already. */
-static bool add_row(Log *log, Backend backend, int64_t flops, int64_t matmuls, Untuned untuned)
+static void add_row(Log *log, Backend backend, int64_t flops, int64_t matmuls, Untuned untuned)
 {
     static const Str untuned_cells[] = {STR_INIT("0"), STR_INIT(""), STR_INIT("1")};
     CountersTally *tally = log->tally;
-    Products products = {.flops = flops,
-                         .matmuls = matmuls,
-                         .stacks = prorate_stacks(log, matmuls),
-                         .untuned_flops =
-                             untuned == UNTUNED_YES && backend == BACKEND_ACC ? flops : 0,
-                         .untuned = untuned,
-                         .printed = true,
-                         .rounded = !log->cells[CELL_M].n && log->run->statistics.mixed_rounded,
-                         .file = tally->file,
-                         .line = ++log->rows};
-    products.on[backend] = flops;
-    products.fallback = log->gpu ? cpu_flops(&products) : 0;
+    const bool mixed = !log->cells[CELL_M].n;
+    const LogRow row = {.stacks = prorate_stacks(log, matmuls),
+                        .flops = flops,
+                        .matmuls = matmuls,
+                        .line = ++log->rows,
+                        .backend = backend,
+                        .untuned = (uint8_t)untuned,
+                        .fell_back =
+                            log->gpu && backend != BACKEND_ACC && backend != BACKEND_UNKNOWN,
+                        .rounded = mixed && log->run->statistics.mixed_rounded};
     log->cells[CELL_BACKEND] = backend_names[backend];
     log->cells[CELL_UNTUNED] = untuned_cells[untuned];
     if (log->where->count) {
         set_figure(log, CELL_MATMULS, figure_count(matmuls));
         set_figure(log, CELL_FLOPS, figure_count(flops));
-        if (!keeps(log, false))
-            return tally->filtered = true;
+        if (!keeps(log, false)) {
+            tally->filtered = true;
+            return;
+        }
     }
-    log->shape.n = 0;
-    for (size_t i = 0; log->plan->shapes_apart && i < 3; i++)
-        key_add(&log->shape, log->cells[CELL_M + i]);
-    if (!log->cells[CELL_M].n)
+    if (mixed)
         tally->footer.mixed_matmuls[backend] += matmuls;
-    return add_products(log->plan, tally, key_of_cells(log, &log->plan->grouping),
-                        buf_str(&log->shape), &products);
+    add_log_row(&tally->total, &row, tally->file);
+    *(LogRow *)backlog_add(&tally->group_rows, sizeof row,
+                           key_of_cells(log, &log->plan->grouping)) = row;
+    if (log->plan->shapes_apart) {
+        log->key.n = 0;
+        for (size_t i = 0; i < 3; i++)
+            key_add(&log->key, log->cells[CELL_M + i]);
+        *(LogRow *)backlog_add(&tally->shape_rows, sizeof row, buf_str(&log->key)) = row;
+    }
+    if (tally->group_rows.rows.n + tally->group_rows.keys.n > BACKLOG_BYTES)
+        clear_backlogs(tally, tally);
 }
 
-static bool add_shape(Log *log, const Shape *shape)
+static void add_shape(Log *log, const Shape *shape)
 {
     const int64_t *matmuls = shape->multiples.on;
     const Untuned mark = shape->untuned                       ? UNTUNED_YES
                          : log->run->statistics.marks_untuned ? UNTUNED_NO
                                                               : UNTUNED_UNKNOWN;
     log->cells[CELL_KIND] = STR("shape");
-    for (size_t i = 0; i < COUNT_OF(shape->size); i++)
-        set_figure(log, CELL_M + i, figure_count(shape->size[i]));
+    for (size_t i = 0; i < COUNT_OF(shape->size); i++) {
+        if (shape->size[i] < COMMON_SIZES)
+            log->cells[CELL_M + i] = figure_str(&log->plan->sizes[shape->size[i]]);
+        else
+            set_figure(log, CELL_M + i, figure_count(shape->size[i]));
+    }
     for (Backend backend = 0; backend < BACKENDS; backend++) {
         /* The mark is about the GPU, even where its share was printed as 0.0%. */
         const bool marked = backend == BACKEND_ACC;
         const bool idle = backend == BACKEND_UNKNOWN && !shape->multiples.total;
-        if ((matmuls[backend] || idle || (marked && shape->untuned)) &&
-            !add_row(log, backend, matmuls[backend] * shape->unit, matmuls[backend],
-                     marked ? mark : UNTUNED_NO))
-            return false;
+        if (matmuls[backend] || idle || (marked && shape->untuned))
+            add_row(log, backend, matmuls[backend] * shape->unit, matmuls[backend],
+                    marked ? mark : UNTUNED_NO);
     }
-    return true;
 }
 
 /* Rows whose sizes were too wide to print count as mixed too: their matmuls are what is left. */
-static bool add_mixed(Log *log)
+static void add_mixed(Log *log)
 {
     const Statistics *statistics = &log->run->statistics;
     Counter flops = statistics->totals[LINE_MIXED_FLOPS];
@@ -168,11 +176,9 @@ static bool add_mixed(Log *log)
     for (Backend backend = 0; backend < BACKENDS; backend++) {
         /* A run that did nothing still has a row among the runs. */
         const bool idle = backend == BACKEND_UNKNOWN && !log->plan->splits_runs;
-        if ((flops.on[backend] || matmuls.on[backend] || idle) &&
-            !add_row(log, backend, flops.on[backend], matmuls.on[backend], UNTUNED_NO))
-            return false;
+        if (flops.on[backend] || matmuls.on[backend] || idle)
+            add_row(log, backend, flops.on[backend], matmuls.on[backend], UNTUNED_NO);
     }
-    return true;
 }
 
 /* A share of 0.0% hides a back end's stacks, which its matmuls and its average still tell. */
@@ -235,15 +241,17 @@ static bool add_statistics(Log *log)
     tally->gpu |= log->gpu;
     tally->has_shapes = true;
     for (size_t i = 0; i < statistics->count; i++)
-        if (statistics->shapes[i].unit && !add_shape(log, &statistics->shapes[i]))
-            return false;
-    return add_mixed(log);
+        if (statistics->shapes[i].unit)
+            add_shape(log, &statistics->shapes[i]);
+    add_mixed(log);
+    /* One run's counts are far too small to wrap a sum that was within its limit before. */
+    return check_total(&tally->total, &(Products){0});
 }
 
 static bool add_routine(Log *log, const Routine *routine)
 {
     const CountersPlan *plan = log->plan;
-    Timer timer = {.last_run = log->runs};
+    Timer timer = {.last_run = (uint64_t)log->tally->file << 32 | log->runs};
     for (size_t i = 0; i < TIMES; i++)
         timer.figure[i] = routine->time[i];
     timer.figure[TIMER_RUNS] = 1;
@@ -339,7 +347,6 @@ static bool read_log(Input *input, void *raw_job)
     log.tally->abandoned += log.runs - log.usable_runs;
     arena_free(&memory);
     buf_free(&log.key);
-    buf_free(&log.shape);
     buf_free(&log.scratch);
     if (!ok || log.usable_runs)
         return ok;

@@ -167,6 +167,8 @@ void counters_print(Plan *counters_plan, Tally *tally, Tally *baseline, Output *
         fail("timers cannot be added to counters: give --timers to read the timers of CP2K logs");
         return;
     }
+    for (size_t i = 0; i < count; i++)
+        clear_backlogs(sides[i], sides[i]);
     for (size_t i = 0; timers && i < count; i++)
         timers_settle(plan, sides[i]);
     if (!timers && !settle_products(plan, sides, count))

@@ -344,6 +344,8 @@ static bool add_timer_row(const Adding *adding)
             return false;
         if (timer.figure[i] < 0)
             return row_reject(row, column, "but a time cannot be negative");
+        if (i >= TIMES && timer.figure[i] > INT64_MAX)
+            return row_reject(row, column, "which is too large");
         timer.unknown[i] = state == CELL_MISSING && i != TIMER_RUNS;
     }
     timer.figure[TIMER_RUNS] += !timer.figure[TIMER_RUNS];

@@ -57,6 +57,8 @@ static Plan *plan_counters(const Request *request)
     plan->splits_runs = grouping_has(&plan->grouping, "m n k kind backend untuned");
     plan->shapes_apart = wants_report(request) && (request->by || request->total);
     plan->needs_routines = plan->timers || (wants_report(request) && !plan->block);
+    for (int size = 0; size < COMMON_SIZES; size++)
+        plan->sizes[size] = figure_count(size);
     check_usage(plan);
     return plan;
 }
@@ -91,11 +93,7 @@ static bool merge_products(void *into, void *from)
     sum->rounded |= part->rounded;
     sum->stacks_unknown |= part->stacks_unknown;
     sum->fallback_unknown |= part->fallback_unknown;
-    if (part->line && (!sum->line || part->file < sum->file ||
-                       (part->file == sum->file && part->line < sum->line))) {
-        sum->file = part->file;
-        sum->line = part->line;
-    }
+    note_place(sum, part->file, part->line);
     return true;
 }
 
@@ -104,12 +102,16 @@ static bool fits(Wide sum, Wide more, const char *what)
     return add_checked(&sum, more, what);
 }
 
+bool check_total(const Products *total, const Products *more)
+{
+    return fits(total->flops, more->flops, "flops") &&
+           fits(total->matmuls, more->matmuls, "matmuls") &&
+           fits(total->stacks, more->stacks, "stacks");
+}
+
 static bool add_to_total(CountersTally *tally, Products part)
 {
-    Products *total = &tally->total;
-    return fits(total->flops, part.flops, "flops") &&
-           fits(total->matmuls, part.matmuls, "matmuls") &&
-           fits(total->stacks, part.stacks, "stacks") && merge_products(total, &part);
+    return check_total(&tally->total, &part) && merge_products(&tally->total, &part);
 }
 
 bool add_products(const CountersPlan *plan, CountersTally *tally, Str key, Str shape,
@@ -142,15 +144,53 @@ static bool add_time(CountersTally *tally, Wide time)
 
 bool add_timer(CountersTally *tally, Str key, const Timer *timer)
 {
-    Timer part = *timer;
+    Wide time = 0;
     for (size_t i = 0; i < TIMER_FIGURES; i++)
-        if (!add_time(tally, part.figure[i]))
-            return false;
-    Timer *sum = groups_at(&tally->timers, key);
-    if (part.last_run && part.last_run == sum->last_run)
-        part.figure[TIMER_RUNS] = 0;
-    sum->last_run = part.last_run;
-    return merge_timers(sum, &part);
+        time += timer->figure[i];
+    if (!add_time(tally, time))
+        return false;
+    *(Timer *)backlog_add(&tally->timer_rows, sizeof *timer, key) = *timer;
+    if (tally->timer_rows.rows.n + tally->timer_rows.keys.n > BACKLOG_BYTES)
+        clear_backlogs(tally, tally);
+    return true;
+}
+
+static void place_log_row(void *sum, void *row, size_t file)
+{
+    add_log_row(sum, row, file);
+}
+
+static void place_timer(void *into, void *row, size_t file)
+{
+    (void)file;
+    Timer *sum = into, *part = row;
+    if (part->last_run && part->last_run == sum->last_run)
+        part->figure[TIMER_RUNS] = 0;
+    sum->last_run = part->last_run;
+    merge_timers(sum, part);
+}
+
+static inline void clear_backlog(Groups *groups, Backlog *backlog, size_t size, size_t file,
+                                 void (*place)(void *sum, void *row, size_t file))
+{
+    Str rest = buf_str(&backlog->keys), keys[ROW_BATCH];
+    uint32_t ids[ROW_BATCH];
+    for (char *row = backlog->rows.p; rest.n;) {
+        size_t count = 0;
+        while (rest.n && count < ROW_BATCH)
+            keys[count++] = key_take(&rest);
+        groups_ids(groups, keys, count, ids);
+        for (size_t i = 0; i < count; i++, row += size)
+            place(groups_totals(groups, ids[i]), row, file);
+    }
+    backlog->rows.n = backlog->keys.n = 0;
+}
+
+void clear_backlogs(CountersTally *into, CountersTally *from)
+{
+    clear_backlog(&into->groups, &from->group_rows, sizeof(LogRow), from->file, place_log_row);
+    clear_backlog(&into->shapes, &from->shape_rows, sizeof(LogRow), from->file, place_log_row);
+    clear_backlog(&into->timers, &from->timer_rows, sizeof(Timer), from->file, place_timer);
 }
 
 void time_split_note(TimeSplit *split, Str routine, const Wide time[TIMES])
@@ -241,6 +281,8 @@ static bool merge(Plan *plan, Tally *into, Tally *from)
     if (!add_to_total(sum, part->total) || !add_time(sum, part->all_time) ||
         !merge_footers(&sum->footer, &part->footer))
         return false;
+    clear_backlogs(sum, sum);
+    clear_backlogs(sum, part);
     groups_merge(&sum->groups, &part->groups, merge_products, NULL);
     groups_merge(&sum->shapes, &part->shapes, merge_products, NULL);
     groups_merge(&sum->timers, &part->timers, merge_timers, NULL);
@@ -272,6 +314,9 @@ static void discard(Plan *plan, Tally *counters)
     groups_free(&tally->timers);
     groups_free(&tally->timed_runs);
     groups_free(&tally->setups);
+    backlog_free(&tally->group_rows);
+    backlog_free(&tally->shape_rows);
+    backlog_free(&tally->timer_rows);
     free(tally->printed.shapes);
     free(tally);
 }
