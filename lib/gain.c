@@ -1,7 +1,5 @@
 #include "lib/gain.h"
 
-#include <math.h>
-
 const Remedy remedies[REMEDY_COUNT] = {
     {"no_scalar_int", "no scalar integer", LOOP_SPEEDUP_NO_SCALAR_INT, "saved_no_scalar_int_pct",
      "app_speedup_no_scalar_int"},
@@ -11,11 +9,6 @@ const Remedy remedies[REMEDY_COUNT] = {
     {"balance", "perfect balance", LOOP_SPEEDUP_BALANCE, "saved_balance_pct",
      "app_speedup_balance"},
 };
-
-double gain_saved_pct(double coverage_pct, double speedup)
-{
-    return speedup > 0 ? coverage_pct * (1 - 1 / speedup) : NAN;
-}
 
 double gain_app_speedup(double saved_pct)
 {

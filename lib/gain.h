@@ -5,6 +5,8 @@
 
 #include "lib/schema.h"
 
+#include <math.h>
+
 typedef struct {
     const char *name;        /* as --gain takes it */
     const char *title;       /* for people */
@@ -19,7 +21,11 @@ enum { REMEDY_COUNT = 4 };
 extern const Remedy remedies[REMEDY_COUNT];
 
 /* The share of the run that a loop would save. NaN if the speed-up is missing or not positive. */
-double gain_saved_pct(double coverage_pct, double speedup);
+static inline double gain_saved_pct(double coverage_pct, double speedup)
+{
+    return speedup > 0 ? coverage_pct - coverage_pct / speedup : NAN;
+}
+
 /* Amdahl's law. NaN if nothing of the run would be left. */
 double gain_app_speedup(double saved_pct);
 /* Whether a run's coverage is more than rounding explains: then it has no speed-up. */

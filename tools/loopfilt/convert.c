@@ -31,36 +31,47 @@ static Str bare_figure(const Loop *loop, Str cell)
     return loop->dialect->bare_figure ? loop->dialect->bare_figure(cell) : cell;
 }
 
-static bool read_respelt(Loop *loop, LoopColumn field, Decimal *value)
+/* All that read_figure() does, for any cell. */
+static bool read_odd_figure(Loop *loop, LoopColumn field)
 {
-    Str *cell = &loop->space->cells[field];
+    const int column = loop->run->column[field];
     Figure *plain = &loop->space->figures[field];
-    const CellState state = row_respell(loop->row, loop->run->column[field],
-                                        bare_figure(loop, *cell), is_count(field), plain);
-    *cell = state == CELL_FILLED ? figure_str(plain) : STR("");
-    return state == CELL_MISSING || (state == CELL_FILLED && decimal_parse(*cell, value));
+    const Str cell = bare_figure(loop, row_text(loop->row, column));
+    Decimal value;
+    CellState state = CELL_FILLED;
+    Str digits = cell;
+    if (!decimal_parse(cell, &value) || !row_reads_plainly(loop->row, value)) {
+        state = row_respell(loop->row, column, cell, is_count(field), plain);
+        digits = figure_str(plain);
+    }
+    if (state != CELL_FILLED || !decimal_parse(digits, &value))
+        return state == CELL_MISSING;
+    if (value.digits < 0)
+        return row_reject(loop->row, column, "which cannot be negative") != CELL_BAD;
+    /* MAQAO gives a loop that a run never entered a speed-up of 0. */
+    if (value.digits || !is_speedup(field)) {
+        loop->space->cells[field] = digits;
+        loop->figure[field] = decimal_double(value);
+    }
+    return true;
 }
 
 /* Sets the field's cell and its figure. */
-static inline bool read_figure(Loop *loop, LoopColumn field)
+ALWAYS_INLINE bool read_figure(Loop *loop, LoopColumn field)
 {
     const int column = loop->run->column[field];
-    Str *cell = &loop->space->cells[field];
-    Decimal value = {0};
-    loop->figure[field] = NAN;
-    *cell = row_text(loop->row, column);
-    if (str_equal(*cell, STR("NA")))
-        cell->n = 0;
-    if (cell->n && !(decimal_parse(*cell, &value) && row_reads_plainly(loop->row, value)) &&
-        !read_respelt(loop, field, &value))
-        return false;
-    if (value.digits < 0)
-        return row_reject(loop->row, column, "which cannot be negative") != CELL_BAD;
-    if (!value.digits && is_speedup(field))
-        cell->n = 0;
-    if (cell->n)
+    const Row *row = loop->row;
+    const Str raw = column == NO_COLUMN ? STR("") : csv_raw(row->text, row->starts, (size_t)column);
+    Decimal value;
+    if (raw.n && is_digit(*raw.p) && decimal_parse(raw, &value) && row_reads_plainly(row, value) &&
+        (value.digits || !is_speedup(field))) {
+        loop->space->cells[field] = raw;
         loop->figure[field] = decimal_double(value);
-    return true;
+        return true;
+    }
+    loop->space->cells[field] = STR("");
+    loop->figure[field] = NAN;
+    return !raw.n || str_equal(raw, STR("NA")) || read_odd_figure(loop, field);
 }
 
 static void derive(Loop *loop, LoopColumn field, double value)
@@ -72,7 +83,7 @@ static void derive(Loop *loop, LoopColumn field, double value)
         loop->figure[field] = NAN;
 }
 
-static inline bool read_coverage(Loop *loop)
+ALWAYS_INLINE bool read_coverage(Loop *loop)
 {
     const double total = loop->selection->total_time;
     if (!read_figure(loop, LOOP_COVERAGE_PCT))
@@ -88,6 +99,7 @@ static inline bool read_coverage(Loop *loop)
 static bool read_figures(Loop *loop)
 {
     const double total = loop->selection->total_time;
+#pragma GCC unroll 16
     for (LoopColumn field = LOOP_INCL_COVERAGE_PCT; field < LOOP_COLUMNS; field++)
         if (!read_figure(loop, field))
             return false;
@@ -96,7 +108,7 @@ static bool read_figures(Loop *loop)
     return true;
 }
 
-static inline Str field_text(const Loop *loop, int field, Str otherwise)
+ALWAYS_INLINE Str field_text(const Loop *loop, int field, Str otherwise)
 {
     const Str text = row_text(loop->row, loop->run->column[field]);
     return text.n ? text : otherwise;
@@ -220,8 +232,8 @@ static bool is_padded_furniture(const Loop *loop)
     return loop->dialect->is_furniture(header, row_text(loop->row, 0));
 }
 
-/* The rest of a loop that passed --min-cov. */
-static bool convert_loop(Loop *loop)
+/* The rest of a loop that passed --min-cov. Kept out of line, so that the test stays tight. */
+__attribute__((noinline)) static bool convert_loop(Loop *loop)
 {
     const Selection *selection = loop->selection;
     if (is_padded_furniture(loop))

@@ -74,7 +74,7 @@ double totals_figure(const LoopTotals *totals, size_t sum)
     return totals_have(totals, sum) ? fixed_double(totals->sum[sum]) : NAN;
 }
 
-static inline bool add_to(LoopTotals *totals, size_t sum, Wide more)
+ALWAYS_INLINE bool add_to(LoopTotals *totals, size_t sum, Wide more)
 {
     totals->known |= 1U << sum;
     return add_checked(&totals->sum[sum], more, "a column of the loops");
@@ -90,8 +90,17 @@ bool loop_totals_merge(void *into, void *from)
     return add_checked(&sum->loops, part->loops, "loops");
 }
 
+/* NaN if missing. */
+ALWAYS_INLINE bool read_figure(const Row *row, int column, double *figure)
+{
+    Decimal value;
+    const CellState state = row_decimal(row, column, &value);
+    *figure = state == CELL_FILLED ? decimal_double(value) : NAN;
+    return state != CELL_BAD;
+}
+
 /* Adds a cell to a sum, exactly, and gives its value too. */
-static inline bool add_cell(LoopTotals *totals, size_t sum, const Row *row, int column,
+ALWAYS_INLINE bool add_cell(LoopTotals *totals, size_t sum, const Row *row, int column,
                             double *figure)
 {
     Decimal value;
@@ -109,7 +118,7 @@ static inline bool add_cell(LoopTotals *totals, size_t sum, const Row *row, int 
 }
 
 /* Adds a figure that was worked out from the cell in `column`. */
-static inline bool add_derived(LoopTotals *totals, size_t sum, const Row *row, int column,
+ALWAYS_INLINE bool add_derived(LoopTotals *totals, size_t sum, const Row *row, int column,
                                double figure)
 {
     Fixed fixed;
@@ -121,14 +130,15 @@ static inline bool add_derived(LoopTotals *totals, size_t sum, const Row *row, i
 }
 
 /* The mean ratio is weighted by the coverage in `weight_column`. */
-static bool add_vec_ratio(LoopTotals *totals, const Row *row, int weight_column)
+ALWAYS_INLINE bool add_vec_ratio(LoopTotals *totals, const Row *row, int weight_column)
 {
     const Binding *binding = row->header->binding;
     const int column = binding->column[LOOP_VEC_RATIO_PCT];
     double ratio, weight;
-    const CellState state = row_double(row, column, &ratio);
-    if (state != CELL_FILLED)
-        return state == CELL_MISSING;
+    if (!read_figure(row, column, &ratio))
+        return false;
+    if (isnan(ratio))
+        return true;
     return add_cell(totals, SUM_VEC_COVERAGE, row, weight_column, &weight) &&
            add_derived(totals, SUM_VEC_WEIGHTED, row, column, weight * ratio);
 }
@@ -167,10 +177,11 @@ static bool add_loop(LoopTotals *totals, const Row *row, HotLoop *loop)
 {
     const Binding *binding = row->header->binding;
     totals->loops++;
+#pragma GCC unroll 4
     for (size_t i = 0; i < REMEDY_COUNT; i++) {
         const int column = binding->column[remedies[i].speedup];
         double speedup;
-        if (row_double(row, column, &speedup) == CELL_BAD)
+        if (!read_figure(row, column, &speedup))
             return false;
         loop->saved_pct[i] = gain_saved_pct(loop->coverage_pct, speedup);
         if (!add_derived(totals, SUM_SAVED + i, row, column, loop->saved_pct[i]))
@@ -208,7 +219,7 @@ static bool add_detail(const LoopsPlan *plan, RunDetail *detail, const Row *row,
     detail->numbered = detail->numbered || row_text(row, column[LOOP_ID]).n ||
                        row_text(row, column[LOOP_LINE_FIRST]).n;
     double threads;
-    if (row_double(row, column[LOOP_THREADS], &threads) == CELL_BAD)
+    if (!read_figure(row, column[LOOP_THREADS], &threads))
         return false;
     detail->most_threads = threads > detail->most_threads ? threads : detail->most_threads;
     return !is_one_thread(threads) || add_one_thread(detail, row, plan->fold);
@@ -230,11 +241,12 @@ static bool add(Plan *loops_plan, Tally *loops, const Row *rows, size_t count)
     const Binding *binding = rows->header->binding;
     const bool summary = rows->header->kind == TABLE_LOOP_SUMMARY;
     uint32_t groups[ROW_BATCH];
+    HotLoop loop = {.file = tally->file};
     groups_of_rows(&tally->groups, binding->key, rows, count, groups);
     for (size_t i = 0; i < count; i++) {
         const Row *row = &rows[i];
         LoopTotals *totals = groups_totals(&tally->groups, groups[i]);
-        HotLoop loop = {.file = tally->file, .line = row->line};
+        loop.line = row->line;
         if (!add_cell(totals, SUM_COVERAGE, row, binding->column[LOOP_COVERAGE_PCT],
                       &loop.coverage_pct) ||
             !add_cell(totals, SUM_TIME, row, binding->column[LOOP_TIME_S], &loop.time_s) ||
