@@ -186,7 +186,8 @@ START_TEST(printed_shares_give_small_counts_back)
         const Counter exact = counter_of_parts(on);
         for (size_t i = 0; i < PRINTED_BACKENDS; i++)
             printed[i] = strtof(figure_places(exact.pct[i], 1).text, NULL);
-        const Counter read = counter_of_shares(exact.total, printed);
+        Counter read;
+        counter_set_shares(&read, exact.total, printed);
         ck_assert_mem_eq(read.on, exact.on, sizeof read.on);
     }
 }

@@ -41,10 +41,9 @@ static Outcome read_text(Str text)
 {
     Outcome outcome = {0};
     Input input;
-    size_t abandoned = 0;
+    Cp2kReading reading = {take, &outcome, true, 0};
     Buf *const held_before = messages_hold(&outcome.messages);
-    outcome.ok =
-        input_open_memory(&input, "log", text) && cp2k_read(&input, take, &outcome, &abandoned);
+    outcome.ok = input_open_memory(&input, "log", text) && cp2k_read(&input, &reading);
     messages_hold(held_before);
     input_close(&input);
     return outcome;

@@ -330,6 +330,16 @@ static bool add_run(void *job, const Cp2kRun *run)
     return true;
 }
 
+static bool needs_wall_time(const Log *log, const Grouping *grouping)
+{
+    bool needed = log->plan->request->baseline.count;
+    for (size_t i = 0; i < grouping->count; i++)
+        needed |= log->key_cells[i] == CELL_WALL;
+    for (size_t i = 0; i < log->where->count; i++)
+        needed |= log->conditions[i].index == CELL_WALL;
+    return needed;
+}
+
 static bool read_log(Input *input, void *raw_job)
 {
     const RawJob *job = raw_job;
@@ -343,8 +353,10 @@ static bool read_log(Input *input, void *raw_job)
     log.key_cells = arena_allocate(&memory, grouping->count * sizeof *log.key_cells);
     for (size_t i = 0; i < grouping->count; i++)
         log.key_cells[i] = place_of(&grouping->columns[i], log_columns(plan)).index;
-    const bool ok = cp2k_read(input, add_run, &log, &log.tally->abandoned);
-    log.tally->abandoned += log.runs - log.usable_runs;
+    Cp2kReading reading = {add_run, &log, plan->needs_routines || needs_wall_time(&log, grouping),
+                           0};
+    const bool ok = cp2k_read(input, &reading);
+    log.tally->abandoned += reading.abandoned + log.runs - log.usable_runs;
     arena_free(&memory);
     buf_free(&log.key);
     buf_free(&log.scratch);

@@ -29,9 +29,9 @@ Counter counter_of_parts(const Wide on[BACKENDS])
     return counter;
 }
 
-Counter counter_of_shares(int64_t total, const float pct[PRINTED_BACKENDS])
+void counter_set_shares(Counter *counter, int64_t total, const float pct[PRINTED_BACKENDS])
 {
-    Counter counter = {.total = total, .pct = {pct[0], pct[1], pct[2]}, .present = true};
+    *counter = (Counter){.total = total, .pct = {pct[0], pct[1], pct[2]}, .present = true};
     size_t largest = 0;
     for (size_t i = 1; i < PRINTED_BACKENDS; i++)
         largest = pct[i] > pct[largest] ? i : largest;
@@ -40,11 +40,10 @@ Counter counter_of_shares(int64_t total, const float pct[PRINTED_BACKENDS])
         if (i == largest || pct[i] == 0)
             continue;
         const int64_t part = (int64_t)(((Wide)total * lroundf(10 * pct[i]) + 500) / 1000);
-        counter.on[i] = part < rest ? part : rest;
-        rest -= counter.on[i];
+        counter->on[i] = part < rest ? part : rest;
+        rest -= counter->on[i];
     }
-    counter.on[pct[largest] > 0 ? largest : BACKEND_UNKNOWN] = rest;
-    return counter;
+    counter->on[pct[largest] > 0 ? largest : BACKEND_UNKNOWN] = rest;
 }
 
 static void put_size(Buf *out, int64_t size)

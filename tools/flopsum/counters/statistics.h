@@ -37,7 +37,7 @@ typedef struct {
 Counter counter_of_parts(const Wide on[BACKENDS]);
 /* From printed percentages. The parts are the nearest whole numbers, which are the true ones for
  * totals below 1,000. */
-Counter counter_of_shares(int64_t total, const float pct[PRINTED_BACKENDS]);
+void counter_set_shares(Counter *counter, int64_t total, const float pct[PRINTED_BACKENDS]);
 
 enum { SIZE_TOO_WIDE = -1 }; /* printed as asterisks */
 

@@ -1,5 +1,5 @@
 /* Splits a log into runs. Most of a log is of no interest, so outside the tables the reader jumps
- * from one pair of letters that could belong to a landmark to the next. */
+ * from one group of letters that could belong to a landmark to the next. */
 #include "lib/blocks.h"
 #include "lib/memory.h"
 #include "tools/flopsum/formats/cp2k_tables.h"
@@ -12,8 +12,7 @@ enum {
 typedef enum { IN_TEXT, IN_BANNER, IN_BLOCK, IN_TIMING, IN_MESSAGES } Section;
 
 typedef struct {
-    bool (*take)(void *job, const Cp2kRun *run);
-    void *job;
+    Cp2kReading *reading;
     LogLine line;
     Section section;
     BlockLayout layout;
@@ -21,7 +20,6 @@ typedef struct {
     Cp2kRun run;
     bool started;
     bool gpu; /* DBCSR's settings come before the run's start, so they are kept apart */
-    size_t abandoned;
 } Reader;
 
 bool fail_cut_off(const LogLine *line, const char *table)
@@ -52,8 +50,8 @@ static bool end_run(Reader *reader)
 {
     Cp2kRun *run = &reader->run;
     const bool finished = run->has_statistics || run->has_timing;
-    const bool ok = !finished || reader->take(reader->job, run);
-    reader->abandoned += reader->started && !finished;
+    const bool ok = !finished || reader->reading->take(reader->reading->job, run);
+    reader->reading->abandoned += reader->started && !finished;
     reader->started = run->has_statistics = run->has_timing = run->gpu = false;
     run->version.n = run->ranks.n = run->threads.n = run->names.n = run->routine_count = 0;
     run->message_time = 0;
@@ -154,8 +152,8 @@ static bool start_messages(Reader *reader, Str rest)
     return true;
 }
 
-/* A line that begins with these words, however far apart. Each holds a pair that landmark_pairs()
- * finds. */
+/* A line that begins with these words, however far apart. Each holds one of the
+ * landmark_clues(). */
 typedef struct {
     const char *words;
     bool (*act)(Reader *reader, Str rest);
@@ -179,12 +177,23 @@ static const Landmark landmarks[] = {
     {"ROUTINE CALLS TOT TIME", start_messages, false},
 };
 
-/* The places of "TE", "TI", "K|", "L|" and "R|". */
-static inline uint64_t landmark_pairs(const char *p)
+/* Bit i: p[i + distance] is a, b or c, or lies too far to tell. */
+static inline uint64_t scan_ahead(const char *p, unsigned distance, char a, char b, char c)
 {
-    const uint64_t tees = scan_byte(p, 'T'), bars = scan_byte(p + 1, '|');
-    return (tees ? tees & scan_match(p + 1, 'E', 'I', 'I') : 0) |
-           (bars ? bars & scan_match(p, 'K', 'L', 'R') : 0);
+return ~(~scan_match(p + 1, a, b, c) >> (distance - 1));
+}
+
+/* Where "T[EI][DRNS]", "K| v", "L| [TN]" or "R| [MCA]" may start. */
+static inline uint64_t landmark_clues(const char *p)
+{
+const uint64_t pairs = scan_byte(p, 'T') & scan_ahead(p, 1, 'E', 'I', 'I');
+const uint64_t bars = scan_ahead(p, 1, '|', '|', '|');
+uint64_t clues = 0;
+if (pairs)
+clues = pairs & (scan_ahead(p, 2, 'D', 'R', 'N') | scan_ahead(p, 2, 'S', 'S', 'S'));
+if (bars)
+clues |= bars & ((scan_byte(p, 'K') & scan_ahead(p, 3, 'v', 'v', 'v')) | (scan_byte(p, 'L') & scan_ahead(p, 3, 'T', 'N', 'N')) | (scan_byte(p, 'R') & scan_ahead(p, 3, 'M', 'C', 'A')));
+return clues;
 }
 
 /* The start of the first line from `at` on that may be a landmark, or `end`. Counts the lines that
@@ -194,10 +203,10 @@ SCAN_HOT static const char *skip_text(const char *at, const char *end, uint64_t 
     uint64_t passed = 0;
     for (const char *p = at; p < end; p += SCAN_WIDTH) {
         const uint64_t within = scan_first((size_t)(end - p));
-        const uint64_t pairs = landmark_pairs(p) & within, ends = scan_byte(p, '\n') & within;
-        if (pairs) {
-            *lines += passed + scan_count(ends & scan_first(scan_lowest(pairs)));
-            const char *before = memrchr(at, '\n', (size_t)(p - at) + scan_lowest(pairs));
+        const uint64_t clues = landmark_clues(p) & within, ends = scan_byte(p, '\n') & within;
+        if (clues) {
+            *lines += passed + scan_count(ends & scan_first(scan_lowest(clues)));
+            const char *before = memrchr(at, '\n', (size_t)(p - at) + scan_lowest(clues));
             return before ? before + 1 : at;
         }
         passed += scan_count(ends);
@@ -239,7 +248,7 @@ static inline bool skip_words(Str *text, const char *words)
 /* Takes the landmark's words off `*text`. NULL if the line is none. */
 static const Landmark *find_landmark(Str *text)
 {
-    for (size_t i = 0; text->n && i < COUNT_OF(landmarks); i++)
+for (size_t i = 0; text->n && i < COUNT_OF(landmarks); i++)
         if (*text->p == *landmarks[i].words && skip_words(text, landmarks[i].words))
             return &landmarks[i];
     return NULL;
@@ -251,7 +260,7 @@ static RowOutcome read_table_row(Reader *reader)
     case IN_BLOCK:
         return cp2k_block_row(&reader->run.statistics, &reader->layout, &reader->line);
     case IN_TIMING:
-        return cp2k_timing_row(&reader->run, &reader->line);
+        return cp2k_timing_row(&reader->run, &reader->line, reader->reading->wants_routines);
     case IN_MESSAGES:
         return cp2k_message_row(&reader->run, &reader->line);
     default:
@@ -280,28 +289,33 @@ static bool read_line(Reader *reader)
     return landmark->act(reader, rest);
 }
 
-static bool read_lines(void *job, Block *block)
+/* `*number` counts the lines. */
+static bool read_lines(Reader *reader, Str lines, uint64_t *number)
 {
-    Reader *reader = job;
-    const char *at = block->text, *end = at + block->size;
-    if (!block->last) {
-        const char *last = memrchr(at, '\n', block->size);
-        end = last ? last + 1 : at;
-    }
-    block->used = (size_t)(end - at);
+    const char *at = lines.p, *const end = at + lines.n;
     while (at < end) {
-        if (reader->section == IN_TEXT && (at = skip_text(at, end, &block->line)) == end)
+        if (reader->section == IN_TEXT && (at = skip_text(at, end, number)) == end)
             break;
         const char *line_end = memchr(at, '\n', (size_t)(end - at));
         Str text = {at, (size_t)((line_end ? line_end : end) - at)};
         at += text.n + (line_end != NULL);
         text.n -= text.n && text.p[text.n - 1] == '\r';
-        reader->line =
-            (LogLine){reader->line.source, block->line++, without_margin(text), !line_end};
+        reader->line.number = (*number)++;
+        reader->line.text = without_margin(text);
+        reader->line.unterminated = !line_end;
         if (!read_line(reader))
             return false;
     }
     return true;
+}
+
+static bool read_block(void *reader, Block *block)
+{
+    if (!block->last) {
+        const char *last = memrchr(block->text, '\n', block->size);
+        block->used = last ? (size_t)(last + 1 - block->text) : 0;
+    }
+    return read_lines(reader, (Str){block->text, block->used}, &block->line);
 }
 
 static bool end_input(Reader *reader)
@@ -315,13 +329,14 @@ static bool end_input(Reader *reader)
     return end_run(reader);
 }
 
-bool cp2k_read(Input *input, bool (*take)(void *job, const Cp2kRun *run), void *job,
-               size_t *abandoned)
+bool cp2k_read(Input *input, Cp2kReading *reading)
 {
-    static const Stages stages = {.frame = read_lines};
-    Reader reader = {.take = take, .job = job, .line.source = input->name};
-    const bool ok = blocks_run(input, &stages, &reader) && end_input(&reader);
-    *abandoned += reader.abandoned;
+    static const Stages stages = {.frame = read_block};
+    Reader reader = {.reading = reading, .line.source = input->name};
+    uint64_t line = 1;
+    const bool ok = (input_ends_in_head(input) ? read_lines(&reader, input_head(input), &line)
+                                               : blocks_run(input, &stages, &reader)) &&
+                    end_input(&reader);
     Cp2kRun *run = &reader.run;
     Buf *const texts[] = {&run->version, &run->ranks, &run->threads, &run->names};
     for (size_t i = 0; i < COUNT_OF(texts); i++)

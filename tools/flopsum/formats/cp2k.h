@@ -33,10 +33,15 @@ static inline Str routine_name(const Cp2kRun *run, const Routine *routine)
     return (Str){run->names.p + routine->name_start, routine->name_size};
 }
 
+typedef struct {
+    /* Called for each run that has statistics or timings. */
+    bool (*take)(void *job, const Cp2kRun *run);
+    void *job;
+    bool wants_routines; /* else a run lists none */
+    size_t abandoned;    /* counts the starts that have neither */
+} Cp2kReading;
+
 bool cp2k_recognise(Input *input);
-/* Calls `take` for each run that has statistics or timings, and counts in `*abandoned` the starts
- * that have neither. */
-bool cp2k_read(Input *input, bool (*take)(void *job, const Cp2kRun *run), void *job,
-               size_t *abandoned);
+bool cp2k_read(Input *input, Cp2kReading *reading);
 
 #endif

@@ -17,15 +17,22 @@ static inline bool read_tenths(Str word, float *value)
     return true;
 }
 
-static bool read_shares(const Str *words, float pct[PRINTED_BACKENDS])
+/* All of `text`, into layout->shares. */
+static inline bool read_shares(BlockLayout *layout, Str text)
 {
+    if (text.n && str_equal(text, (Str){layout->shares_text, layout->shares_size}))
+        return true;
+    Words words;
+    split_words(text, &words, MOST_WORDS);
     float sum = 0;
     for (size_t i = 0; i < PRINTED_BACKENDS; i++) {
-        const Str word = words[i];
-        if (word.p[word.n - 1] != '%' || !read_tenths(str_head(word, word.n - 1), &pct[i]))
+        if (words.count != PRINTED_BACKENDS || !str_ends(words.each[i], "%") ||
+            !read_tenths(str_head(words.each[i], words.each[i].n - 1), &layout->shares[i]))
             return false;
-        sum += pct[i];
+        sum += layout->shares[i];
     }
+    layout->shares_size = text.n <= sizeof layout->shares_text ? text.n : 0;
+    memcpy(layout->shares_text, text.p, layout->shares_size);
     return sum == 0 || fabsf(sum - 100) < 0.25F;
 }
 
@@ -49,25 +56,33 @@ static inline bool divide_exactly(int64_t *count, int64_t unit)
     return whole;
 }
 
-/* The figures after a label, in multiples of `unit`. With `error`, the total may be rounded. */
-static bool read_counter(const BlockLayout *layout, const Str *words, size_t count, int64_t unit,
-                         double *error, Counter *counter)
+static bool read_by_device(Str first, Str rest, int64_t unit, Counter *counter)
 {
-    int64_t total, gpu, sum;
-    float pct[PRINTED_BACKENDS];
-    if (layout->by_device) {
-        if (count != 3 || !read_count(words[0], &total) || !read_count(words[1], &gpu) ||
-            !read_tenths(words[2], pct) || __builtin_add_overflow(total, gpu, &sum) ||
-            !divide_exactly(&total, unit) || !divide_exactly(&gpu, unit))
-            return false;
-        *counter = counter_of_parts((const Wide[BACKENDS]){[BACKEND_ACC] = gpu, total});
-        return true;
-    }
-    if (count != 4 ||
-        !(error ? read_rounded(words[0], &total, error) : read_count(words[0], &total)) ||
-        !divide_exactly(&total, unit) || !read_shares(words + 1, pct))
+    int64_t cpu, gpu, sum;
+    float pct;
+    Words words;
+    split_words(rest, &words, MOST_WORDS);
+    if (words.count != 2 || !read_count(first, &cpu) || !read_count(words.each[0], &gpu) ||
+        !read_tenths(words.each[1], &pct) || __builtin_add_overflow(cpu, gpu, &sum) ||
+        !divide_exactly(&cpu, unit) || !divide_exactly(&gpu, unit))
         return false;
-    *counter = counter_of_shares(total, pct);
+    *counter = counter_of_parts((const Wide[BACKENDS]){[BACKEND_ACC] = gpu, [BACKEND_CPU] = cpu});
+    return true;
+}
+
+/* The figures of `row` from its word `first` on, in multiples of `unit`. With `error`, the total
+ * may be rounded. */
+static inline bool read_counter(BlockLayout *layout, Str row, Str first, int64_t unit,
+                                double *error, Counter *counter)
+{
+    const Str rest = str_from(row, (size_t)(first.p - row.p) + first.n);
+    if (layout->by_device)
+        return read_by_device(first, rest, unit, counter);
+    int64_t total;
+    if (!(error ? read_rounded(first, &total, error) : read_count(first, &total)) ||
+        !divide_exactly(&total, unit) || !read_shares(layout, rest))
+        return false;
+    counter_set_shares(counter, total, layout->shares);
     return true;
 }
 
@@ -89,7 +104,7 @@ static bool read_sizes(const Str *words, Shape *shape)
 }
 
 /* `rest` follows the word "flops", or "matmuls" in the first layout, which counts those. */
-static RowOutcome read_shape(Statistics *statistics, const BlockLayout *layout, const LogLine *line,
+static RowOutcome read_shape(Statistics *statistics, BlockLayout *layout, const LogLine *line,
                              Str rest, bool counts_flops)
 {
     enum { SIZE_WORDS = 5 };
@@ -97,15 +112,18 @@ static RowOutcome read_shape(Statistics *statistics, const BlockLayout *layout, 
         return reject_long_table(line, BLOCK_TITLE);
     RESERVE(statistics->shapes, statistics->capacity, statistics->count + 1);
     Shape *shape = &statistics->shapes[statistics->count++];
+    statistics->marks_untuned |= str_ends(rest, "%     ");
+    while (rest.n && is_blank(rest.p[rest.n - 1]))
+        rest.n--;
+    shape->untuned = str_ends(rest, "(*)");
+    statistics->marks_untuned |= shape->untuned;
+    rest.n -= shape->untuned ? strlen("(*)") : 0;
     Words words;
-    split_words(rest, &words);
-    if (words.count <= SIZE_WORDS || !read_sizes(words.each, shape) ||
-        (!counts_flops && !shape->unit))
-        return reject_row(line, BLOCK_TITLE);
-    shape->untuned = str_is(words.each[words.count - 1], "(*)");
-    statistics->marks_untuned |= shape->untuned || str_ends(rest, "%     ");
     int64_t flops;
-    if (!read_counter(layout, words.each + SIZE_WORDS, words.count - SIZE_WORDS - shape->untuned,
+    split_words(rest, &words, SIZE_WORDS + 1);
+    if (words.count <= SIZE_WORDS || !read_sizes(words.each, shape) ||
+        (!counts_flops && !shape->unit) ||
+        !read_counter(layout, rest, words.each[SIZE_WORDS],
                       counts_flops && shape->unit ? shape->unit : 1, NULL, &shape->multiples) ||
         __builtin_mul_overflow(shape->multiples.total, shape->unit, &flops))
         return reject_row(line, BLOCK_TITLE);
@@ -115,7 +133,7 @@ static RowOutcome read_shape(Statistics *statistics, const BlockLayout *layout, 
 static bool read_averages(Statistics *statistics, Str rest)
 {
     Words words;
-    split_words(rest, &words);
+    split_words(rest, &words, MOST_WORDS);
     for (size_t i = 0; i < PRINTED_BACKENDS; i++) {
         statistics->average[i] = INFINITY;
         if (words.count != PRINTED_BACKENDS ||
@@ -142,8 +160,11 @@ static Counter implied_mixed_flops(const Statistics *statistics, const BlockLayo
     const Counter *total = &statistics->totals[LINE_FLOPS];
     const Counter *matmuls = &statistics->totals[LINE_MIXED_MATMULS];
     const Wide flops = matmuls->total && total->total > shaped ? total->total - shaped : 0;
-    if (!layout->by_device)
-        return counter_of_shares((int64_t)flops, flops ? matmuls->pct : (const float[3]){0});
+    if (!layout->by_device) {
+        Counter mixed;
+        counter_set_shares(&mixed, (int64_t)flops, flops ? matmuls->pct : (const float[3]){0});
+        return mixed;
+    }
     Wide gpu = total->on[BACKEND_ACC] - shaped_on_gpu;
     gpu = gpu < 0 ? 0 : gpu > flops ? flops : gpu;
     return counter_of_parts((const Wide[BACKENDS]){[BACKEND_ACC] = gpu, flops - gpu});
@@ -189,9 +210,9 @@ static RowOutcome read_total(Statistics *statistics, BlockLayout *layout, const 
                                               : NULL;
     Words words;
     statistics->max_is_bound |= which == LINE_MAX_FLOPS && str_skip(&rest, " " BOUND_LABEL);
-    split_words(rest, &words);
-    if (statistics->totals[which].present ||
-        !read_counter(layout, words.each, words.count, 1, error, &statistics->totals[which]))
+    split_words(rest, &words, 1);
+    if (statistics->totals[which].present || !words.count ||
+        !read_counter(layout, rest, words.each[0], 1, error, &statistics->totals[which]))
         return reject_row(line, BLOCK_TITLE);
     return layout->by_device && which == LINE_FLOPS ? ROW_LAST : ROW_TAKEN;
 }

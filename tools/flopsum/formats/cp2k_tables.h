@@ -6,6 +6,8 @@
 #include "lib/message.h"
 #include "tools/flopsum/formats/cp2k.h"
 
+#include <endian.h>
+
 typedef struct {
     const char *source;
     uint64_t number;
@@ -18,18 +20,18 @@ typedef struct {
 enum { MOST_WORDS = 16 };
 typedef struct {
     Str each[MOST_WORDS];
-    size_t count; /* MOST_WORDS also stands for more */
+    size_t count; /* no more than were asked for */
 } Words;
 
 /* CP2K pads its columns with many blanks, so this finds the words' edges 64 bytes at a time. */
-static inline void split_words(Str text, Words *words)
+static inline void split_words(Str text, Words *words, size_t most)
 {
     const char *start = NULL;
     size_t count = 0;
-    for (size_t at = 0; at <= text.n; at += SCAN_WIDTH) {
+    for (size_t at = 0; at <= text.n && count < most; at += SCAN_WIDTH) {
         const uint64_t inside = ~scan_match(text.p + at, ' ', '\t', '\r') & scan_first(text.n - at);
         uint64_t edges = inside ^ (inside << 1 | (start != NULL));
-        for (; edges && count < MOST_WORDS; edges &= edges - 1) {
+        for (; edges && count < most; edges &= edges - 1) {
             const char *edge = text.p + at + scan_lowest(edges);
             if (start)
                 words->each[count++] = (Str){start, (size_t)(edge - start)};
@@ -45,15 +47,20 @@ static inline bool is_overflow_mark(Str word)
     return word.n >= 4 && word.p[0] == '*' && word.p[word.n - 1] == '*';
 }
 
-/* A whole number from 0 to INT64_MAX. */
-static inline bool read_count(Str word, int64_t *count)
+/* Digits, up to INT64_MAX. Their number varies from row to row, so rather than branch on each, this
+ * pads them with zeros to a multiple of eight. */
+ALWAYS_INLINE bool read_count(Str word, int64_t *count)
 {
-    Decimal value;
-    if (!decimal_parse(word, &value) || value.exponent || value.digits < 0 ||
-        value.digits > INT64_MAX)
-        return false;
-    *count = (int64_t)value.digits;
-    return true;
+    enum { MOST_DIGITS = 19 };
+    const size_t padding = -word.n % 8;
+    uint64_t first, value = 0;
+    memcpy(&first, word.p, sizeof first);
+    first = htole64((le64toh(first) ^ 0x3030303030303030U) << 8 * padding ^ 0x3030303030303030U);
+    bool ok = word.n && word.n <= MOST_DIGITS && take_eight_digits((const char *)&first, &value);
+    for (size_t at = 8 - padding; ok && at < word.n; at += 8)
+        ok = take_eight_digits(word.p + at, &value);
+    *count = (int64_t)value;
+    return ok && value <= INT64_MAX;
 }
 
 typedef enum { ROW_BAD, ROW_FOREIGN, ROW_TAKEN, ROW_LAST } RowOutcome;
@@ -62,11 +69,15 @@ typedef enum { ROW_BAD, ROW_FOREIGN, ROW_TAKEN, ROW_LAST } RowOutcome;
 typedef struct {
     bool by_device;     /* CP2K 2.5 and 2.6: columns for the CPU and the GPU */
     double flops_error; /* how far the printed flops total may be from the true one */
+    /* Nearly every row repeats the percentages of the one above. */
+    char shares_text[SCAN_WIDTH];
+    size_t shares_size;
+    float shares[PRINTED_BACKENDS];
 } BlockLayout;
 
 /* After ROW_LAST, the statistics have been checked, and hold what an older layout implies. */
 RowOutcome cp2k_block_row(Statistics *statistics, BlockLayout *layout, const LogLine *line);
-RowOutcome cp2k_timing_row(Cp2kRun *run, const LogLine *line);
+RowOutcome cp2k_timing_row(Cp2kRun *run, const LogLine *line, bool wanted);
 RowOutcome cp2k_message_row(Cp2kRun *run, const LogLine *line);
 
 /* Reports that `table` is cut off at this line. Returns false. */

@@ -18,6 +18,11 @@ static bool is_fraction(Str word)
     return is_digit(*word.p) && memchr(word.p, '.', word.n);
 }
 
+static bool ends_in_time(Str text)
+{
+    return text.n > 4 && text.p[text.n - 4] == '.' && is_digit(text.p[text.n - 1]);
+}
+
 static bool looks_like_row(const Words *words)
 {
     size_t fractions = 0;
@@ -45,21 +50,25 @@ static bool read_routine(const Words *words, Routine *routine, Str *name)
     return is_overflow_mark(figures[0]) || read_count(figures[0], &routine->calls);
 }
 
-RowOutcome cp2k_timing_row(Cp2kRun *run, const LogLine *line)
+RowOutcome cp2k_timing_row(Cp2kRun *run, const LogLine *line, bool wanted)
 {
     enum { NAME_LIMIT = 200 };
     if (str_starts(line->text, "-"))
         return ROW_LAST;
+    if (!wanted && ends_in_time(line->text))
+        return ROW_TAKEN;
     Words words;
     Routine routine;
     Str name;
-    split_words(line->text, &words);
+    split_words(line->text, &words, MOST_WORDS);
     if (!read_routine(&words, &routine, &name) || name.n > NAME_LIMIT) {
         if (looks_like_row(&words))
             return reject_row(line, TIMING_TITLE);
         const bool heading = str_starts(line->text, "MAXIMUM") || str_starts(line->text, "AVERAGE");
         return heading ? ROW_TAKEN : ROW_FOREIGN;
     }
+    if (!wanted)
+        return ROW_TAKEN;
     if (run->routine_count == CP2K_ROW_LIMIT)
         return reject_long_table(line, TIMING_TITLE);
     routine.name_start = run->names.n;
@@ -74,7 +83,7 @@ RowOutcome cp2k_message_row(Cp2kRun *run, const LogLine *line)
 {
     Words words;
     Fixed seconds;
-    split_words(line->text, &words);
+    split_words(line->text, &words, MOST_WORDS);
     if (!str_starts(line->text, "MP_") || words.count < 3 || !read_seconds(words.each[2], &seconds))
         return ROW_LAST;
     run->message_time += seconds;
