@@ -178,22 +178,24 @@ static const Landmark landmarks[] = {
 };
 
 /* Bit i: p[i + distance] is a, b or c, or lies too far to tell. */
-static inline uint64_t scan_ahead(const char *p, unsigned distance, char a, char b, char c)
+ALWAYS_INLINE uint64_t scan_ahead(const char *p, unsigned distance, char a, char b, char c)
 {
-return ~(~scan_match(p + 1, a, b, c) >> (distance - 1));
+    return ~(~scan_match(p + 1, a, b, c) >> (distance - 1));
 }
 
 /* Where "T[EI][DRNS]", "K| v", "L| [TN]" or "R| [MCA]" may start. */
-static inline uint64_t landmark_clues(const char *p)
+ALWAYS_INLINE uint64_t landmark_clues(const char *p)
 {
-const uint64_t pairs = scan_byte(p, 'T') & scan_ahead(p, 1, 'E', 'I', 'I');
-const uint64_t bars = scan_ahead(p, 1, '|', '|', '|');
-uint64_t clues = 0;
-if (pairs)
-clues = pairs & (scan_ahead(p, 2, 'D', 'R', 'N') | scan_ahead(p, 2, 'S', 'S', 'S'));
-if (bars)
-clues |= bars & ((scan_byte(p, 'K') & scan_ahead(p, 3, 'v', 'v', 'v')) | (scan_byte(p, 'L') & scan_ahead(p, 3, 'T', 'N', 'N')) | (scan_byte(p, 'R') & scan_ahead(p, 3, 'M', 'C', 'A')));
-return clues;
+    const uint64_t pairs = scan_byte(p, 'T') & scan_ahead(p, 1, 'E', 'I', 'I');
+    const uint64_t bars = scan_ahead(p, 1, '|', '|', '|');
+    uint64_t clues = 0;
+    if (pairs)
+        clues = pairs & (scan_ahead(p, 2, 'D', 'R', 'N') | scan_ahead(p, 2, 'S', 'S', 'S'));
+    if (bars)
+        clues |= bars & ((scan_byte(p, 'K') & scan_ahead(p, 3, 'v', 'v', 'v')) |
+                         (scan_byte(p, 'L') & scan_ahead(p, 3, 'T', 'N', 'N')) |
+                         (scan_byte(p, 'R') & scan_ahead(p, 3, 'M', 'C', 'A')));
+    return clues;
 }
 
 /* The start of the first line from `at` on that may be a landmark, or `end`. Counts the lines that
@@ -248,7 +250,7 @@ static inline bool skip_words(Str *text, const char *words)
 /* Takes the landmark's words off `*text`. NULL if the line is none. */
 static const Landmark *find_landmark(Str *text)
 {
-for (size_t i = 0; text->n && i < COUNT_OF(landmarks); i++)
+    for (size_t i = 0; text->n && i < COUNT_OF(landmarks); i++)
         if (*text->p == *landmarks[i].words && skip_words(text, landmarks[i].words))
             return &landmarks[i];
     return NULL;
