@@ -15,11 +15,12 @@ typedef struct {
     _Alignas(CACHE_LINE) _Atomic uint64_t next;
     pthread_mutex_t lock;
     pthread_cond_t moved;
+    bool slow; /* waits here are long, so sleep at once */
 } Turnstile;
 
-#define TURNSTILE                                              \
-    {                                                          \
-        0, PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER \
+#define TURNSTILE                                                     \
+    {                                                                 \
+        0, PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER, false \
     }
 
 typedef struct {
@@ -56,7 +57,7 @@ size_t thread_count(void)
  * Yielding gives that time to the other end of a pipe, where there is one. */
 static void enter(Turnstile *turnstile, uint64_t number)
 {
-    for (size_t i = 0; i < YIELDS; i++) {
+    for (size_t i = 0; !turnstile->slow && i < YIELDS; i++) {
         if (turnstile->next == number)
             return;
         sched_yield();
@@ -164,6 +165,7 @@ bool blocks_run(Input *input, const Stages *stages, void *job)
                .line = input->line + 1};
     if (input->failed)
         return false;
+    run.reading.slow = input_waits(input);
     Buf *messages = messages_hold(NULL);
 #pragma omp parallel num_threads((int)thread_count()) if (worth_threads(input))
     {

@@ -40,6 +40,11 @@ bool input_ends_in_head(const Input *input)
     return input->drained;
 }
 
+bool input_waits(const Input *input)
+{
+    return source_waits(input->source);
+}
+
 Str input_peek(Input *input, size_t size)
 {
     Buf *ahead = &input->ahead;

@@ -37,6 +37,8 @@ Str input_head(const Input *input);
 Str input_peek(Input *input, size_t size);
 /* Whether input_head() is all that is left. */
 bool input_ends_in_head(const Input *input);
+/* Whether reading mostly waits for another program: plain text from a pipe. */
+bool input_waits(const Input *input);
 
 /* The next line without its LF or CRLF. False at the end and on failure. */
 bool input_line(Input *input, Str *line);

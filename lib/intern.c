@@ -131,8 +131,10 @@ static void prefetch_keys(const Interner *interner, const uint32_t *hashes, size
         likely[i] = &interner->keys[slots[at].id_after - (slots[at].id_after > 0)];
         __builtin_prefetch(likely[i]);
     }
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
         __builtin_prefetch(likely[i]->p);
+        __builtin_prefetch(likely[i]->p + likely[i]->n);
+    }
 }
 
 void intern_batch(Interner *interner, const Str *keys, size_t count, uint32_t *ids)

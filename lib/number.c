@@ -6,18 +6,18 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { MOST_DIGITS = 37, LARGEST_EXPONENT = 300, EXACT_POWERS = 22 };
+enum { MOST_DIGITS = 37, LARGEST_EXPONENT = 300 };
 
-static const double powers[EXACT_POWERS + 1] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
-                                                1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
-                                                1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
+const double exact_powers[EXACT_POWERS + 1] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
+                                               1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
+                                               1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
 
 /* For 0 <= exponent <= 37. */
 static inline Wide wide_power(int exponent)
 {
     const int first = exponent < 18 ? exponent : 18;
-    const Wide power = (int64_t)powers[first];
-    return exponent == first ? power : power * (uint64_t)powers[exponent - first];
+    const Wide power = (int64_t)exact_powers[first];
+    return exponent == first ? power : power * (uint64_t)exact_powers[exponent - first];
 }
 
 static Wide magnitude(Wide value)
@@ -75,13 +75,14 @@ bool decimal_parse_long(Str text, Decimal *value)
     return true;
 }
 
-double decimal_double(Decimal value)
+double decimal_double_long(Wide digits, int32_t exponent)
 {
+    const Decimal value = {digits, exponent};
     /* Both operands are exact here, so the one operation rounds correctly. */
     if (magnitude(value.digits) < (Wide)1 << 53 && abs(value.exponent) <= EXACT_POWERS) {
-        const double digits = (double)(int64_t)value.digits;
-        return value.exponent < 0 ? digits / powers[-value.exponent]
-                                  : digits * powers[value.exponent];
+        const double whole = (double)(int64_t)value.digits;
+        return value.exponent < 0 ? whole / exact_powers[-value.exponent]
+                                  : whole * exact_powers[value.exponent];
     }
     char text[sizeof(Figure) + 16];
     snprintf(text, sizeof text, "%se%d", figure_count(value.digits).text, value.exponent);
@@ -153,15 +154,6 @@ bool parse_int64(Str text, int64_t *value)
     if ((decimal.exponent && !decimal_whole(decimal, &whole)) || whole != (int64_t)whole)
         return false;
     *value = (int64_t)whole;
-    return true;
-}
-
-bool fixed_from_double(double value, Fixed *fixed)
-{
-    if (!(fabs(value) <= 1e21))
-        return false;
-    const double scaled = value * FIXED_ONE + (value < 0 ? -0.5 : 0.5);
-    *fixed = fabs(scaled) < 9e18 ? (int64_t)scaled : (Fixed)scaled;
     return true;
 }
 

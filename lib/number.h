@@ -5,6 +5,8 @@
 
 #include "lib/str.h"
 
+#include <math.h>
+
 __extension__ typedef __int128 Wide;
 
 /* digits x 10^exponent, as it was written: "1.50" is {150, -2}. */
@@ -13,7 +15,11 @@ typedef struct {
     int32_t exponent;
 } Decimal;
 
-/* The general cases of the two inline functions below. */
+enum { EXACT_POWERS = 22 };
+extern const double exact_powers[EXACT_POWERS + 1];
+
+/* The general cases of the inline functions below. */
+double decimal_double_long(Wide digits, int32_t exponent);
 bool decimal_parse_long(Str text, Decimal *value);
 bool decimal_scale_long(Decimal value, int places, Wide *scaled);
 
@@ -56,7 +62,13 @@ ALWAYS_INLINE bool decimal_parse(Str text, Decimal *value)
 }
 
 /* The nearest double. */
-double decimal_double(Decimal value);
+static inline double decimal_double(Decimal value)
+{
+    /* Both operands are exact here, so the division rounds correctly. */
+    if (value.digits >> 53 == 0 && value.exponent <= 0 && value.exponent >= -EXACT_POWERS)
+        return (double)(int64_t)value.digits / exact_powers[-value.exponent];
+    return decimal_double_long(value.digits, value.exponent);
+}
 /* Half of the last printed digit: how far the true value may be from this one. */
 double decimal_rounding(Decimal value);
 /* value x 10^places, rounded to an integer. False past 10^30, which leaves room to add. */
@@ -82,7 +94,14 @@ bool parse_int64(Str text, int64_t *value);
 typedef Wide Fixed;
 enum { FIXED_PLACES = 9, FIXED_ONE = 1000000000 };
 /* Rounds to a billionth. False if not finite or past 10^21. */
-bool fixed_from_double(double value, Fixed *fixed);
+static inline bool fixed_from_double(double value, Fixed *fixed)
+{
+    if (!(fabs(value) <= 1e21))
+        return false;
+    const double scaled = value * FIXED_ONE + copysign(0.5, value);
+    *fixed = fabs(scaled) < 9e18 ? (int64_t)scaled : (Fixed)scaled;
+    return true;
+}
 double fixed_double(Fixed value);
 
 #endif

@@ -110,6 +110,12 @@ const char *source_fault(const Source *source)
     return source->fault;
 }
 
+bool source_waits(const Source *source)
+{
+    struct stat file;
+    return !source->packed && fstat(source->descriptor, &file) == 0 && !S_ISREG(file.st_mode);
+}
+
 void source_show_progress(const Source *source, const char *name)
 {
     struct stat file;

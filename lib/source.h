@@ -13,6 +13,7 @@ Source *source_open(int descriptor, Str memory);
 size_t source_read(Source *source, char *to, size_t size);
 /* What went wrong, or NULL. */
 const char *source_fault(const Source *source);
+bool source_waits(const Source *source);
 void source_show_progress(const Source *source, const char *name);
 void source_close(Source *source);
 
