@@ -232,20 +232,37 @@ static bool is_padded_furniture(const Loop *loop)
     return loop->dialect->is_furniture(header, row_text(loop->row, 0));
 }
 
+/* Reads only the figures that --max-vec and --where ask about. CELL_MISSING drops the loop. */
+static CellState test_figures(Loop *loop)
+{
+    const Stream *stream = loop->stream;
+    const double max_vec = loop->selection->max_vec;
+    for (size_t i = 0; i < stream->gates.count; i++)
+        if (!read_figure(loop, (LoopColumn)stream->gate_places[i].index))
+            return CELL_BAD;
+    if (!isnan(max_vec) && !read_figure(loop, LOOP_VEC_RATIO_PCT))
+        return CELL_BAD;
+    const bool kept =
+        (isnan(max_vec) || loop->figure[LOOP_VEC_RATIO_PCT] <= max_vec) &&
+        (!stream->gates.count || where_keeps_cells(&stream->gates, stream->gate_places,
+                                                   loop->space->cells, &loop->space->scratch));
+    return kept ? CELL_FILLED : CELL_MISSING;
+}
+
 /* The rest of a loop that passed --min-cov. Kept out of line, so that the test stays tight. */
 __attribute__((noinline)) static bool convert_loop(Loop *loop)
 {
     const Selection *selection = loop->selection;
     if (is_padded_furniture(loop))
         return true;
-    const CellState state = read_texts(loop);
+    CellState state = test_figures(loop);
+    if (state == CELL_FILLED)
+        state = read_texts(loop);
     if (state != CELL_FILLED ||
         !selection_keeps_text(selection, loop->space->cells, &loop->space->scratch))
         return state != CELL_BAD;
     if (!read_figures(loop))
         return false;
-    if (!isnan(selection->max_vec) && !(loop->figure[LOOP_VEC_RATIO_PCT] <= selection->max_vec))
-        return true;
     if (!read_others(loop))
         return false;
     pass_on(loop);

@@ -3,7 +3,7 @@
 #include "lib/blocks.h"
 #include "tools/loopfilt/runs.h"
 
-enum { FIRST_PRUNING = 50000 };
+enum { FIRST_PRUNING = 20000 };
 #define SUM_SLACK 1e-9 /* so that 0.1 + 0.7 reaches 0.8 */
 
 typedef struct {
@@ -16,6 +16,7 @@ typedef struct {
     Entry *entries;
     size_t count, capacity;
     Buf scratch;
+    Runs runs; /* the coverage of all that was added, held or not */
 } Held;
 
 struct Ranking {
@@ -25,6 +26,8 @@ struct Ranking {
     Names names;
     Held *held; /* by worker, and last the committed rows */
     size_t prune_at;
+    int64_t top;               /* how many rows of a --gain ranking can be shown, or -1 */
+    _Atomic double least_gain; /* a loop that saves less cannot be among them */
     Arena memory;
 };
 
@@ -39,7 +42,9 @@ static bool is_known_later(const Common *common, Str column)
 Ranking *ranking_open(const Selection *selection, Common *common)
 {
     Ranking *ranking = allocate(1, sizeof *ranking);
-    *ranking = (Ranking){.selection = selection, .prune_at = FIRST_PRUNING};
+    ranking->selection = selection;
+    ranking->prune_at = FIRST_PRUNING;
+    ranking->least_gain = -INFINITY;
     ranking->held = allocate_aligned(thread_count() + 1, sizeof *ranking->held);
     Where *early = &ranking->where, *late = &common->where;
     const size_t count = late->count;
@@ -49,6 +54,8 @@ Ranking *ranking_open(const Selection *selection, Common *common)
         Where *to = is_known_later(common, late->each[i].column.name) ? late : early;
         memmove(&to->each[to->count++], &late->each[i], sizeof *to->each);
     }
+    const bool final = isnan(selection->cumulative) && !late->count && !common->sort;
+    ranking->top = final ? common->top : -1;
     return ranking;
 }
 
@@ -79,7 +86,11 @@ void ranking_add(Ranking *ranking, size_t worker, const Str *cells, double cover
                  double saved_pct)
 {
     Held *held = &ranking->held[worker];
-    if (where_keeps_cells(&ranking->where, ranking->places, cells, &held->scratch))
+    if (!where_keeps_cells(&ranking->where, ranking->places, cells, &held->scratch))
+        return;
+    if (ranking->selection->gain && coverage_pct > 0)
+        runs_find(&held->runs, cells[LOOP_SOURCE], cells[LOOP_RUN])->coverage_pct += coverage_pct;
+    if (!(saved_pct < ranking->least_gain))
         hold(held, cells, (Entry){coverage_pct, saved_pct, 0});
 }
 
@@ -88,6 +99,7 @@ static void held_free(Held *held)
     grid_free(&held->grid);
     free(held->entries);
     buf_free(&held->scratch);
+    runs_free(&held->runs);
 }
 
 /* Larger first and missing last, or 0. */
@@ -116,26 +128,51 @@ static Run *run_of(Runs *runs, const Held *held, Entry entry, Str *cells)
     return runs_find(runs, cells[LOOP_SOURCE], cells[LOOP_RUN]);
 }
 
-/* Keeps the hottest loops of each run until they reach --cumulative. A loop that is cut now could
- * not come back, so this may be done early, to bound the memory. */
-static void keep_hottest(Ranking *ranking)
+/* Leaves, in order, the entries of each run's hottest loops until they reach --cumulative. */
+static void keep_hottest(const Ranking *ranking, Held *all, Str *cells)
 {
-    Held *all = &ranking->held[thread_count()], kept = {0};
     Runs runs = {0};
-    Str *cells = allocate(ranking->names.count, sizeof *cells);
-    name_columns(&kept.grid, ranking->names);
+    size_t kept = 0;
     qsort(all->entries, all->count, sizeof *all->entries, hottest_first);
     for (size_t i = 0; i < all->count && !isnan(all->entries[i].coverage_pct); i++) {
         Run *run = run_of(&runs, all, all->entries[i], cells);
-        if (run->coverage_pct + SUM_SLACK >= ranking->selection->cumulative)
-            continue;
-        run->coverage_pct += all->entries[i].coverage_pct;
+        if (run->coverage_pct + SUM_SLACK < ranking->selection->cumulative) {
+            run->coverage_pct += all->entries[i].coverage_pct;
+            all->entries[kept++] = all->entries[i];
+        }
+    }
+    all->count = kept;
+    runs_free(&runs);
+}
+
+static void keep_best_gains(Ranking *ranking, Held *all)
+{
+    if (!all->count)
+        return;
+    qsort(all->entries, all->count, sizeof *all->entries, best_gain_first);
+    if (ranking->top > 0 && all->count >= (uint64_t)ranking->top) {
+        all->count = (size_t)ranking->top;
+        ranking->least_gain = all->entries[all->count - 1].saved_pct;
+    }
+}
+
+/* A loop that is cut now could not come back, so cutting early bounds the memory. */
+static void prune(Ranking *ranking)
+{
+    Held *all = &ranking->held[thread_count()], kept = {0};
+    Str *cells = allocate(ranking->names.count, sizeof *cells);
+    if (ranking->top > 0)
+        keep_best_gains(ranking, all);
+    else
+        keep_hottest(ranking, all, cells);
+    name_columns(&kept.grid, ranking->names);
+    for (size_t i = 0; i < all->count; i++) {
+        grid_row(&all->grid, all->entries[i].row, cells);
         hold(&kept, cells, all->entries[i]);
     }
     held_free(all);
     *all = kept;
     ranking->prune_at = FIRST_PRUNING + 4 * kept.count;
-    runs_free(&runs);
     free(cells);
 }
 
@@ -150,22 +187,23 @@ void ranking_commit(Ranking *ranking, size_t worker)
     grid_append(&all->grid, &held->grid);
     grid_truncate(&held->grid, 0);
     held->count = 0;
-    if (all->count >= ranking->prune_at && !isnan(ranking->selection->cumulative))
-        keep_hottest(ranking);
+    if (all->count >= ranking->prune_at &&
+        (ranking->top > 0 || !isnan(ranking->selection->cumulative)))
+        prune(ranking);
 }
 
-static void write_loops(const Ranking *ranking, Writer *writer)
+static void write_loops(Ranking *ranking, Writer *writer)
 {
-    const Held *all = &ranking->held[thread_count()];
+    Held *all = &ranking->held[thread_count()];
     const bool gain = ranking->selection->gain != NULL;
     Runs runs = {0};
     Str *cells = allocate(ranking->names.count, sizeof *cells);
-    for (size_t i = 0; gain && i < all->count; i++)
-        if (!isnan(all->entries[i].coverage_pct))
-            run_of(&runs, all, all->entries[i], cells)->coverage_pct +=
-                all->entries[i].coverage_pct;
+    for (size_t i = 0; i < thread_count(); i++)
+        runs_merge(&runs, &ranking->held[i].runs);
+    if (!isnan(ranking->selection->cumulative))
+        keep_hottest(ranking, all, cells);
     if (gain)
-        qsort(all->entries, all->count, sizeof *all->entries, best_gain_first);
+        keep_best_gains(ranking, all);
     for (size_t i = 0; i < all->count; i++) {
         const Entry entry = all->entries[i];
         Run *run = run_of(&runs, all, entry, cells);
@@ -184,12 +222,8 @@ static void write_loops(const Ranking *ranking, Writer *writer)
 void ranking_close(Ranking *ranking, Writer *writer)
 {
     const bool valid = ranking->names.count && where_check(&ranking->where, ranking->names);
-    if (valid && ranking->held[thread_count()].count) {
-        if (!isnan(ranking->selection->cumulative))
-            keep_hottest(ranking);
-        if (ranking->held[thread_count()].count)
-            write_loops(ranking, writer);
-    }
+    if (valid && ranking->held[thread_count()].count)
+        write_loops(ranking, writer);
     for (size_t i = 0; i <= thread_count(); i++)
         held_free(&ranking->held[i]);
     where_free(&ranking->where);

@@ -1,6 +1,8 @@
 #include "tools/loopfilt/runs.h"
 
-Run *runs_find_key(Runs *runs, Str key)
+#include <math.h>
+
+static Run *runs_find_key(Runs *runs, Str key)
 {
     const size_t known = runs->keys.count;
     if (!known || !str_equal(runs->keys.keys[runs->last], key))
@@ -18,6 +20,19 @@ Run *runs_find(Runs *runs, Str source, Str name)
     buf_char(&runs->key, '\0');
     buf_add(&runs->key, name);
     return runs_find_key(runs, buf_str(&runs->key));
+}
+
+void runs_merge(Runs *into, const Runs *from)
+{
+    for (size_t i = 0; i < from->keys.count; i++) {
+        const Run *part = &from->each[i];
+        Run *run = runs_find_key(into, from->keys.keys[i]);
+        run->coverage_pct += part->coverage_pct;
+        run->saved_pct += part->saved_pct;
+        run->most_threads = fmax(run->most_threads, part->most_threads);
+        run->serial_s += part->serial_s;
+        run->serial_loops += part->serial_loops;
+    }
 }
 
 void runs_free(Runs *runs)

@@ -6,7 +6,7 @@
 #include "lib/intern.h"
 
 typedef struct {
-    double coverage_pct, saved_pct; /* sums so far, in a ranking */
+    double coverage_pct, saved_pct; /* sums, in a ranking */
     double most_threads, serial_s;  /* of the one-thread loops that were dropped */
     size_t serial_loops;
 } Run;
@@ -21,8 +21,7 @@ typedef struct {
 
 /* Zeroed at first. It lasts until the next call. */
 Run *runs_find(Runs *runs, Str source, Str name);
-/* The same for a key in some Runs' `keys`. */
-Run *runs_find_key(Runs *runs, Str key);
+void runs_merge(Runs *into, const Runs *from);
 void runs_free(Runs *runs);
 
 #endif

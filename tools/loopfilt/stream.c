@@ -2,9 +2,28 @@
 
 #include "lib/blocks.h"
 
+/* Copies the conditions on figures that nothing changes after they are read. */
+static void choose_gates(Stream *stream, const Common *common)
+{
+    const Where *where = &common->where;
+    Where *gates = &stream->gates;
+    if (common->tag_count || !isnan(stream->selection->total_time))
+        return;
+    gates->each = allocate(where->count, sizeof *gates->each);
+    stream->gate_places = allocate(where->count, sizeof *stream->gate_places);
+    for (size_t i = 0; i < where->count; i++) {
+        const int field = names_find(NAMES(loop_columns), where->each[i].column.name);
+        if (field >= LOOP_COVERAGE_PCT) {
+            stream->gate_places[gates->count] = (Place){.index = field};
+            memcpy(&gates->each[gates->count++], &where->each[i], sizeof *gates->each);
+        }
+    }
+}
+
 Stream stream_open(const Selection *selection, Common *common, Output *output)
 {
     Stream stream = {.source = STR(""), .run = STR(""), .selection = selection};
+    choose_gates(&stream, common);
     if (selection->gain || !isnan(selection->cumulative))
         stream.ranking = ranking_open(selection, common);
     stream.writer = writer_open(common, output);
@@ -131,15 +150,8 @@ size_t stream_rows_read(const Stream *stream)
 static void note_serial_loops(const Stream *stream)
 {
     Runs runs = {0};
-    for (size_t worker = 0; worker < thread_count(); worker++) {
-        const Runs *seen = &stream->spaces[worker].runs;
-        for (size_t i = 0; i < seen->keys.count; i++) {
-            Run *run = runs_find_key(&runs, seen->keys.keys[i]);
-            run->most_threads = fmax(run->most_threads, seen->each[i].most_threads);
-            run->serial_loops += seen->each[i].serial_loops;
-            run->serial_s += seen->each[i].serial_s;
-        }
-    }
+    for (size_t worker = 0; worker < thread_count(); worker++)
+        runs_merge(&runs, &stream->spaces[worker].runs);
     Run total = {0};
     for (size_t i = 0; i < runs.keys.count; i++) {
         if (is_threaded_run(runs.each[i].most_threads)) {
@@ -173,5 +185,7 @@ void stream_close(Stream *stream)
         runs_free(&space->runs);
     }
     free(stream->spaces);
+    free(stream->gates.each);
+    free(stream->gate_places);
     interner_free(&stream->columns);
 }

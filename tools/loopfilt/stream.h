@@ -27,6 +27,8 @@ typedef struct {
     Ranking *ranking; /* or NULL */
     Interner columns; /* of the output, with `extra` last */
     size_t first_other;
+    Where gates; /* conditions that can drop a row early; it does not own their patterns */
+    Place *gate_places;
     Workspace *spaces; /* by worker */
 } Stream;
 

@@ -1,11 +1,10 @@
 /* --baseline for loops: seconds by group. Shares shift whenever anything else changes, and loop
  * ids change with each build, so neither is compared. */
-#include "lib/escape.h"
 #include "tools/flopsum/compare.h"
 #include "tools/flopsum/loops/summary.h"
 #include "tools/flopsum/present.h"
 
-enum { NAMES_LISTED = 5, NAME_WIDTH = 60 };
+enum { NAMES_LISTED = 5 };
 
 static bool time_of(const void *totals, Wide *value)
 {
@@ -50,8 +49,8 @@ static void find_verdict(Report *report, const Grid *grid, const Comparison *com
             continue;
         buf_put(&text, listed++ ? ", " : "");
         for (size_t i = 0; i < keys; i++) {
-            const Str shown = text_fit(cells[i], NAME_WIDTH);
-            buf_printf(&text, "%.*s%s ", STR_ARG(shown), shown.n < cells[i].n ? "..." : "");
+            add_shortened(&text, cells[i]);
+            buf_char(&text, ' ');
         }
         if (old.n || now.n)
             buf_printf(&text, "(%.*s%s%.*s s)", STR_ARG(old), old.n && now.n ? " to " : "",

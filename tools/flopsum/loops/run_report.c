@@ -1,11 +1,10 @@
 /* The report on one run: findings first, then the tables that they rest on. */
-#include "lib/escape.h"
 #include "tools/flopsum/loops/summary.h"
 #include "tools/flopsum/present.h"
 
 #include <math.h>
 
-enum { NAME_WIDTH = 100, SERIAL_FUNCTIONS = 10 };
+enum { SERIAL_FUNCTIONS = 10 };
 #define NOTABLE_SERIAL_PCT 1.0
 #define NOTABLE_SPEEDUP 1.005
 
@@ -25,12 +24,9 @@ static void label_run(Buf *label, const Run *run)
     buf_add(label, named ? run->source : run->name.n ? STR("") : STR("the profile"));
 }
 
-/* C++ names run to thousands of characters. */
-static void add_name(Buf *out, Str name)
+static void add_name(Buf *out, Str function)
 {
-    const Str shown = text_fit(name, NAME_WIDTH);
-    buf_add(out, name.n ? shown : STR("an unnamed function"));
-    buf_put(out, shown.n < name.n ? "..." : "");
+    add_shortened(out, function.n ? function : STR("an unnamed function"));
 }
 
 static void hot_texts(const Section *section, const HotLoop *loop, Str *texts)
@@ -95,7 +91,7 @@ static void find_hottest(const Section *section)
     else
         buf_printf(&text, ", with %s%% of the run.", figure_places(loop->coverage_pct, 2).text);
     if (texts[HOT_ADVICE].n)
-        buf_printf(&text, " Its figures point to: %.*s.", STR_ARG(texts[HOT_ADVICE]));
+        buf_printf(&text, " The likely cause: %.*s.", STR_ARG(texts[HOT_ADVICE]));
     if (hot_speedup(section, loop) >= NOTABLE_SPEEDUP)
         buf_printf(&text, " Fixing it alone could make the program up to %s times as fast.",
                    figure_places(hot_speedup(section, loop), 2).text);
@@ -197,7 +193,7 @@ static void show_serial(const Section *section, const uint32_t *order)
     grid_columns(&grid, "serial loops in,loops,coverage_pct,max_thread_time_s");
     for (size_t i = 0; i < functions->keys.count && i < SERIAL_FUNCTIONS; i++) {
         const LoopTotals *totals = groups_totals(functions, order[i]);
-        grid_text(&grid, serial_name(functions, order[i]));
+        grid_shortened(&grid, serial_name(functions, order[i]));
         grid_figure(&grid, figure_count(totals->loops));
         grid_figure(&grid, figure_places(totals_figure(totals, SUM_COVERAGE), 2));
         grid_figure(&grid, figure_places(totals_figure(totals, SUM_TIME), 2));
@@ -216,7 +212,7 @@ static void brief_grid(const Summary *summary, const Run *run, Grid *grid)
         const size_t best = best_remedy_of(totals);
         const double speedup = run_speedup(run, totals, best);
         const Figure flops = figure_count(totals->sum[SUM_FLOPS]);
-        grid_key(grid, own_key(summary, run->groups[i]));
+        grid_shortened_key(grid, own_key(summary, run->groups[i]));
         grid_figure(grid, figure_count(totals->loops));
         grid_figure(grid, figure_places(totals_figure(totals, SUM_COVERAGE), 2));
         grid_figure(grid, figure_places(totals_figure(totals, SUM_TIME), 2));
@@ -273,7 +269,7 @@ static void show_hottest(const Section *section)
         place.n = 0;
         add_place(&place, texts);
         grid_text(&grid, texts[HOT_ID]);
-        grid_text(&grid, texts[HOT_FUNCTION]);
+        grid_shortened(&grid, texts[HOT_FUNCTION]);
         grid_text(&grid, buf_str(&place));
         grid_figure(&grid, figure_places(loop->coverage_pct, 2));
         grid_figure(&grid, figure_places(loop->time_s, 2));

@@ -64,7 +64,7 @@ static void show_groups(const Summary *summary, const Run *runs, size_t count, R
     for (size_t i = 0; i < runs->group_count && i < GROUPS_SHOWN; i++) {
         const Str key = own_key(summary, runs->groups[i]);
         const LoopTotals *totals = NULL;
-        grid_key(&grid, key);
+        grid_shortened_key(&grid, key);
         for (size_t j = 0; j < count; j++) {
             buf_set(&text, runs[j].key);
             buf_add(&text, key);

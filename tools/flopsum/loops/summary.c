@@ -1,5 +1,6 @@
 #include "tools/flopsum/loops/summary.h"
 
+#include "lib/escape.h"
 #include "tools/flopsum/present.h"
 
 #include <math.h>
@@ -189,6 +190,28 @@ Str own_key(const Summary *summary, uint32_t group)
 {
     const Str key = summary->groups.keys.keys[group];
     return str_from(key, run_key_of(key).n);
+}
+
+void add_shortened(Buf *out, Str name)
+{
+    enum { NAME_WIDTH = 72 };
+    const Str shown = text_fit(name, NAME_WIDTH);
+    buf_add(out, shown);
+    buf_put(out, shown.n < name.n ? "..." : "");
+}
+
+void grid_shortened(Grid *grid, Str name)
+{
+    Buf shown = {0};
+    add_shortened(&shown, name);
+    grid_text(grid, buf_str(&shown));
+    buf_free(&shown);
+}
+
+void grid_shortened_key(Grid *grid, Str key)
+{
+    while (key.n)
+        grid_shortened(grid, key_take(&key));
 }
 
 static void print_summary(const Summary *summary, Output *output)

@@ -39,6 +39,10 @@ void loops_summary_grid(const Summary *summary, const Run *runs, size_t count, G
 /* The grouping's columns after source and run, and the same cells of one group. */
 void grid_own_columns(Grid *grid, const Summary *summary);
 Str own_key(const Summary *summary, uint32_t group);
+/* C++ names run to thousands of characters, and a report shows only their start. */
+void add_shortened(Buf *out, Str name);
+void grid_shortened(Grid *grid, Str name);
+void grid_shortened_key(Grid *grid, Str key);
 
 void report_loops(const Summary *summary, Report *report);
 void report_loops_run(const Summary *summary, const Run *run, Report *report);
