@@ -90,11 +90,12 @@ prints 'routine,self_s,self_max_s,total_s,total_max_s,runs,calls,partial
 mp_waitall_1,134,140.7,134,140.7,2,,0' 'flopsum --timers --top 1 --format csv old.out new.out'
 prints 'mp_sum_d,10,1,1' 'rows routine,self_s,runs,partial --timers --where routine=mp_sum_d old.out new.out'
 prints '2025.1,mp_waitall_1' 'rows version,routine --timers --by version --top 1 old.out new.out'
-prints 'mp_waitall_1,84' 'sed -n "/SUBROUTINE/,\$p" new.out | rows routine,self_s --timers --top 1'
+prints 'mp_waitall_1,84' 'grep -A 99 SUBROUTINE new.out | rows routine,self_s --timers --top 1'
 same 'flopsum --timers new.out' 'sed "/^ [a-zC].* [0-9]\.0 .*[0-9]$/s/$/      12/" new.out | flopsum --timers'
 flopsum --timers --format csv old.out >timers.csv
 same 'cat timers.csv' 'flopsum --format csv timers.csv'
 fails 2 'give --timers' 'flopsum timers.csv new.out'
+fails 2 'count everything twice' '{ cat timers.csv; echo Total,9,9,9,9,1,1,0; } | flopsum'
 fails 2 'has no T I M I N G table' 'table_of new.out | flopsum --timers'
 
 # Comparisons. A routine that one table lacks is unknown.

@@ -366,8 +366,11 @@ bool counters_add_rows(Plan *plan, Tally *counters, const Row *rows, size_t coun
                                         : binding->kind == TABLE_TIMERS ? add_timer_row
                                                                         : add_summary_row;
     *(add == add_timer_row ? &tally->has_timer_tables : &tally->has_tables) = true;
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
+        if (str_is_fold(row_text(&rows[i], 0), "total"))
+            return row_fail(&rows[i], "a row of totals would count everything twice: delete it");
         if (!add(&(Adding){plan, tally, binding, &rows[i]}))
             return false;
+    }
     return true;
 }
