@@ -5,7 +5,14 @@
 
 #include "kernels/workspace.h"
 
-enum { GEMV_COLUMNS = 8 };
+enum { GEMV_COLUMNS = 4, GEMV_AHEAD_BYTES = 1024 };
+
+/* How far to fetch ahead of row i: past row `end`, into the next group of columns. */
+INLINE size_t gemv_ahead(const Call *call, size_t count, size_t i, size_t first, size_t end)
+{
+    const bool past_end = i + GEMV_AHEAD_BYTES / sizeof(real) >= end;
+    return GEMV_AHEAD_BYTES + (past_end ? count * call->lda - (end - first) : 0) * sizeof(real);
+}
 
 /* y[first, end) = beta y + alpha times `count` columns from j. */
 INLINE void gemv_add_columns(const Call *call, size_t j, size_t count, real beta, size_t first,
@@ -22,6 +29,9 @@ INLINE void gemv_add_columns(const Call *call, size_t j, size_t count, real beta
         UNROLLED
         for (size_t c = 1; c < count; c++)
             sum += load(a + c * lda + i) * factor[c];
+        UNROLLED
+        for (size_t c = 0; c < count; c++)
+            prefetch(a + c * lda + i, gemv_ahead(call, count, i, first, end));
         store_scaled(y + i, 1, sum, beta, y + i, end - i);
     }
 }
@@ -47,8 +57,10 @@ INLINE void gemv_dot_columns(const Call *call, size_t j, size_t count)
     size_t i = 0;
     for (; i + LANES <= m; i += LANES) {
         UNROLLED
-        for (size_t c = 0; c < count; c++)
+        for (size_t c = 0; c < count; c++) {
+            prefetch(a + c * lda + i, gemv_ahead(call, count, i, 0, m));
             sum[c] += load(a + c * lda + i) * load(x + i);
+        }
     }
     if (i < m) {
         const mask lanes = lanes_between(0, m - i);

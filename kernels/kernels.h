@@ -100,8 +100,7 @@ extern const Kernel reference_f32[KERNELS], reference_f64[KERNELS];
 void *kernel_alloc(size_t bytes);
 
 /* The size of the level 1, 2 or 3 data cache, 0 if there is none. Typical sizes until set. */
-size_t cache_bytes(int level);
-void set_cache_bytes(int level, size_t bytes);
+extern size_t cache_bytes[4];
 
 /* The first row of a thread's part of a sparse matrix. It defines relax's blocks. */
 size_t csr_part_start(const Csr *matrix, int part, int parts);

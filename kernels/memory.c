@@ -19,14 +19,4 @@ void *kernel_alloc(size_t bytes)
     return memory;
 }
 
-static size_t cache_sizes[] = {0, 32 << 10, 512 << 10, 32 << 20};
-
-size_t cache_bytes(int level)
-{
-    return cache_sizes[level];
-}
-
-void set_cache_bytes(int level, size_t bytes)
-{
-    cache_sizes[level] = bytes;
-}
+size_t cache_bytes[4] = {0, 32 << 10, 512 << 10, 32 << 20};

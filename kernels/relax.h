@@ -1,9 +1,8 @@
 /* Hybrid l1 Gauss-Seidel: x[i] += (y[i] - A[i] x) / l1[i] for each of a thread's rows in turn, with
  * the old x outside them.
  *
- * The old values go first, as an spmv into the right-hand side. Then strips give each slice all
- * that does not depend on the slice itself, which leaves one multiply-add between a row and the
- * next. */
+ * The old values go first, as an spmv into the right-hand side. Then bundles give each window, and
+ * strips each slice, all that does not depend on it. That leaves one multiply-add between rows. */
 #ifndef KERNELS_RELAX_H
 #define KERNELS_RELAX_H
 
@@ -11,8 +10,7 @@
 #include "kernels/spmv.h"
 
 typedef struct {
-    SpmvPart outside;
-    Strips inside;
+    Strips outside, inside;
     real *factors; /* for each slice a vector of 1 / l1, then one of subdiagonal / l1 */
 } RelaxPart;
 
@@ -23,7 +21,7 @@ typedef struct {
 
 static bool relax_part_build(RelaxPart *part, const Csr *matrix, int index, int parts)
 {
-    if ((parts > 1 && !spmv_part_build(&part->outside, matrix, index, parts, OUTSIDE_BLOCK)) ||
+    if ((parts > 1 && !strips_build(&part->outside, matrix, index, parts, OUTSIDE_BLOCK)) ||
         !strips_build(&part->inside, matrix, index, parts, INSIDE_BLOCK))
         return false;
     const size_t first = part->inside.first, end = part->inside.end;
@@ -60,7 +58,7 @@ static void relax_release(Call *call)
     if (!plan)
         return;
     for (int p = 0; p < call->threads; p++) {
-        spmv_part_free(&plan->part[p].outside);
+        strips_free(&plan->part[p].outside);
         strips_free(&plan->part[p].inside);
         free(plan->part[p].factors);
     }
@@ -68,42 +66,47 @@ static void relax_release(Call *call)
     release_plan(call);
 }
 
-INLINE real rest_times(const Strips *strips, size_t row, const real *x)
+/* Finishes a slice whose rows read each other by more than the subdiagonal. Returns its last x. */
+INLINE real relax_late(const Rows *late, const int32_t *start, const real *early,
+                       const real *factor, size_t rows, real previous, const real *x, real *to)
 {
-    const int32_t *start = strips->rest_start + (row - strips->first),
-                  *column = strips->rest_column;
-    const real *value = strips->rest_value;
-    real even = 0, odd = 0;
-    ptrdiff_t e = start[0];
-    for (; e + 2 <= start[1]; e += 2) {
-        even += value[e] * x[column[e]];
-        odd += value[e + 1] * x[column[e + 1]];
+    for (size_t i = 0; i < rows; i++) {
+        real sum = 0;
+        for (int32_t e = start[i]; e < start[i + 1]; e++)
+            sum += late->value[e] * x[late->column[e]];
+        to[i] = previous = early[i] - factor[i] * sum - factor[LANES + i] * previous;
     }
-    return e < start[1] ? even + odd + value[e] * x[column[e]] : even + odd;
+    return previous;
 }
 
 static void relax_inside(const Call *call, int index, int parts)
 {
     const RelaxPlan *plan = call->plan;
     const Strips strips = plan->part[index].inside;
-    const real *rhs = parts > 1 ? plan->rhs : call->y;
+    Bundles bundles = strips.bundles;
     const real *value = strips.value, *factor = plan->part[index].factors;
-    real *x = call->x, previous = 0;
-    for (size_t row = strips.first; row < strips.end; row += LANES, factor += 2 * LANES) {
-        const size_t rows = min_size(LANES, strips.end - row);
-        const int32_t *rest = strips.rest_start + (row - strips.first);
-        const vec residual = load(rhs + row) - strips_times(&strips, row, &value, x);
-        real early[LANES];
-        store(early, load(x + row) + load(factor) * residual);
-        if (rows == LANES && rest[0] == rest[LANES]) {
+    real *x = call->x, previous = 0, window[WINDOW_ROWS];
+    for (size_t first = strips.first; first < strips.end; first += WINDOW_ROWS) {
+        const size_t end = min_size(first + WINDOW_ROWS, strips.end);
+        const real *rhs = (parts > 1 ? plan->rhs : (const real *)call->y) + first;
+        if (*bundles.in_window)
+            rhs = memcpy(window, rhs, round_up(end - first, LANES) * sizeof(real));
+        bundles_add_window(&bundles, -1, x, window);
+        for (size_t row = first; row < end; row += LANES, rhs += LANES, factor += 2 * LANES) {
+            const size_t rows = min_size(LANES, end - row);
+            const int32_t *late = strips.late.start + (row - strips.first);
+            const vec residual = load(rhs) - strips_times(&strips, row, &value, x);
+            real early[LANES];
+            store(early, load(x + row) + load(factor) * residual);
+            if (rows < LANES || late[0] != late[LANES]) {
+                previous =
+                    relax_late(&strips.late, late, early, factor, rows, previous, x, x + row);
+                continue;
+            }
             UNROLLED
             for (size_t i = 0; i < LANES; i++)
                 x[row + i] = previous = early[i] - factor[LANES + i] * previous;
-            continue;
         }
-        for (size_t i = 0; i < rows; i++)
-            x[row + i] = previous = early[i] - factor[i] * rest_times(&strips, row + i, x) -
-                                    factor[LANES + i] * previous;
     }
 }
 

@@ -3,15 +3,13 @@
  * Rows are taken LANES at a time, a slice. Where over half of a slice's rows have an entry at the
  * same distance from the diagonal, those entries form a strip: one vector of values, zero in the
  * gaps, that multiplies one contiguous vector of x. Neighbouring slices with the same distances
- * share the list of them. Whatever fits no strip is left in compressed rows, the rest.
+ * share the list of them. Whatever fits no strip is left for the bundles.
  *
- * A `Strips` owns its arrays; strips_free() also takes one that was only partly built. */
+ * Strips owns its arrays; strips_free() also takes one that was only partly built. */
 #ifndef KERNELS_STRIPS_H
 #define KERNELS_STRIPS_H
 
-#include "kernels/workspace.h"
-
-enum { STRIP_AHEAD_BYTES = 2048 };
+#include "kernels/bundles.h"
 
 typedef struct {
     uint32_t first_offset, strips;
@@ -22,8 +20,8 @@ typedef struct {
     Slice *slice;
     int32_t *offset; /* column minus row */
     real *value;
-    int32_t *rest_start, *rest_column; /* indexed from row `first` */
-    real *rest_value;
+    Bundles bundles;
+    Rows late; /* for INSIDE_BLOCK: what is left that reads an earlier row of its own window */
 } Strips;
 
 /* Which entries of rows [first, end) to take. */
@@ -40,9 +38,8 @@ static void strips_free(Strips *strips)
     free(strips->slice);
     free(strips->offset);
     free(strips->value);
-    free(strips->rest_start);
-    free(strips->rest_column);
-    free(strips->rest_value);
+    bundles_free(&strips->bundles);
+    rows_free(&strips->late);
 }
 
 static bool is_selected(const Strips *strips, Selection selection, size_t row, size_t column)
@@ -56,7 +53,8 @@ typedef struct {
     Strips *strips;
     const Csr *matrix;
     Selection selection;
-    size_t offsets, values, rest; /* how many are written */
+    size_t offsets, values; /* how many are written */
+    Rows rest;
 } StripsBuilder;
 
 static bool may_be_strip(const StripsBuilder *builder, size_t row, int64_t offset)
@@ -107,6 +105,11 @@ static void keep_rest(StripsBuilder *builder, size_t row, Slice slice)
     const Csr *matrix = builder->matrix;
     Strips *strips = builder->strips;
     const int32_t *offset = strips->offset + slice.first_offset, *end = offset + slice.strips;
+    const size_t index = row - strips->first, window = row - index % WINDOW_ROWS;
+    const bool sweeps = builder->selection == INSIDE_BLOCK;
+    rows_begin(&builder->rest, index);
+    if (sweeps)
+        rows_begin(&strips->late, index);
     for (int32_t e = matrix->start[row]; e < matrix->start[row + 1]; e++) {
         const int32_t column = matrix->column[e], distance = column - (int32_t)row;
         while (offset < end && *offset < distance)
@@ -114,10 +117,10 @@ static void keep_rest(StripsBuilder *builder, size_t row, Slice slice)
         if ((offset < end && *offset == distance) ||
             !is_selected(strips, builder->selection, row, (size_t)column))
             continue;
-        strips->rest_column[builder->rest] = column;
-        strips->rest_value[builder->rest++] = ((const real *)matrix->value)[e];
+        const bool late = sweeps && distance < 0 && (size_t)column >= window;
+        rows_add(late ? &strips->late : &builder->rest, index, column,
+                 ((const real *)matrix->value)[e]);
     }
-    strips->rest_start[row + 1 - strips->first] = (int32_t)builder->rest;
 }
 
 /* The arrays are sized for the worst case; pages that stay untouched cost nothing. */
@@ -133,17 +136,14 @@ static bool strips_build(Strips *strips, const Csr *matrix, int part, int parts,
         .slice = kernel_alloc(divide_up(end - first, LANES) * sizeof(Slice)),
         .offset = kernel_alloc(entries / (LANES / 2 + 1) * sizeof(int32_t)),
         .value = kernel_alloc((entries / (LANES / 2 + 1) + 1) * sizeof(vec)),
-        .rest_start = kernel_alloc((end - first + 1) * sizeof(int32_t)),
-        .rest_column = kernel_alloc(entries * sizeof(int32_t)),
-        .rest_value = kernel_alloc(entries * sizeof(real)),
     };
-    if (!strips->slice || !strips->offset || !strips->value || !strips->rest_start ||
-        !strips->rest_column || !strips->rest_value)
-        return false;
-    StripsBuilder builder = {strips, matrix, selection, 0, 0, 0};
+    StripsBuilder builder = {strips, matrix, selection, 0, 0, {0}};
+    const bool ok =
+        strips->slice && strips->offset && strips->value &&
+        rows_reserve(&builder.rest, end - first, entries) &&
+        (selection != INSIDE_BLOCK || rows_reserve(&strips->late, end - first, entries));
     Slice slice = {0, 0};
-    strips->rest_start[0] = 0;
-    for (size_t row = first; row < end; row += LANES) {
+    for (size_t row = first; ok && row < end; row += LANES) {
         const size_t rows = min_size(LANES, end - row);
         const uint32_t found = find_strips(&builder, row, rows);
         if (found != slice.strips ||
@@ -156,7 +156,9 @@ static bool strips_build(Strips *strips, const Csr *matrix, int part, int parts,
         for (size_t i = 0; i < rows; i++)
             keep_rest(&builder, row + i, slice);
     }
-    return true;
+    const bool built = ok && bundles_build(&strips->bundles, &builder.rest, end - first);
+    rows_free(&builder.rest);
+    return built;
 }
 
 /* The strips of the slice at `row` times x. *values walks through strips->value. */
@@ -171,12 +173,12 @@ INLINE vec strips_times(const Strips *strips, size_t row, const real **values, c
     for (; s + 2 <= slice.strips; s += 2, value += 2 * LANES) {
         UNROLLED
         for (size_t line = 0; line < 2 * sizeof(vec); line += 64)
-            prefetch(value, STRIP_AHEAD_BYTES + line);
+            prefetch(value, SPARSE_AHEAD_BYTES + line);
         even += load(value) * load(x + offset[s]);
         odd += load(value + LANES) * load(x + offset[s + 1]);
     }
     if (s < slice.strips) {
-        prefetch(value, STRIP_AHEAD_BYTES);
+        prefetch(value, SPARSE_AHEAD_BYTES);
         even += load(value) * load(x + offset[s]);
         value += LANES;
     }

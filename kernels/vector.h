@@ -5,14 +5,15 @@
 #include "kernels/simd.h"
 #include "kernels/team.h"
 
-enum { VECTOR_UNROLL = 8, VECTOR_STEP = VECTOR_UNROLL * LANES };
+enum { VECTOR_UNROLL = 8, VECTOR_STEP = VECTOR_UNROLL * LANES, VECTOR_AHEAD_BYTES = 2048 };
 
-/* One thread's share of the operands. A routine with one vector has it as both x and y. */
+/* One thread's share of the operands. A kernel with one vector has it as both x and y. */
 typedef struct {
     const real *x;
     real *y;
     ptrdiff_t incx, incy;
     size_t n;
+    bool past_l2; /* only then does fetching ahead repay the load slots that it takes */
 } Span;
 
 INLINE Span span_of(const Call *call, bool has_y, int part, int parts)
@@ -22,44 +23,56 @@ INLINE Span span_of(const Call *call, bool has_y, int part, int parts)
     const ptrdiff_t incx = call->incx, incy = has_y ? call->incy : incx;
     real *x = first_element(call->x, call->n, incx) + (ptrdiff_t)first * incx;
     real *y = has_y ? first_element(call->y, call->n, incy) + (ptrdiff_t)first * incy : x;
-    return (Span){x, y, incx, incy, end - first};
+    const size_t bytes = (has_y ? 2 : 1) * (end - first) * sizeof(real);
+    return (Span){x, y, incx, incy, end - first, bytes > cache_bytes[2]};
 }
 
-/* The new y, for scalars and vectors alike. What a routine does not use is never loaded. */
-#define UPDATED(routine, alpha, x, y)          \
-    ((routine) == AXPY   ? (alpha) * (x) + (y) \
-     : (routine) == SCAL ? (alpha) * (y)       \
-     : (routine) == COPY ? (x)                 \
-                         : (alpha))
-
-INLINE void update_part(KernelId routine, const Call *call, int part, int parts)
+INLINE void fetch_step(Span s, bool has_y, size_t i)
 {
-    const bool has_y = routine == AXPY || routine == COPY;
+    if (!s.past_l2)
+        return;
+    UNROLLED
+    for (size_t line = 0; line < VECTOR_STEP; line += LINE_REALS) {
+        prefetch(s.x + i + line, VECTOR_AHEAD_BYTES);
+        if (has_y)
+            prefetch(s.y + i + line, VECTOR_AHEAD_BYTES);
+    }
+}
+
+/* The new y, for scalars and vectors alike. What a kernel does not use is never loaded. */
+#define UPDATED(kernel, alpha, x, y)          \
+    ((kernel) == AXPY   ? (alpha) * (x) + (y) \
+     : (kernel) == SCAL ? (alpha) * (y)       \
+     : (kernel) == COPY ? (x)                 \
+                        : (alpha))
+
+INLINE void update_part(KernelId kernel, const Call *call, int part, int parts)
+{
+    const bool has_y = kernel == AXPY || kernel == COPY;
     const Span s = span_of(call, has_y, part, parts);
     const real alpha = (real)call->alpha;
     if (s.incx != 1 || s.incy != 1) {
         for (ptrdiff_t i = 0; i < (ptrdiff_t)s.n; i++)
-            s.y[i * s.incy] = UPDATED(routine, alpha, s.x[i * s.incx], s.y[i * s.incy]);
+            s.y[i * s.incy] = UPDATED(kernel, alpha, s.x[i * s.incx], s.y[i * s.incy]);
         return;
     }
     const vec alphas = splat(alpha);
     const size_t bytes = (has_y ? 2 : 1) * call->n * sizeof(real);
     size_t i = 0;
-    if ((routine == COPY || routine == SET) && bytes > cache_bytes(2) * (size_t)parts &&
-        bytes > cache_bytes(3)) {
+    if ((kernel == COPY || kernel == SET) && s.past_l2 && bytes > cache_bytes[3]) {
         for (; i + LANES <= s.n; i += LANES)
-            stream(s.y + i, UPDATED(routine, alphas, load(s.x + i), alphas));
+            stream(s.y + i, UPDATED(kernel, alphas, load(s.x + i), alphas));
         end_streaming();
     }
     for (; i + VECTOR_STEP <= s.n; i += VECTOR_STEP) {
+        fetch_step(s, has_y, i);
         UNROLLED
         for (size_t u = 0; u < VECTOR_STEP; u += LANES)
-            store(s.y + i + u, UPDATED(routine, alphas, load(s.x + i + u), load(s.y + i + u)));
+            store(s.y + i + u, UPDATED(kernel, alphas, load(s.x + i + u), load(s.y + i + u)));
     }
     for (; i < s.n; i += LANES) {
         const mask lanes = lanes_between(0, min_size(LANES, s.n - i));
-        const vec y =
-            UPDATED(routine, alphas, load_some(s.x + i, lanes), load_some(s.y + i, lanes));
+        const vec y = UPDATED(kernel, alphas, load_some(s.x + i, lanes), load_some(s.y + i, lanes));
         store_some(s.y + i, y, lanes);
     }
 }
@@ -116,6 +129,7 @@ INLINE real reduce_span(Span s, bool has_y)
     vec sum[VECTOR_UNROLL] = {0};
     size_t i = 0;
     for (; i + VECTOR_STEP <= s.n; i += VECTOR_STEP) {
+        fetch_step(s, has_y, i);
         UNROLLED
         for (size_t u = 0; u < VECTOR_UNROLL; u++)
             sum[u] += load(s.x + i + u * LANES) * (has_y ? load(s.y + i + u * LANES) : splat(1));

@@ -115,12 +115,12 @@ static double default_value(const Case *c, ParameterId id)
  */
 static size_t level_footprint(Level level, size_t threads)
 {
-    const size_t all_l2 = cache_bytes(2) * threads, l3 = cache_bytes(3);
+    const size_t all_l2 = cache_bytes[2] * threads, l3 = cache_bytes[3];
     if (level == LEVEL_MEMORY)
         return (size_t)fmax(fmax(16.0 * (double)l3, 32.0 * (double)all_l2), 256 << 20);
     if (level == LEVEL_L3)
         return l3 ? all_l2 + l3 / 4 : 0;
-    return cache_bytes(level == LEVEL_L1 ? 1 : 2) * threads / 2;
+    return cache_bytes[level == LEVEL_L1 ? 1 : 2] * threads / 2;
 }
 
 static bool size_peak(Case *c)

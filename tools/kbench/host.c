@@ -64,7 +64,7 @@ void detect_caches(void)
             bytes[level] = (size_t)number(folder, "size", "", 0) * 1024;
     }
     for (int level = 1; bytes[1] && bytes[2] && level <= 3; level++)
-        set_cache_bytes(level, bytes[level]);
+        cache_bytes[level] = bytes[level];
 }
 
 typedef struct {

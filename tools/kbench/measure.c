@@ -30,7 +30,7 @@ typedef struct {
 
 static size_t evictor_bytes(const Case *c)
 {
-    return 3 * (cache_bytes(3) + cache_bytes(2) * (size_t)c->value[P_THREADS]);
+    return 3 * (cache_bytes[3] + cache_bytes[2] * (size_t)c->value[P_THREADS]);
 }
 
 size_t measure_sets(const Case *c, const Timing *timing)
