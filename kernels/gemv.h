@@ -5,34 +5,49 @@
 
 #include "kernels/workspace.h"
 
-enum { GEMV_COLUMNS = 4, GEMV_AHEAD_BYTES = 1024 };
+enum { GEMV_COLUMNS = 4, GEMV_AHEAD = 1024 / sizeof(real) };
 
-/* How far to fetch ahead of row i: past row `end`, into the next group of columns. */
-INLINE size_t gemv_ahead(const Call *call, size_t count, size_t i, size_t first, size_t end)
+/* Fetches ahead of row i in each column: past row `end`, in the next group of columns. */
+INLINE void gemv_fetch(const real *a, size_t lda, size_t count, size_t i, size_t first, size_t end)
 {
-    const bool past_end = i + GEMV_AHEAD_BYTES / sizeof(real) >= end;
-    return GEMV_AHEAD_BYTES + (past_end ? count * call->lda - (end - first) : 0) * sizeof(real);
+    const size_t ahead = i + GEMV_AHEAD + (i + GEMV_AHEAD < end ? 0 : count * lda - (end - first));
+    UNROLLED
+    for (size_t c = 0; c < count; c++)
+        prefetch(a + c * lda, ahead * sizeof(real));
 }
 
-/* y[first, end) = beta y + alpha times `count` columns from j. */
-INLINE void gemv_add_columns(const Call *call, size_t j, size_t count, real beta, size_t first,
-                             size_t end)
+INLINE bool gemv_past_l1(const Call *call)
+{
+    return call->m * call->n * sizeof(real) > cache_bytes[1];
+}
+
+INLINE vec gemv_add_row(vec sum, const real *a, size_t lda, size_t count, const real *factor)
+{
+    UNROLLED
+    for (size_t c = 0; c < count; c++)
+        sum += load(a + c * lda) * factor[c];
+    return sum;
+}
+
+/* y[first, end) += alpha times `count` columns from j. */
+INLINE void gemv_add_columns(const Call *call, size_t j, size_t count, size_t first, size_t end)
 {
     const size_t lda = call->lda;
+    const bool fetches = gemv_past_l1(call);
     const real *a = (const real *)call->a + j * lda, *x = (const real *)call->x + j;
     real *y = call->y, factor[GEMV_COLUMNS];
     UNROLLED
     for (size_t c = 0; c < count; c++)
         factor[c] = (real)call->alpha * x[c];
-    for (size_t i = first; i < end; i += LANES) {
-        vec sum = load(a + i) * factor[0];
-        UNROLLED
-        for (size_t c = 1; c < count; c++)
-            sum += load(a + c * lda + i) * factor[c];
-        UNROLLED
-        for (size_t c = 0; c < count; c++)
-            prefetch(a + c * lda + i, gemv_ahead(call, count, i, first, end));
-        store_scaled(y + i, 1, sum, beta, y + i, end - i);
+    size_t i = first;
+    for (; i + LANES <= end; i += LANES) {
+        if (fetches)
+            gemv_fetch(a, lda, count, i, first, end);
+        store(y + i, gemv_add_row(load(y + i), a + i, lda, count, factor));
+    }
+    if (i < end) {
+        const mask lanes = lanes_between(0, end - i);
+        store_some(y + i, gemv_add_row(load_some(y + i, lanes), a + i, lda, count, factor), lanes);
     }
 }
 
@@ -40,11 +55,14 @@ static void gemv_plain_part(const Call *call, int part, int parts)
 {
     const size_t first = part_start(call->m, LINE_REALS, part, parts);
     const size_t end = part_start(call->m, LINE_REALS, part + 1, parts);
+    real *y = call->y;
+    for (size_t i = first; i < end; i += LANES)
+        store_scaled(y + i, 0, splat(0), (real)call->beta, y + i, end - i);
     size_t j = 0;
     for (; j + GEMV_COLUMNS <= call->n; j += GEMV_COLUMNS)
-        gemv_add_columns(call, j, GEMV_COLUMNS, j ? 1 : (real)call->beta, first, end);
+        gemv_add_columns(call, j, GEMV_COLUMNS, first, end);
     for (; j < call->n; j++)
-        gemv_add_columns(call, j, 1, j ? 1 : (real)call->beta, first, end);
+        gemv_add_columns(call, j, 1, first, end);
 }
 
 INLINE void gemv_dot_columns(const Call *call, size_t j, size_t count)
@@ -53,14 +71,15 @@ INLINE void gemv_dot_columns(const Call *call, size_t j, size_t count)
     const real *a = (const real *)call->a + j * lda, *x = call->x;
     const real alpha = (real)call->alpha, beta = (real)call->beta;
     real *y = (real *)call->y + j;
+    const bool fetches = gemv_past_l1(call);
     vec sum[GEMV_COLUMNS] = {0};
     size_t i = 0;
     for (; i + LANES <= m; i += LANES) {
+        if (fetches)
+            gemv_fetch(a, lda, count, i, 0, m);
         UNROLLED
-        for (size_t c = 0; c < count; c++) {
-            prefetch(a + c * lda + i, gemv_ahead(call, count, i, 0, m));
+        for (size_t c = 0; c < count; c++)
             sum[c] += load(a + c * lda + i) * load(x + i);
-        }
     }
     if (i < m) {
         const mask lanes = lanes_between(0, m - i);

@@ -13,7 +13,7 @@ typedef struct {
     real *y;
     ptrdiff_t incx, incy;
     size_t n;
-    bool past_l2; /* only then does fetching ahead repay the load slots that it takes */
+    bool in_l3, past_l3;
 } Span;
 
 INLINE Span span_of(const Call *call, bool has_y, int part, int parts)
@@ -23,13 +23,15 @@ INLINE Span span_of(const Call *call, bool has_y, int part, int parts)
     const ptrdiff_t incx = call->incx, incy = has_y ? call->incy : incx;
     real *x = first_element(call->x, call->n, incx) + (ptrdiff_t)first * incx;
     real *y = has_y ? first_element(call->y, call->n, incy) + (ptrdiff_t)first * incy : x;
-    const size_t bytes = (has_y ? 2 : 1) * (end - first) * sizeof(real);
-    return (Span){x, y, incx, incy, end - first, bytes > cache_bytes[2]};
+    const size_t bytes = (has_y ? 2 : 1) * call->n * sizeof(real);
+    const bool past_l2 = bytes > cache_bytes[2] * (size_t)parts, past_l3 = bytes > cache_bytes[3];
+    return (Span){x, y, incx, incy, end - first, past_l2 && !past_l3, past_l2 && past_l3};
 }
 
+/* Nearer data has no load slots to spare, and from memory the processor's prefetcher keeps up. */
 INLINE void fetch_step(Span s, bool has_y, size_t i)
 {
-    if (!s.past_l2)
+    if (!s.in_l3)
         return;
     UNROLLED
     for (size_t line = 0; line < VECTOR_STEP; line += LINE_REALS) {
@@ -57,9 +59,8 @@ INLINE void update_part(KernelId kernel, const Call *call, int part, int parts)
         return;
     }
     const vec alphas = splat(alpha);
-    const size_t bytes = (has_y ? 2 : 1) * call->n * sizeof(real);
     size_t i = 0;
-    if ((kernel == COPY || kernel == SET) && s.past_l2 && bytes > cache_bytes[3]) {
+    if ((kernel == COPY || kernel == SET) && s.past_l3) {
         for (; i + LANES <= s.n; i += LANES)
             stream(s.y + i, UPDATED(kernel, alphas, load(s.x + i), alphas));
         end_streaming();

@@ -7,6 +7,8 @@
 #include "lib/message.h"
 
 #include <dlfcn.h>
+#include <omp.h>
+#include <sched.h>
 #include <stdio.h>
 
 /* A library is known by the function that sets its number of threads. */
@@ -39,14 +41,36 @@ static Function *find_function(void *handle, const char *name)
     return function;
 }
 
+/* OMP_PROC_BIND ties this thread to one place, and the threads that a library starts would all
+ * inherit that. This frees it, and returns the CPUs to give it back. */
+static cpu_set_t unbind(void)
+{
+    cpu_set_t bound, all;
+    CPU_ZERO(&bound);
+    sched_getaffinity(0, sizeof bound, &bound);
+    all = bound;
+    for (int place = 0; place < omp_get_num_places(); place++) {
+        const size_t count = (size_t)omp_get_place_num_procs(place);
+        int *cpus = allocate(count, sizeof *cpus);
+        omp_get_place_proc_ids(place, cpus);
+        for (size_t i = 0; i < count; i++)
+            CPU_SET((size_t)cpus[i], &all);
+        free(cpus);
+    }
+    sched_setaffinity(0, sizeof all, &all);
+    return bound;
+}
+
 static void blas_open(Contender *contender)
 {
     /* Unless told otherwise: share our OpenMP, and do not spin into the next contender's turn. */
     setenv("MKL_THREADING_LAYER", "GNU", 0);
-    setenv("OPENBLAS_THREAD_TIMEOUT", "22", 0);
+    setenv("OPENBLAS_THREAD_TIMEOUT", "24", 0);
     setenv("KMP_BLOCKTIME", "2", 0);
     contender->library = contender->library ? contender->library : "libblas.so.3";
+    const cpu_set_t bound = unbind();
     void *handle = dlopen(contender->library, RTLD_NOW | RTLD_LOCAL | RTLD_NODELETE);
+    sched_setaffinity(0, sizeof bound, &bound);
     if (!handle)
         die("%s; name a BLAS such as libopenblas.so or libmkl_rt.so with --lib", dlerror());
     if (!find_function(handle, "daxpy_"))
@@ -100,8 +124,10 @@ static bool blas_prepare(Session *session)
                              call->incx,
                              call->incy};
     /* As in DBCSR, our threads share a stack, and each small gemm runs on one. */
+    const cpu_set_t bound = unbind();
     if (library->set_threads)
         library->set_threads(stack ? 1 : call->threads);
+    sched_setaffinity(0, sizeof bound, &bound);
     return true;
 }
 

@@ -3,6 +3,7 @@
 #include "kernels/kernels.h"
 #include "lib/buf.h"
 
+#include <dirent.h>
 #include <limits.h>
 #include <math.h>
 #include <stdio.h>
@@ -65,6 +66,26 @@ void detect_caches(void)
     }
     for (int level = 1; bytes[1] && bytes[2] && level <= 3; level++)
         cache_bytes[level] = bytes[level];
+}
+
+bool other_threads_run(void)
+{
+    DIR *tasks = opendir("/proc/self/task");
+    size_t running = 0;
+    for (const struct dirent *task; tasks && (task = readdir(tasks));) {
+        char folder[sizeof task->d_name + 32];
+        snprintf(folder, sizeof folder, "/proc/self/task/%s", task->d_name);
+        running += is_digit(task->d_name[0]) && field(folder, "status", "State:\tR");
+    }
+    if (tasks)
+        closedir(tasks);
+    return running > 1;
+}
+
+long preemptions(void)
+{
+    struct rusage usage;
+    return getrusage(RUSAGE_SELF, &usage) == 0 ? usage.ru_nivcsw : 0;
 }
 
 typedef struct {

@@ -2,6 +2,7 @@
 #ifndef TOOLS_KBENCH_HOST_H
 #define TOOLS_KBENCH_HOST_H
 
+#include <stdbool.h>
 #include <stddef.h>
 
 /* Both texts are static. */
@@ -10,6 +11,12 @@ const char *cpu_model(void);
 
 /* Tells the kernels the real sizes of the caches. */
 void detect_caches(void);
+
+/* Whether any thread of this process but the caller is running, or spinning. */
+bool other_threads_run(void);
+
+/* How often a thread of this process has had to give up its CPU. */
+long preemptions(void);
 
 /* The bytes that this process can still use: the least of what the system, each control group above
  * the process and its own limits allow. /proc and /sys are read below `root`, normally "". */

@@ -90,6 +90,16 @@ static size_t screen(const Settings *settings, Contenders *contenders, Cases *ca
     return all - cases->count;
 }
 
+static void note_disturbance(const Case *c, const Measurement *measurement)
+{
+    static bool said;
+    if (said || measurement->samples < 3 || measurement->disturbed <= measurement->samples / 2)
+        return;
+    warn("%s: %s had to share CPUs, so times may be too long; use an idle node or fewer --threads",
+         case_label(c), measurement->contender->impl);
+    said = true;
+}
+
 static void run_case(const Case *c, Contenders *contenders, const Results *results,
                      Counters *counters, Trace *trace)
 {
@@ -103,6 +113,7 @@ static void run_case(const Case *c, Contenders *contenders, const Results *resul
     for (size_t i = 0; i < count; i++) {
         results_add(results, c, &each[i]);
         counters_add(counters, c, &each[i]);
+        note_disturbance(c, &each[i]);
         if (each[i].right)
             continue;
         warn_at(c->source, c->line, "%s: %s gave a wrong result, with a relative error of %.2g",

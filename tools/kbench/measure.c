@@ -2,15 +2,17 @@
 
 #include "lib/memory.h"
 #include "lib/message.h"
+#include "tools/kbench/host.h"
 #include "tools/kbench/verify.h"
 
 #include <math.h>
 #include <omp.h>
-#include <time.h>
 
 #define SAMPLE_S 2e-3     /* long enough to hide the clock and the odd interrupt */
 #define WARM_ITSELF_S 0.1 /* a longer call gains nothing from a warm-up */
-enum { MOST_SETS = 64, SPIN_NS = 10000000 };
+#define QUIET_S 0.02      /* an idle machine leaves a thread alone for longer than this */
+#define LONGEST_SPIN_S 0.25
+enum { MOST_SETS = 64 };
 
 /* What the contenders share. */
 typedef struct {
@@ -47,19 +49,29 @@ double measure_bytes(const Case *c, const Timing *timing)
            (timing->cold ? (double)evictor_bytes(c) : 0);
 }
 
-static void restore_output(Session *session)
+/* Idle threads spin for a while, and would take CPUs from those of another pool. */
+static void let_threads_sleep(const Contest *contest)
 {
-    operands_fill_output(session->operands, operands_output(session->operands));
+    const double give_up_s = omp_get_wtime() + LONGEST_SPIN_S;
+    while (contest->sets->call.threads > 1 && other_threads_run() && omp_get_wtime() < give_up_s) {
+    }
+}
+
+static void restore_output(Session *session, int threads)
+{
+    operands_fill_output(session->operands, operands_output(session->operands), threads);
     if (session->contender->backend->upload)
         session->contender->backend->upload(session);
 }
 
-static void evict(const Contest *contest)
+static void evict(const Contest *contest, const Backend *next)
 {
     const size_t bytes = evictor_bytes(contest->of);
 #pragma omp parallel for num_threads(contest->sets->call.threads)
     for (size_t i = 0; i < bytes; i += 64)
         contest->evictor[i] = (unsigned char)i;
+    if (next->own_threads)
+        let_threads_sleep(contest);
 }
 
 /* `calls` runs back to back, each on the next set. */
@@ -91,9 +103,9 @@ static double take_sample(const Contest *contest, const Entrant *entrant, size_t
     for (size_t done = 0; done < calls; done += pass) {
         const size_t now = calls - done < pass ? calls - done : pass;
         for (size_t set = 0; consumes && set < now; set++)
-            restore_output(&entrant->sessions[set]);
+            restore_output(&entrant->sessions[set], 1); /* wakes no thread that would spin */
         if (contest->evictor)
-            evict(contest);
+            evict(contest, entrant->backend);
         seconds += time_calls(contest, entrant, now);
     }
     return seconds / (double)calls;
@@ -122,7 +134,7 @@ static void enter(const Contest *contest, Entrant *entrant, Measurement *measure
 /* Returns the time of the one call that it makes. */
 static double verify(const Contest *contest, const Entrant *entrant, const Verifier *verifier)
 {
-    restore_output(entrant->sessions);
+    restore_output(entrant->sessions, contest->sets->call.threads);
     const double seconds = time_calls(contest, entrant, 1);
     if (entrant->backend->fetch)
         entrant->backend->fetch(entrant->sessions);
@@ -146,13 +158,11 @@ static int64_t calls_in_a_sample(const Contest *contest, const Entrant *entrant,
     return (int64_t)ceil(SAMPLE_S / seconds);
 }
 
-/* Lets the last contender's threads go to sleep, then brings this one's data back into the caches.
- */
+/* Brings the next contender's data back into the caches. */
 static void change_over(const Contest *contest, const Entrant *last, const Entrant *next)
 {
-    if (contest->sets->call.threads > 1 &&
-        (last->backend->own_threads || next->backend->own_threads))
-        nanosleep(&(struct timespec){0, SPIN_NS}, NULL);
+    if (last->backend->own_threads || next->backend->own_threads)
+        let_threads_sleep(contest);
     const Measurement *measurement = next->measurement;
     if (!contest->evictor && measurement->median_s < WARM_ITSELF_S)
         take_sample(contest, next, (size_t)ceil(SAMPLE_S / fmax(measurement->median_s, 1e-7)));
@@ -180,8 +190,12 @@ static void take_turns(const Contest *contest, const Entrant *entrants, size_t c
                               samples);
             if (count > 1)
                 change_over(contest, &entrants[(i + count - 1) % count], &entrants[i]);
+            const long before = preemptions();
             measurement->median_s = entrants[i].seconds[sample] =
                 take_sample(contest, &entrants[i], (size_t)measurement->iterations);
+            const double sample_s = measurement->median_s * (double)measurement->iterations;
+            measurement->disturbed +=
+                (double)(preemptions() - before) > sample_s * contest->sets->call.threads / QUIET_S;
         }
     for (size_t i = 0; i < count; i++) {
         Measurement *measurement = entrants[i].measurement;
@@ -198,7 +212,7 @@ static void take_turns(const Contest *contest, const Entrant *entrants, size_t c
 static void trace_call(const Contest *contest, const Entrant *entrant, Trace *trace)
 {
     if (contest->of->benchmark->traits & CONSUMES_INPUT)
-        restore_output(entrant->sessions);
+        restore_output(entrant->sessions, 1);
     entrant->sessions->call.tracer = &trace->tracer;
     trace_begin_call(trace);
     trace_end_call(trace, contest->of->benchmark->name, time_calls(contest, entrant, 1));
@@ -219,6 +233,8 @@ static void hold(const Contest *contest, const Verifier *verifier, Trace *trace,
     for (size_t i = 0; i < count; i++) {
         enter(contest, &entrants[i], &each[i]);
         each[i].median_s = verify(contest, &entrants[i], verifier);
+        if (entrants[i].backend->own_threads)
+            let_threads_sleep(contest);
         if (contest->timing->warm_ups)
             each[i].median_s =
                 take_sample(contest, &entrants[i], (size_t)contest->timing->warm_ups);

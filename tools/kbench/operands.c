@@ -80,21 +80,21 @@ double operands_initial(const Operands *operands, OperandId id, size_t index)
 }
 
 /* Each thread is the first to touch about the part that it will work on. */
-static void fill(const Operands *operands, OperandId id, void *to)
+static void fill(const Operands *operands, OperandId id, void *to, int threads)
 {
     const Call *call = &operands->call;
     const Precision precision = case_precision(operands->of);
     const size_t count = operands->elements[id];
-#pragma omp parallel for num_threads(call->threads) if (count > ELEMENTS_WORTH_THREADS)
+#pragma omp parallel for num_threads(threads) if (count > ELEMENTS_WORTH_THREADS)
     for (size_t i = 0; i < count; i++)
         set_element(to, precision, i, random_value(id, i));
     for (size_t i = 0; operands->of->benchmark->kernel == POTRF && i < count; i += call->lda + 1)
         set_element(to, precision, i, definite_diagonal(call->n));
 }
 
-void operands_fill_output(const Operands *operands, void *to)
+void operands_fill_output(const Operands *operands, void *to, int threads)
 {
-    fill(operands, operands->of->benchmark->output, to);
+    fill(operands, operands->of->benchmark->output, to, threads);
 }
 
 /* Where the values are ours to choose, a dominant diagonal makes the relaxation converge. */
@@ -170,7 +170,7 @@ void operands_make(Operands *operands, const Case *c)
             continue;
         void *data = allocate_operand(count * element_bytes(case_precision(c)));
         *operand_slot(&operands->call, id) = data;
-        fill(operands, id, data);
+        fill(operands, id, data, operands->call.threads);
     }
     if (c->benchmark->traits & SPARSE)
         make_matrix(operands);

@@ -23,7 +23,7 @@ void operands_make(Operands *operands, const Case *c);
 void operands_free(Operands *operands);
 
 /* Writes the first values of the output operand to `to`, which may be that operand. */
-void operands_fill_output(const Operands *operands, void *to);
+void operands_fill_output(const Operands *operands, void *to, int threads);
 /* The first value of one element. */
 double operands_initial(const Operands *operands, OperandId id, size_t index);
 

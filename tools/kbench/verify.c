@@ -144,7 +144,7 @@ static void *reference_result(const Operands *operands, size_t count)
     void *result = allocate_operand(count * element_bytes(case_precision(c)));
     Call call = operands->call;
     *operand_slot(&call, c->benchmark->output) = result;
-    operands_fill_output(operands, result);
+    operands_fill_output(operands, result, call.threads);
     if (kernel->prepare && !kernel->prepare(&call))
         die("%s: out of memory for the reference; run a smaller case", case_label(c));
     kernel->run(&call);
