@@ -88,7 +88,9 @@ static void relax_inside(const Call *call, int index, int parts)
     real *x = call->x, previous = 0, window[WINDOW_ROWS];
     for (size_t first = strips.first; first < strips.end; first += WINDOW_ROWS) {
         const size_t end = min_size(first + WINDOW_ROWS, strips.end);
-        const real *rhs = (parts > 1 ? plan->rhs : (const real *)call->y) + first;
+        const bool on_border =
+            parts > 1 && plan->part[index].outside.occupied[(first - strips.first) / WINDOW_ROWS];
+        const real *rhs = (on_border ? plan->rhs : (const real *)call->y) + first;
         if (*bundles.in_window)
             rhs = memcpy(window, rhs, round_up(end - first, LANES) * sizeof(real));
         bundles_add_window(&bundles, -1, x, window);

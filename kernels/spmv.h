@@ -4,7 +4,7 @@
 
 #include "kernels/strips.h"
 
-/* to = alpha A x + beta y, in the part's rows. */
+/* to = alpha A x + beta y, in the part's rows. If `to` is not y, empty windows are left out. */
 static void spmv_rows(const Strips *part, real alpha, const real *x, real beta, const real *y,
                       real *to)
 {
@@ -13,7 +13,8 @@ static void spmv_rows(const Strips *part, real alpha, const real *x, real beta, 
     const real *value = strips.value;
     for (size_t first = strips.first; first < strips.end; first += WINDOW_ROWS) {
         const size_t end = min_size(first + WINDOW_ROWS, strips.end);
-        for (size_t row = first; row < end; row += LANES)
+        const bool wanted = to == y || strips.occupied[(first - strips.first) / WINDOW_ROWS];
+        for (size_t row = first; wanted && row < end; row += LANES)
             store_scaled(to + row, alpha, strips_times(&strips, row, &value, x), beta, y + row,
                          end - row);
         bundles_add_window(&bundles, alpha, x, to + first);

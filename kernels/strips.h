@@ -20,6 +20,7 @@ typedef struct {
     Slice *slice;
     int32_t *offset; /* column minus row */
     real *value;
+    bool *occupied; /* for each window: whether it has any entry */
     Bundles bundles;
     Rows late; /* for INSIDE_BLOCK: what is left that reads an earlier row of its own window */
 } Strips;
@@ -38,6 +39,7 @@ static void strips_free(Strips *strips)
     free(strips->slice);
     free(strips->offset);
     free(strips->value);
+    free(strips->occupied);
     bundles_free(&strips->bundles);
     rows_free(&strips->late);
 }
@@ -136,10 +138,11 @@ static bool strips_build(Strips *strips, const Csr *matrix, int part, int parts,
         .slice = kernel_alloc(divide_up(end - first, LANES) * sizeof(Slice)),
         .offset = kernel_alloc(entries / (LANES / 2 + 1) * sizeof(int32_t)),
         .value = kernel_alloc((entries / (LANES / 2 + 1) + 1) * sizeof(vec)),
+        .occupied = calloc((end - first) / WINDOW_ROWS + 1, sizeof(bool)),
     };
     StripsBuilder builder = {strips, matrix, selection, 0, 0, {0}};
     const bool ok =
-        strips->slice && strips->offset && strips->value &&
+        strips->slice && strips->offset && strips->value && strips->occupied &&
         rows_reserve(&builder.rest, end - first, entries) &&
         (selection != INSIDE_BLOCK || rows_reserve(&strips->late, end - first, entries));
     Slice slice = {0, 0};
@@ -155,6 +158,8 @@ static bool strips_build(Strips *strips, const Csr *matrix, int part, int parts,
         strips->slice[(row - first) / LANES] = slice;
         for (size_t i = 0; i < rows; i++)
             keep_rest(&builder, row + i, slice);
+        const int32_t *rest = builder.rest.start + (row - first);
+        strips->occupied[(row - first) / WINDOW_ROWS] |= found || rest[0] != rest[rows];
     }
     const bool built = ok && bundles_build(&strips->bundles, &builder.rest, end - first);
     rows_free(&builder.rest);

@@ -68,24 +68,39 @@ void detect_caches(void)
         cache_bytes[level] = bytes[level];
 }
 
-bool other_threads_run(void)
+static double sum_over_threads(double (*of)(const char *folder))
 {
     DIR *tasks = opendir("/proc/self/task");
-    size_t running = 0;
+    double sum = 0;
     for (const struct dirent *task; tasks && (task = readdir(tasks));) {
         char folder[sizeof task->d_name + 32];
         snprintf(folder, sizeof folder, "/proc/self/task/%s", task->d_name);
-        running += is_digit(task->d_name[0]) && field(folder, "status", "State:\tR");
+        sum += is_digit(task->d_name[0]) ? of(folder) : 0;
     }
     if (tasks)
         closedir(tasks);
-    return running > 1;
+    return sum;
 }
 
-long preemptions(void)
+static double is_running(const char *folder)
 {
-    struct rusage usage;
-    return getrusage(RUSAGE_SELF, &usage) == 0 ? usage.ru_nivcsw : 0;
+    return field(folder, "status", "State:\tR") != NULL;
+}
+
+bool other_threads_run(void)
+{
+    return sum_over_threads(is_running) > 1;
+}
+
+static double queued_ns(const char *folder)
+{
+    const char *times = field(folder, "schedstat", "");
+    return times ? strtod(times + strcspn(times, " "), NULL) : 0;
+}
+
+double seconds_queued(void)
+{
+    return sum_over_threads(queued_ns) / 1e9;
 }
 
 typedef struct {

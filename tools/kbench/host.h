@@ -15,8 +15,8 @@ void detect_caches(void);
 /* Whether any thread of this process but the caller is running, or spinning. */
 bool other_threads_run(void);
 
-/* How often a thread of this process has had to give up its CPU. */
-long preemptions(void);
+/* How long this process's threads have waited for a CPU, in all. */
+double seconds_queued(void);
 
 /* The bytes that this process can still use: the least of what the system, each control group above
  * the process and its own limits allow. /proc and /sys are read below `root`, normally "". */

@@ -93,10 +93,10 @@ static size_t screen(const Settings *settings, Contenders *contenders, Cases *ca
 static void note_disturbance(const Case *c, const Measurement *measurement)
 {
     static bool said;
-    if (said || measurement->samples < 3 || measurement->disturbed <= measurement->samples / 2)
+    if (said || measurement->samples < 3 || measurement->queued < 0.2)
         return;
-    warn("%s: %s had to share CPUs, so times may be too long; use an idle node or fewer --threads",
-         case_label(c), measurement->contender->impl);
+    warn("%s had to share its CPUs, so times may be too long; use an idle node or fewer --threads",
+         case_label(c));
     said = true;
 }
 

@@ -10,7 +10,6 @@
 
 #define SAMPLE_S 2e-3     /* long enough to hide the clock and the odd interrupt */
 #define WARM_ITSELF_S 0.1 /* a longer call gains nothing from a warm-up */
-#define QUIET_S 0.02      /* an idle machine leaves a thread alone for longer than this */
 #define LONGEST_SPIN_S 0.25
 enum { MOST_SETS = 64 };
 
@@ -190,12 +189,8 @@ static void take_turns(const Contest *contest, const Entrant *entrants, size_t c
                               samples);
             if (count > 1)
                 change_over(contest, &entrants[(i + count - 1) % count], &entrants[i]);
-            const long before = preemptions();
             measurement->median_s = entrants[i].seconds[sample] =
                 take_sample(contest, &entrants[i], (size_t)measurement->iterations);
-            const double sample_s = measurement->median_s * (double)measurement->iterations;
-            measurement->disturbed +=
-                (double)(preemptions() - before) > sample_s * contest->sets->call.threads / QUIET_S;
         }
     for (size_t i = 0; i < count; i++) {
         Measurement *measurement = entrants[i].measurement;
@@ -240,8 +235,12 @@ static void hold(const Contest *contest, const Verifier *verifier, Trace *trace,
                 take_sample(contest, &entrants[i], (size_t)contest->timing->warm_ups);
         each[i].iterations = calls_in_a_sample(contest, &entrants[i], each[i].median_s);
     }
+    const double start_s = omp_get_wtime(), queued_s = seconds_queued();
     take_turns(contest, entrants, count);
+    const double thread_s = (omp_get_wtime() - start_s) * contest->sets->call.threads;
+    const double queued = (seconds_queued() - queued_s) / thread_s;
     for (size_t i = 0; i < count; i++) {
+        each[i].queued = queued;
         if (trace)
             trace_call(contest, &entrants[i], trace);
         leave(contest, &entrants[i]);

@@ -17,7 +17,7 @@ typedef struct {
         spread; /* of one call; the spread is the interquartile range over the median */
     double setup_s, error;
     int64_t samples, iterations;
-    int64_t disturbed; /* samples in which other work kept taking the CPUs */
+    double queued; /* the share of the case's time in which threads waited for a CPU */
     bool right, untuned;
     SmmPath path;
 } Measurement;
