@@ -3,10 +3,12 @@
 #include "tools/flopsum/counters/counters.h"
 #include "tools/flopsum/events/events.h"
 #include "tools/flopsum/loops/loops.h"
+#include "tools/flopsum/results/subject.h"
 
 const Subject *const subjects[] = {
     &counters_subject,
     &loops_subject,
     &events_subject,
+    &results_subject,
 };
 const size_t subject_count = COUNT_OF(subjects);

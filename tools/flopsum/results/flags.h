@@ -1,0 +1,35 @@
+/* Flags: the rows that failed a check, each with its place and its reason. */
+#ifndef FLOPSUM_RESULTS_FLAGS_H
+#define FLOPSUM_RESULTS_FLAGS_H
+
+#include "lib/report.h"
+#include "tools/flopsum/results/result.h"
+
+typedef struct {
+    size_t file;
+    uint64_t line; /* in flopsum's own input */
+    Buf cells;     /* packed as a key */
+} Flag;
+
+/* Start from {.most = ...}: only the first so many rows are kept, but all are counted. */
+typedef struct {
+    size_t most;
+    Flag *each;
+    size_t count, capacity;
+    uint64_t rows, excluded, faults[FAULTS];
+} Flags;
+
+/* Rows must come in the order of their file. */
+void flags_add(Flags *flags, size_t file, const Limits *limits, const ResultColumns *columns,
+               const Row *row, const Result *result);
+/* Takes `from`'s rows. */
+void flags_merge(Flags *into, Flags *from);
+void flags_free(Flags *flags);
+
+/* source, line, function, type, reason: in input order. */
+void flags_grid(Flags *flags, Grid *grid);
+/* These two print nothing if no row is flagged. */
+void flags_report_finding(Flags *flags, Report *report);
+void flags_report_list(Flags *flags, Report *report);
+
+#endif

@@ -1,0 +1,347 @@
+#include "tools/flopsum/results/result.h"
+
+#include "tools/flopsum/results/printed.h"
+
+#include <math.h>
+
+ResultColumns result_columns_in(Names names)
+{
+    ResultColumns columns = {.kl = names_index(names, "kl"),
+                             .ku = names_index(names, "ku"),
+                             .nnz = names_index(names, "nnz"),
+                             .threads = names_index(names, "threads"),
+                             .time_step_us = names_index(names, "time_step_us"),
+                             .extra = names_index(names, "extra")};
+    int *at = columns.at;
+    for (size_t i = 0; i < RESULT_COLUMNS; i++)
+        at[i] = names_find(names, result_columns[i]);
+    /* NO_COLUMN has every bit set. */
+    columns.has_shape = (at[RESULT_M] & at[RESULT_K] & at[RESULT_BATCH] & at[RESULT_TRANS_A] &
+                         at[RESULT_SIDE]) != NO_COLUMN;
+    columns.has_claims = (at[RESULT_GFLOPS] & at[RESULT_GBPS] & at[RESULT_ERROR]) != NO_COLUMN;
+    return columns;
+}
+
+static Str late_cell(const Row *row, int column, int extra, const char *name, Buf *scratch)
+{
+    Str cell = row_text(row, column);
+    if (!cell.n && extra != NO_COLUMN)
+        extra_find(row_text(row, extra), str_of(name), scratch, &cell);
+    return cell;
+}
+
+Str result_cell(const Row *row, const char *name, Buf *scratch)
+{
+    const Names names = row->header->names;
+    return late_cell(row, names_index(names, name), names_index(names, "extra"), name, scratch);
+}
+
+/* The slot for a name that is not empty, and lies in a block. False if it holds another name now,
+ * and must be given its meaning. */
+static inline bool recall(NameSlot *slots, Str name, NameSlot **found)
+{
+    static const unsigned char ones[48] = {255, 255, 255, 255, 255, 255, 255, 255,
+                                           255, 255, 255, 255, 255, 255, 255, 255,
+                                           255, 255, 255, 255, 255, 255, 255, 255};
+    uint64_t words[3] = {0}, mask[3];
+    const bool fits = name.n < sizeof words;
+    if (fits) {
+        memcpy(words, name.p, sizeof words);
+        memcpy(mask, ones + sizeof words - name.n, sizeof mask);
+        for (size_t i = 0; i < COUNT_OF(words); i++)
+            words[i] &= mask[i];
+    }
+    NameSlot *slot = *found =
+        &slots[(words[0] + words[1] * 31 + words[2]) * 0x9E3779B97F4A7C15U >> 57];
+    if (fits &&
+        !((slot->words[0] ^ words[0]) | (slot->words[1] ^ words[1]) | (slot->words[2] ^ words[2])))
+        return true;
+    /* Its neighbour keeps the name that was here, in case the two take turns. */
+    NameSlot *neighbour = &slots[(size_t)(slot - slots) ^ 1];
+    if (fits && memcmp(neighbour->words, words, sizeof words) == 0) {
+        *found = neighbour;
+        return true;
+    }
+    *neighbour = *slot;
+    memcpy(slot->words, words, sizeof words);
+    return false;
+}
+
+static inline const NameSlot *routine_named(ResultReader *reader, Str name)
+{
+    static const NameSlot none = {{0}, NULL, NULL};
+    NameSlot *slot;
+    if (!name.n)
+        return &none;
+    if (!recall(reader->routines, name, &slot)) {
+        slot->meaning = routine_find(name, false);
+        slot->sparse_meaning = routine_find(name, true);
+    }
+    return slot;
+}
+
+static inline const ElementType *type_named(ResultReader *reader, Str name)
+{
+    NameSlot *slot;
+    if (!name.n)
+        return NULL;
+    if (!recall(reader->types, name, &slot))
+        slot->meaning = type_find(name);
+    return slot->meaning;
+}
+
+static bool read_odd_size(const Row *row, int column, int64_t *size)
+{
+    const CellState state = row_int64(row, column, size);
+    *size = state == CELL_FILLED ? *size : NO_SIZE;
+    return state != CELL_BAD;
+}
+
+static inline bool read_size(const Row *row, int column, int64_t *size)
+{
+    enum { SAFE_DIGITS = 18 };
+    *size = NO_SIZE;
+    if (column == NO_COLUMN)
+        return true;
+    const Str cell = csv_raw(row->text, row->starts, (size_t)column);
+    uint64_t value = 0;
+    size_t i = 0;
+    for (; i < cell.n && is_digit(cell.p[i]); i++)
+        value = value * 10 + (uint64_t)(cell.p[i] - '0');
+    if (i != cell.n || i > SAFE_DIGITS)
+        return read_odd_size(row, column, size);
+    *size = i ? (int64_t)value : NO_SIZE;
+    return true;
+}
+
+static bool read_late_size(ResultReader *reader, const ResultColumns *columns, const Row *row,
+                           int column, const char *name, int64_t *size)
+{
+    if (!read_size(row, column, size))
+        return false;
+    const Str late = *size == NO_SIZE
+                         ? late_cell(row, NO_COLUMN, columns->extra, name, &reader->scratch)
+                         : STR("");
+    return !late.n || parse_int64(late, size) ||
+           row_fail(row, "%s is '%.*s', which is not a whole number", name,
+                    STR_ARG(str_excerpt(late)));
+}
+
+static inline char letter_in(const Row *row, int column)
+{
+    const Str cell = row_text(row, column);
+    return (char)(cell.n ? to_lower(*cell.p) : '\0');
+}
+
+static inline bool read_problem(ResultReader *reader, const ResultColumns *columns, const Row *row,
+                                Result *result)
+{
+    const int *at = columns->at;
+    Problem *p = &result->problem;
+    *p = (Problem){NO_SIZE, NO_SIZE, NO_SIZE, NO_SIZE, NO_SIZE, NO_SIZE, NO_SIZE, false, false};
+    const NameSlot *named = routine_named(reader, row_text(row, at[RESULT_FUNCTION]));
+    if (named->sparse_meaning != named->meaning &&
+        !read_late_size(reader, columns, row, columns->nnz, "nnz", &p->nnz))
+        return false;
+    result->routine = p->nnz == NO_SIZE ? named->meaning : named->sparse_meaning;
+    result->type = type_named(reader, row_text(row, at[RESULT_TYPE]));
+    if (!result->routine)
+        return true;
+    if (result->routine->needs & NEEDS_BANDS &&
+        !(read_late_size(reader, columns, row, columns->kl, "kl", &p->kl) &&
+          read_late_size(reader, columns, row, columns->ku, "ku", &p->ku)))
+        return false;
+    if (!columns->has_shape)
+        return read_size(row, at[RESULT_N], &p->n);
+    const char trans = letter_in(row, at[RESULT_TRANS_A]);
+    p->transposed = trans == 't' || trans == 'c';
+    p->right = letter_in(row, at[RESULT_SIDE]) == 'r';
+    return read_size(row, at[RESULT_M], &p->m) && read_size(row, at[RESULT_N], &p->n) &&
+           read_size(row, at[RESULT_K], &p->k) && read_size(row, at[RESULT_BATCH], &p->batch);
+}
+
+static bool read_odd_status(const Row *row, int column, Result *result)
+{
+    static const struct {
+        const char *word;
+        unsigned faults;
+    } words[] = {{"ok", 0},
+                 {"pass", 0},
+                 {"passed", 0},
+                 {"success", 0},
+                 {"failed", 1 << FAULT_FAILED},
+                 {"fail", 1 << FAULT_FAILED},
+                 {"invalid", 1 << FAULT_INVALID}};
+    const Str status = row_text(row, column);
+    for (size_t i = 0; i < COUNT_OF(words); i++) {
+        if (str_is_fold(status, words[i].word)) {
+            result->faults |= words[i].faults;
+            return true;
+        }
+    }
+    result->aggregate = str_is_fold(status, "aggregate");
+    return result->aggregate || is_missing(status) ||
+           row_reject(row, column, "but it must be ok, failed, invalid or aggregate") != CELL_BAD;
+}
+
+static inline bool read_time(const ResultColumns *columns, const Row *row, Result *result)
+{
+    const int column = columns->at[RESULT_TIME_US], calls = columns->at[RESULT_CALLS];
+    Decimal time;
+    const CellState state = row_decimal(row, column, &time);
+    result->time = 0;
+    if (state == CELL_BAD)
+        return false;
+    if (state == CELL_FILLED && time.digits < 0)
+        result->faults |= 1 << FAULT_INVALID;
+    else if (state == CELL_FILLED && !decimal_scale(time, FIXED_PLACES, &result->time))
+        return row_reject(row, column, "which is too large") != CELL_BAD;
+    result->calls = NO_COUNT;
+    if (!row_text(row, calls).n)
+        return true;
+    const CellState counted = row_count(row, calls, &result->calls);
+    const double most = fmax((double)result->time,
+                             fmax(1, fmax((double)result->work.flops, (double)result->work.bytes)));
+    if (counted == CELL_FILLED && (double)result->calls * most > 1e33)
+        return row_reject(row, calls, "which is too large") != CELL_BAD;
+    result->calls = counted == CELL_FILLED ? result->calls : NO_COUNT;
+    return counted != CELL_BAD;
+}
+
+double result_us(const Result *result)
+{
+    return result->finer_us > 0 ? result->finer_us : fixed_double(result->time);
+}
+
+/* Far above what rounding gives, and far below what a wrong result does. */
+static double error_limit(const Limits *limits, const ElementType *type)
+{
+    if (limits->max_error > 0)
+        return limits->max_error;
+    const Str name = str_of(type ? type->name : "");
+    return str_starts(name, "f64") ? 1e-7 : str_starts(name, "f32") ? 1e-3 : 0.1;
+}
+
+static bool check_error(const Limits *limits, const ResultColumns *columns, const Row *row,
+                        Result *result)
+{
+    Decimal error;
+    const CellState state = row_decimal(row, columns->at[RESULT_ERROR], &error);
+    /* kbench's status already rests on a tolerance that fits the case. */
+    if (state == CELL_FILLED && decimal_double(error) > error_limit(limits, result->type) &&
+        (limits->max_error > 0 || !str_is(row_text(row, columns->at[RESULT_PRODUCER]), "kbench")))
+        result->faults |= 1 << FAULT_LARGE_ERROR;
+    return state != CELL_BAD;
+}
+
+typedef struct {
+    ResultColumn column;
+    Fault misprinted, over_peak;
+    const char *unit;
+} RateKind;
+
+static const RateKind rate_kinds[] = {
+    [COUNT_FLOPS] = {RESULT_GFLOPS, FAULT_MISPRINTED_GFLOPS, FAULT_OVER_PEAK_GFLOPS, "GFLOP/s"},
+    [COUNT_BYTES] = {RESULT_GBPS, FAULT_MISPRINTED_GBPS, FAULT_OVER_PEAK_GBPS, "GB/s"},
+};
+
+static double peak_of(const Limits *limits, CountKind kind)
+{
+    return kind == COUNT_FLOPS ? limits->peak_gflops : limits->peak_gbps;
+}
+
+/* By the common model; NaN if there is none. */
+static double modelled_rate(const Result *result, CountKind kind)
+{
+    const Wide count = kind == COUNT_FLOPS ? result->work.flops : result->work.bytes;
+    return count != NO_COUNT && result->time ? (double)count / result_us(result) / 1e3 : NAN;
+}
+
+static bool check_rate(const Limits *limits, const ResultColumns *columns, const Row *row,
+                       CountKind kind, Result *result)
+{
+    Decimal printed;
+    const CellState state = row_decimal(row, columns->at[rate_kinds[kind].column], &printed);
+    const bool rated = state == CELL_FILLED && printed.digits >= 0;
+    if (rated && result->time && !printed_rate_fits(columns, row, kind, printed, result))
+        result->faults |= 1U << rate_kinds[kind].misprinted;
+    if (peak_of(limits, kind) > 0) {
+        const double modelled = modelled_rate(result, kind);
+        if ((isnan(modelled) && rated ? decimal_double(printed) : modelled) > peak_of(limits, kind))
+            result->faults |= 1U << rate_kinds[kind].over_peak;
+    }
+    return state != CELL_BAD;
+}
+
+bool result_read(ResultReader *reader, const Limits *limits, const ResultColumns *columns,
+                 const Row *row, Result *result)
+{
+    result->faults = 0;
+    result->finer_us = 0;
+    result->aggregate = false;
+    const Str status = row_text(row, columns->at[RESULT_STATUS]);
+    if (status.n && !str_is(status, "ok") &&
+        !read_odd_status(row, columns->at[RESULT_STATUS], result))
+        return false;
+    if (result->aggregate)
+        return true;
+    if (!read_problem(reader, columns, row, result))
+        return false;
+    result->work = work_count(result->routine, result->type, &result->problem);
+    if (!read_time(columns, row, result))
+        return false;
+    if (!columns->has_claims && limits->peak_gflops + limits->peak_gbps <= 0)
+        return true;
+    return check_error(limits, columns, row, result) &&
+           check_rate(limits, columns, row, COUNT_FLOPS, result) &&
+           check_rate(limits, columns, row, COUNT_BYTES, result);
+}
+
+double result_bound_us(ResultReader *reader, const Limits *limits, const ResultColumns *columns,
+                       const Row *row, const Result *result)
+{
+    int64_t threads;
+    if (!parse_int64(late_cell(row, columns->threads, columns->extra, "threads", &reader->scratch),
+                     &threads))
+        threads = 0;
+    const Machine *machine = &limits->machine;
+    const double gflops = limits->peak_gflops > 0 ? limits->peak_gflops
+                                                  : machine_gflops(machine, result->type, threads);
+    const double gbps =
+        limits->peak_gbps > 0 ? limits->peak_gbps : machine_gbps(machine, LEVEL_MEMORY, threads);
+    const double computing = gflops > 0 ? (double)result->work.flops / gflops : 0;
+    const double moving = gbps > 0 ? (double)result->work.bytes / gbps : 0;
+    return fmax(0, fmax(computing, moving)) / 1e3;
+}
+
+static void explain_rate(Buf *out, const Limits *limits, Str printed, const Result *result,
+                         CountKind kind)
+{
+    const RateKind *rate = &rate_kinds[kind];
+    const Figure modelled = figure_significant(modelled_rate(result, kind), 6);
+    if (result->faults & 1U << rate->misprinted) {
+        buf_printf(out, "misprinted: %.*s %s", STR_ARG(printed), rate->unit);
+        buf_printf(out, modelled.n ? " should be %s; " : "%s; ", modelled.text);
+    }
+    const Str reached = modelled.n ? figure_str(&modelled) : printed;
+    if (result->faults & 1U << rate->over_peak)
+        buf_printf(out, "%.*s %s is above the peak of %s; ", STR_ARG(reached), rate->unit,
+                   figure_significant(peak_of(limits, kind), 6).text);
+}
+
+void result_explain(Buf *out, const Limits *limits, const ResultColumns *columns, const Row *row,
+                    const Result *result)
+{
+    if (result->faults & 1 << FAULT_FAILED)
+        buf_put(out, "the run or its verification failed; ");
+    if (result->faults & 1 << FAULT_INVALID)
+        buf_put(out, "invalid: no finite time or rate; ");
+    if (result->faults & 1 << FAULT_LARGE_ERROR)
+        buf_printf(out, "error %.*s is above %g; ",
+                   STR_ARG(str_excerpt(row_text(row, columns->at[RESULT_ERROR]))),
+                   error_limit(limits, result->type));
+    for (CountKind kind = COUNT_FLOPS; kind <= COUNT_BYTES; kind++)
+        explain_rate(out, limits, str_excerpt(row_text(row, columns->at[rate_kinds[kind].column])),
+                     result, kind);
+    out->n -= strlen("; ");
+}

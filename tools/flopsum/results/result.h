@@ -1,0 +1,84 @@
+/* Result: one row of a results table, with its work by the common model and what is wrong with it.
+ * It points into the row. */
+#ifndef FLOPSUM_RESULTS_RESULT_H
+#define FLOPSUM_RESULTS_RESULT_H
+
+#include "lib/machine.h"
+#include "lib/row.h"
+
+/* What rows are held to. A peak is 0 if it was not given. */
+typedef struct {
+    double peak_gflops, peak_gbps;
+    double max_error; /* 0: by the row's type */
+    Machine machine;
+} Limits;
+
+static inline bool limits_have_roofline(const Limits *limits)
+{
+    return limits->peak_gflops > 0 || limits->peak_gbps > 0 || limits->machine.count;
+}
+
+/* Where the columns are under one header. */
+typedef struct {
+    int at[RESULT_COLUMNS];
+    int kl, ku, nnz, threads, time_step_us, extra;
+    bool has_shape;  /* some column besides n that a model may need */
+    bool has_claims; /* a rate or an error to check */
+} ResultColumns;
+
+ResultColumns result_columns_in(Names names);
+
+typedef enum {
+    FAULT_FAILED,
+    FAULT_INVALID,
+    FAULT_LARGE_ERROR,
+    FAULT_OVER_PEAK_GFLOPS,
+    FAULT_OVER_PEAK_GBPS,
+    /* These two leave the row in the totals, since no total uses a printed rate. */
+    FAULT_MISPRINTED_GFLOPS,
+    FAULT_MISPRINTED_GBPS,
+    FAULTS
+} Fault;
+enum { EXCLUDING_FAULTS = (1 << FAULT_MISPRINTED_GFLOPS) - 1 };
+
+typedef struct {
+    const Routine *routine;
+    const ElementType *type;
+    Problem problem;
+    Work work;       /* of one call */
+    Fixed time;      /* of one call, in microseconds; 0 if not timed */
+    double finer_us; /* where the rate has more digits than a rounded time; else 0 */
+    Wide calls;      /* NO_COUNT unless the row is from a call log */
+    unsigned faults; /* a bit for each Fault */
+    bool aggregate;
+} Result;
+
+/* Remembers what recent names stood for. Start from {0}; free `scratch`. */
+enum { NAME_SLOTS = 128 };
+typedef struct {
+    uint64_t words[3];
+    const void *meaning, *sparse_meaning;
+} NameSlot;
+
+typedef struct {
+    NameSlot routines[NAME_SLOTS], types[NAME_SLOTS];
+    Buf scratch;
+} ResultReader;
+
+/* Reports a cell that cannot be read. */
+bool result_read(ResultReader *reader, const Limits *limits, const ResultColumns *columns,
+                 const Row *row, Result *result);
+
+/* The best figure for the time of one call; 0 if not timed. */
+double result_us(const Result *result);
+/* The least time that the roofline allows one call; 0 if it sets no bound. */
+double result_bound_us(ResultReader *reader, const Limits *limits, const ResultColumns *columns,
+                       const Row *row, const Result *result);
+/* Appends why the row is flagged. */
+void result_explain(Buf *out, const Limits *limits, const ResultColumns *columns, const Row *row,
+                    const Result *result);
+
+/* A cell by name, from its column or from `extra`. It may lie in `scratch`. */
+Str result_cell(const Row *row, const char *name, Buf *scratch);
+
+#endif
