@@ -147,13 +147,23 @@ static CellState read_texts(Loop *loop)
     return CELL_FILLED;
 }
 
+/* Our own table needs respelling only once a spreadsheet has given it decimal commas; until then,
+ * a tag such as "128,256" is text. Nor is "1,2" a number among decimal points. */
+static bool may_be_figure(const Loop *loop, Str cell)
+{
+    const Reading comma = loop->row->header->marks.comma;
+    if (comma == READS_DECIMAL)
+        return true;
+    return loop->dialect->aliases && (comma == READS_AMBIGUOUS || number_proves_mark(cell) != ',');
+}
+
 /* A cell that is passed on is respelt if it is a number, and else left as it is. */
 static bool read_other(const Loop *loop, int column, Figure *plain, Str *cell)
 {
     Decimal value;
     *cell = row_text(loop->row, column);
     if (!cell->n || (cell->n > strlen("none") && is_letter(*cell->p)) ||
-        (decimal_parse(*cell, &value) && row_reads_plainly(loop->row, value)))
+        (decimal_parse(*cell, &value) && row_reads_plainly(loop->row, value)) || !may_be_figure(loop, *cell))
         return true;
     const Str bare = loop->dialect->figures_everywhere ? bare_figure(loop, *cell) : *cell;
     const Spelling spelling = number_respell(bare, loop->row->header->marks, plain);

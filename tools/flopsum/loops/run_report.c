@@ -12,16 +12,20 @@ typedef struct {
     const Summary *summary;
     const Run *run;
     Report *report;
-    const char *label; /* "run_0 of loops.html" */
+    const char *label; /* "loops.html (run_0)" */
     const char *noun;  /* what a row is */
 } Section;
 
 static void label_run(Buf *label, const Run *run)
 {
     const bool named = run->source.n && !str_is(run->source, "stdin");
+    if (named)
+        buf_add(label, run->source);
     if (run->name.n)
-        buf_printf(label, "%.*s%s", STR_ARG(run->name), named ? " of " : "");
-    buf_add(label, named ? run->source : run->name.n ? STR("") : STR("the profile"));
+        buf_printf(label, named ? " (%s%.*s)" : "%s%.*s", str_starts(run->name, "run") ? "" : "run ",
+                   STR_ARG(run->name));
+    if (!label->n)
+        buf_put(label, "the profile");
 }
 
 static void add_name(Buf *out, Str function)
