@@ -34,7 +34,7 @@ static bool title_matches(const char *pattern, Str title, Str *run)
 static const Alias *find_alias(const Dialect *dialect, Str title, Str *run)
 {
     for (size_t i = 0; i < dialect->alias_count; i++)
-        if (title_matches(dialect->aliases[i].title, title, run))
+        if (title_matches(dialect->aliases[i].title, str_trim(title), run))
             return &dialect->aliases[i];
     return NULL;
 }

@@ -163,7 +163,8 @@ static bool read_other(const Loop *loop, int column, Figure *plain, Str *cell)
     Decimal value;
     *cell = row_text(loop->row, column);
     if (!cell->n || (cell->n > strlen("none") && is_letter(*cell->p)) ||
-        (decimal_parse(*cell, &value) && row_reads_plainly(loop->row, value)) || !may_be_figure(loop, *cell))
+        (decimal_parse(*cell, &value) && row_reads_plainly(loop->row, value)) ||
+        !may_be_figure(loop, *cell))
         return true;
     const Str bare = loop->dialect->figures_everywhere ? bare_figure(loop, *cell) : *cell;
     const Spelling spelling = number_respell(bare, loop->row->header->marks, plain);
@@ -242,6 +243,20 @@ static bool is_padded_furniture(const Loop *loop)
     return loop->dialect->is_furniture(header, row_text(loop->row, 0));
 }
 
+/* The sums that someone added under the table in a spreadsheet. */
+static bool is_total_row(const Loop *loop)
+{
+    static const int places[] = {LOOP_MODULE, LOOP_FILE, LOOP_FUNCTION, LOOP_LEVEL, FIELD_LOCATION};
+    const Str label = row_text(loop->row, 0);
+    if (!label.n || (*label.p != 'T' && *label.p != 'S') ||
+        !str_among(label, "Total TOTAL Totals Sum SUM"))
+        return false;
+    for (size_t i = 0; i < COUNT_OF(places); i++)
+        if (loop->run->column[places[i]] > 0 && field_text(loop, places[i], STR("")).n)
+            return false;
+    return true;
+}
+
 /* Reads only the figures that --max-vec and --where ask about. CELL_MISSING drops the loop. */
 static CellState test_figures(Loop *loop)
 {
@@ -263,7 +278,7 @@ static CellState test_figures(Loop *loop)
 __attribute__((noinline)) static bool convert_loop(Loop *loop)
 {
     const Selection *selection = loop->selection;
-    if (is_padded_furniture(loop))
+    if (is_padded_furniture(loop) || is_total_row(loop))
         return true;
     CellState state = test_figures(loop);
     if (state == CELL_FILLED)

@@ -10,6 +10,8 @@ static double or_least(double figure)
 
 static bool is_hotter(const HotLoop *a, const HotLoop *b)
 {
+    if (a->coverage_pct < b->coverage_pct)
+        return false;
     if (or_least(a->coverage_pct) != or_least(b->coverage_pct))
         return or_least(a->coverage_pct) > or_least(b->coverage_pct);
     if (or_least(a->time_s) != or_least(b->time_s))
@@ -70,22 +72,52 @@ bool detail_merge(void *into, void *from)
     return groups_merge(&sum->one_thread, &part->one_thread, loop_totals_merge, NULL);
 }
 
-static int largest_first(const void *left, const void *right)
+/* Savings are summed as integers, so that their order cannot change a count. */
+static int64_t saving_units(double saved_pct)
 {
-    const float a = *(const float *)left, b = *(const float *)right;
-    return (a < b) - (a > b);
+    return (int64_t)(saved_pct * 1e15);
 }
 
-size_t detail_loops_for_most(RunDetail *detail, size_t remedy, double saved_pct)
+typedef struct {
+    size_t count;
+    int64_t units;
+} Share;
+
+/* A radix selection, since positive floats are ordered as their bits are. Each pass takes whole
+ * buckets of the largest savings, and looks further into the one that would reach the goal. */
+size_t detail_loops_for_most(const RunDetail *detail, size_t remedy, double saved_pct)
 {
-    Savings *savings = &detail->savings[remedy];
-    if (savings->count)
-        qsort(savings->each, savings->count, sizeof *savings->each, largest_first);
-    const double wanted = gain_most_pct(saved_pct);
-    size_t count = 0;
-    for (double sum = 0; count < savings->count && sum < wanted; count++)
-        sum += savings->each[count];
-    return count;
+    enum { BITS = 11, BUCKETS = 1 << BITS };
+    const Savings *savings = &detail->savings[remedy];
+    if (!(saved_pct > 0))
+        return 0;
+    const int64_t wanted = saving_units(gain_most_pct(saved_pct));
+    Share taken = {0}, open = {0};
+    uint64_t prefix = 0;
+    for (int shift = 2 * BITS; shift >= 0; shift -= BITS) {
+        Share buckets[BUCKETS] = {{0}};
+        for (size_t i = 0; i < savings->count; i++) {
+            uint32_t bits;
+            memcpy(&bits, &savings->each[i], sizeof bits);
+            if (bits >> shift >> BITS == prefix) {
+                buckets[bits >> shift & (BUCKETS - 1)].count++;
+                buckets[bits >> shift & (BUCKETS - 1)].units += saving_units(savings->each[i]);
+            }
+        }
+        size_t bucket = BUCKETS - 1;
+        for (; bucket && taken.units + buckets[bucket].units < wanted; bucket--) {
+            taken.count += buckets[bucket].count;
+            taken.units += buckets[bucket].units;
+        }
+        open = buckets[bucket];
+        prefix = prefix << BITS | bucket;
+    }
+    /* What is left open are equal savings. */
+    for (size_t i = 0; open.units && i < open.count && taken.units < wanted; i++) {
+        taken.count++;
+        taken.units += open.units / (int64_t)open.count;
+    }
+    return taken.count;
 }
 
 void detail_free(RunDetail *detail)

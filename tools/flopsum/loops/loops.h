@@ -91,8 +91,9 @@ typedef struct {
 HotLoop *detail_admit(RunDetail *detail, const HotLoop *loop);
 void detail_add_savings(RunDetail *detail, const HotLoop *loop);
 bool detail_merge(void *into, void *from);
-/* How many loops give 80% of the speed-up that `saved_pct` stands for. It sorts the savings. */
-size_t detail_loops_for_most(RunDetail *detail, size_t remedy, double saved_pct);
+/* How many loops give 80% of the speed-up that `saved_pct` stands for. The run must not be
+ * overfull. */
+size_t detail_loops_for_most(const RunDetail *detail, size_t remedy, double saved_pct);
 void detail_free(RunDetail *detail);
 
 void loops_print(Plan *plan, Tally *tally, Tally *baseline, Output *output);

@@ -22,8 +22,8 @@ static void label_run(Buf *label, const Run *run)
     if (named)
         buf_add(label, run->source);
     if (run->name.n)
-        buf_printf(label, named ? " (%s%.*s)" : "%s%.*s", str_starts(run->name, "run") ? "" : "run ",
-                   STR_ARG(run->name));
+        buf_printf(label, named ? " (%s%.*s)" : "%s%.*s",
+                   str_starts(run->name, "run") ? "" : "run ", STR_ARG(run->name));
     if (!label->n)
         buf_put(label, "the profile");
 }

@@ -8,8 +8,8 @@
 typedef struct {
     Str key, source, name;
     const LoopTotals *totals;
-    RunDetail *detail;      /* NULL unless the plan is detailed */
-    const uint32_t *groups; /* hottest first */
+    const RunDetail *detail; /* NULL unless the plan is detailed */
+    const uint32_t *groups;  /* hottest first */
     size_t group_count;
 } Run;
 

@@ -72,10 +72,10 @@ static bool read_row(Sheet *sheet, const Input *input, Str line)
         sheet_cell(sheet, word);
         line = rest;
     }
-    if (input->unterminated)
-        return fail_at(input->name, input->line, "the last row is incomplete: the file is cut off");
     if ((figures != FIGURES && figures != TIMES) || !str_trim(line).n)
-        return fail_at(input->name, input->line, "this is not a row of gprof's flat profile");
+        return fail_at(input->name, input->line, "%s",
+                       input->unterminated ? "the last row is incomplete: the file looks cut off"
+                                           : "this is not a row of gprof's flat profile");
     for (; figures < FIGURES; figures++)
         sheet_cell(sheet, STR(""));
     sheet_cell(sheet, str_trim(line));

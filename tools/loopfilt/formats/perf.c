@@ -97,15 +97,19 @@ static void note_event(Perf *perf, Str line)
  * in their folded form, not at all. */
 static bool is_row(const Perf *perf, Str line)
 {
-    Str first = column_of(perf, line, 0);
+    Str first = perf->columns ? column_of(perf, line, 0) : line;
     first = str_word(&first);
-    return first.n && *line.p == ' ' && is_digit(*first.p);
+    return first.n && *line.p == ' ' && is_digit(*first.p) &&
+           (perf->columns || str_ends(first, "%"));
 }
 
 static bool read_row(Perf *perf, const Input *input, Str line)
 {
-    if (input->unterminated)
-        return fail_at(input->name, input->line, "the last row is incomplete: the file is cut off");
+    if (!perf->columns)
+        return fail_at(input->name, input->line, "this row has no titles and dotted rule above it");
+    if (input->unterminated && column_of(perf, line, perf->columns - 1).n <= strlen("[.]"))
+        return fail_at(input->name, input->line,
+                       "the last row is incomplete: the file looks cut off");
     for (size_t i = 0; i < perf->columns; i++) {
         const size_t start = perf->starts[i];
         if (i && (start >= line.n ? i == 1 : line.p[start - 1] != ' '))
@@ -122,8 +126,11 @@ static bool read_report(Input *input, void *job)
     Perf perf = {.sheet = {.stream = job, .source = input->name}};
     bool ok = true;
     for (Str line; ok && input_line(input, &line);) {
-        if (!str_starts(line, "#"))
-            ok = !perf.columns || !is_row(&perf, line) || read_row(&perf, input, line);
+        if (line.n && memchr(line.p, '\x1b', line.n))
+            ok = fail_at(input->name, input->line,
+                         "this line has colour codes: give perf report --stdio-color never");
+        else if (!str_starts(line, "#"))
+            ok = !is_row(&perf, line) || read_row(&perf, input, line);
         else if (str_starts(line, "# Samples:"))
             note_event(&perf, line);
         else if (is_title_line(line))

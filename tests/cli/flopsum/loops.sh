@@ -1,0 +1,65 @@
+# shellcheck shell=bash
+L=fixtures/loops
+loopfilt <fixtures/maqao_amg_loops.txt >amg.csv
+loopfilt $L/heat_experiment >heat.csv
+loopfilt $L/old_build_index.html >old.csv
+loopfilt $L/scaling_index.html >scaling.csv
+pick() { flopsum --format csv --columns "$@" | tail -n +2; }
+# The report with its tables' padding and its line breaks taken out.
+report() { flopsum "$@" | tr -s ' \n' ' '; }
+SPEEDUPS=app_speedup_no_scalar_int,app_speedup_fp_vec,app_speedup_full_vec,app_speedup_balance
+
+prints '97,78.84,1.0497,1.2811,1.2967,1.0977' "pick loops,coverage_pct,$SPEEDUPS --total amg.csv"
+prints '8,62.64,1.0220,1.2576,1.1888,1.0370' \
+    "loopfilt --min-cov 1 amg.csv | pick loops,coverage_pct,$SPEEDUPS --total"
+prints $'hypre_ParCSRRelaxThreads,42.72\nhypre_CSRMatrixMatvecOutOfPlace,20.71' \
+    'pick function,coverage_pct --top 2 amg.csv'
+prints 'hypre_ParCSRRelaxThreads.omp_outlined.28,41.35' 'pick function,coverage_pct --top 1 --raw-names amg.csv'
+prints $'Innermost,40,66.99\nSingle,22,5.5\nInBetween,26,3.97\nOutermost,9,2.38' \
+    'pick level,loops,coverage_pct --by level amg.csv'
+prints 'source,run,file,loops,coverage_pct,time_s,vec_ratio_pct,saved_no_scalar_int_pct,app_speedup_no_scalar_int,saved_fp_vec_pct,app_speedup_fp_vec,saved_full_vec_pct,app_speedup_full_vec,saved_balance_pct,app_speedup_balance,vec_coverage_pct
+fixtures/loops/heat_experiment,base,sweep.c,2,50,5,0.0000,6,1.0638,20,1.2500,35,1.5385,5.303030303,1.0560,50' \
+    'flopsum --by file,run --format csv --top 1 heat.csv'
+prints '20.4819' 'pick vec_ratio_pct --total heat.csv'
+prints $'t2,80\nt4,76\nt8,70' 'pick run,coverage_pct --total scaling.csv'
+prints '70000000000,' "loopfilt $L/heat_experiment/shared/lprof*/*.csv | pick flops,app_speedup_fp_vec --total"
+prints ',10' "loopfilt $L/vtune_hotspots.csv | pick coverage_pct,time_s --total"
+fails 2 "no column 'fil'" 'flopsum --by fil heat.csv'
+fails 2 'cannot be negative' "printf 'function,coverage_pct\nf,-1\n' | flopsum"
+fails 2 'loopfilt FILE | flopsum' "printf 'Source Function\tCoverage (%%)\nf\t1\n' | flopsum"
+
+# The report
+shows '97 loops in run armclang_5, covering 78.84% of the run' 'report amg.csv'
+shows 'hottest loop is 2671 in hypre_ParCSRRelaxThreads at ams.c:3674, with 36.91%' 'report amg.csv'
+shows '1.0497 11 FP vectorised fp_vec 21.94 1.2811 3 fully vectorised full_vec 22.88 1.2967 19 perfect balance balance 8.90 1.0977 37' \
+    'report amg.csv'
+shows "upper bounds: MAQAO's model ignores memory traffic" 'report amg.csv'
+shows '6 serial loops in hypre_BoomerAMGBuildMultipass have 0.24% coverage, yet take 3.63 s of a run of about 21 s while 95 threads wait' \
+    'report amg.csv'
+holds '! report --where threads=1 amg.csv | grep serial'
+shows 'the hottest function is sweep, with 62.50%' "loopfilt $L/gprof_flat.txt | report"
+shows 'There are no loops' 'report --where threads=0 amg.csv'
+shows 'std::allocator&lt;double&gt;' 'flopsum --format html heat.csv'
+prints '157.68,33.8,,,,' "pick coverage_pct,time_s,$SPEEDUPS --total amg.csv amg.csv"
+shows 'coverage adds up to 157.68%' 'report amg.csv amg.csv'
+
+# Scaling
+shows 't2 2 16.00 1.00 20.00 1.00 100 t4 4 9.50 1.68 12.50 1.60 80 t8 8 7.00 2.29 10.00 2.00 50' 'report scaling.csv'
+shows 'sweep 12.00 6.00 3.00 4.00 100 spmv 4.00 3.00 3.00 1.33 33' 'report scaling.csv'
+shows 'from 2 to 8 threads it becomes about 2.00 times as fast, an efficiency of 50%' 'report scaling.csv'
+
+# Two builds
+prints $'function,old,new,ratio,verdict\nsweep,10,5,0.5000,faster\ncopy_field,3,,,missing\nspmv,1,2,2.0000,slower' \
+    'flopsum --baseline old.csv --format csv --top 3 heat.csv'
+shows 'Vanished since the baseline: copy_field (3 s)' 'report --baseline old.csv heat.csv'
+shows 'pack_halo (0.5 s), read_mesh (0.1 s)' 'report --baseline old.csv heat.csv'
+fails 1 'spmv' 'flopsum --baseline old.csv --threshold 10 heat.csv'
+prints $'t2,same\nt4,same\nt8,same' 'pick run,verdict --total --baseline scaling.csv scaling.csv'
+fails 2 'several profiles' 'flopsum --baseline old.csv heat.csv amg.csv'
+fails 2 'no seconds to compare' "loopfilt $L/perf_report.txt | flopsum --baseline old.csv"
+
+# Summaries merge
+same 'flopsum --format csv heat.csv' 'flopsum --format csv heat.csv | flopsum --format csv'
+same "pick loops,coverage_pct,$SPEEDUPS --total amg.csv" \
+    "flopsum --by file --format csv amg.csv | pick loops,coverage_pct,$SPEEDUPS --total"
+shows 'could be up to 1.30 times as fast. ' 'flopsum --format csv amg.csv | report'

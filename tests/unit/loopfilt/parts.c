@@ -1,0 +1,87 @@
+#include "lib/gain.h"
+#include "tests/unit/suite.h"
+#include "tools/loopfilt/html.h"
+#include "tools/loopfilt/location.h"
+
+static void assert_text(Str text, const char *expected)
+{
+    ck_assert_msg(str_is(text, expected), "'%.*s' is not '%s'", STR_ARG(text), expected);
+}
+
+static const struct {
+    const char *text, *file, *first, *last;
+} locations[] = {
+    {"f.c", "f.c", "", ""},
+    {"f.c:12", "f.c", "12", "12"},
+    {"a-1.f90:9-40", "a-1.f90", "9", "40"},
+    {"C:\\src\\f.c:3-4", "C:\\src\\f.c", "3", "4"},
+    {"f.c:20-21,f.c:9-9,g.c:1-500,f.c:100-101", "f.c", "9", "101"},
+    {"vector:5-5,v.hpp:7-8,f.cpp:30-31,v.hpp:1-1", "f.cpp", "30", "31"},
+    {"a.h:1-2,b.h:3-4", "a.h", "1", "2"},
+    {"file2", "file2", "", ""},
+};
+
+START_TEST(locations_are_taken_apart)
+{
+    const Location location = location_parse(str_of(locations[_i].text));
+    assert_text(location.file, locations[_i].file);
+    assert_text(location.line_first, locations[_i].first);
+    assert_text(location.line_last, locations[_i].last);
+}
+
+static const struct {
+    const char *name, *parent;
+} functions[] = {
+    {"f.omp_outlined", "f"},
+    {"f.omp_outlined.28", "f"},
+    {"f.omp_outlined_debug__.3", "f"},
+    {"solve_._omp_fn.0", "solve_"},
+    {"f.constprop.0.isra.0", "f"},
+    {"f(int) [clone ._omp_fn.1] [clone .cold]", "f(int)"},
+    {"f(int) (.omp_outlined)", "f(int)"},
+    {"push_$omp$parallel_for@28", "push"},
+    {"_QMmPf..omp_par.2", "_QMmPf"},
+    {".omp_outlined..7", ".omp_outlined..7"},
+    {"mesh.partition", "mesh.partition"},
+    {"f(int, ...)", "f(int, ...)"},
+};
+
+START_TEST(outlined_code_has_its_parent)
+{
+    assert_text(function_parent(str_of(functions[_i].name)), functions[_i].parent);
+}
+
+START_TEST(tags_honour_quotes_comments_and_scripts)
+{
+    Buf page = {0};
+    buf_put(&page, "<script>a<td>b</script><!-- <td> -->x < y<td hidden a = \"1>2\" b='\"' c=3>");
+    Str rest = buf_str(&page);
+    HtmlTag tag;
+    do
+        ck_assert(html_next_tag(&rest, &tag));
+    while (!str_is(tag.name, "td"));
+    assert_text(tag.text_before, "x < y");
+    assert_text(html_attribute(&tag, "a"), "1>2");
+    assert_text(html_attribute(&tag, "b"), "\"");
+    assert_text(html_attribute(&tag, "c"), "3");
+    assert_text(html_attribute(&tag, "d"), "");
+    ck_assert(!html_next_tag(&rest, &tag));
+    buf_free(&page);
+}
+
+START_TEST(references_are_decoded_once)
+{
+    Buf text = {0};
+    html_decode(&text, STR("a&lt;b&amp;lt;\n  &#x25CB;&#65;& &&; &#xD800;&"));
+    assert_text(buf_str(&text), "a<b&lt; \u25cbA& &&; &#xD800;&");
+    buf_free(&text);
+}
+
+const char *add_tests(TCase *tests)
+{
+    tcase_add_loop_test(tests, locations_are_taken_apart, 0, COUNT_OF(locations));
+    tcase_add_loop_test(tests, outlined_code_has_its_parent, 0, COUNT_OF(functions));
+    tcase_add_test(tests, tags_honour_quotes_comments_and_scripts);
+    tcase_add_test(tests, references_are_decoded_once);
+    return "loopfilt";
+}
