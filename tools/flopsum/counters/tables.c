@@ -67,10 +67,10 @@ bool counters_bind(Plan *counters_plan, Header *header)
 
 static inline bool is_plain_size(Str cell)
 {
-bool plain = cell.n && *cell.p != '0';
-for (size_t i = 0; i < cell.n; i++)
-plain &= is_digit(cell.p[i]);
-return plain;
+    bool plain = cell.n && *cell.p != '0';
+    for (size_t i = 0; i < cell.n; i++)
+        plain &= is_digit(cell.p[i]);
+    return plain;
 }
 
 /* As key_of_row(), but 13.0 is 13 and SMM is smm, however a data frame or a person spelt them. */
@@ -93,8 +93,8 @@ static void add_key(Buf *key, const Adding *adding, KeyColumns columns)
                 scratch->p[at] = to_lower(scratch->p[at]);
             key_add(key, buf_str(scratch));
         } else if (is_plain_size(row_text(adding->row, column))) {
-key_add(key, row_text(adding->row, column));
-} else if (row_count(adding->row, column, &size) == CELL_FILLED) {
+            key_add(key, row_text(adding->row, column));
+        } else if (row_count(adding->row, column, &size) == CELL_FILLED) {
             const Figure plain = figure_count(size);
             key_add(key, figure_str(&plain));
         } else {
