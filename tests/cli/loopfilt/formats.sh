@@ -89,6 +89,9 @@ prints '18.0000' "pick time_s --total-time 30 --run cycles --function sweep $L/p
 same "loopfilt <$L/perf_report.txt" "head -c -1 $L/perf_report.txt | loopfilt"
 fails 2 'cut off' "head -c -24 $L/perf_report.txt | loopfilt"
 fails 2 'stdin:13: the row does not line up' "sed '13s/ heat /heat/' $L/perf_report.txt | loopfilt"
+same "loopfilt <$L/perf_report.txt" "sed -e '8s/.*/           60.00%/' -e '9s/.*/60.00% main;sweep/' $L/perf_report.txt | loopfilt"
+fails 2 'without -t or --hierarchy' "sed 's|Command  Sh|Command / Sh|' $L/perf_report.txt | loopfilt"
+fails 2 'without -t or --hierarchy' "printf '# Total Lost Samples: 0\n# Overhead,Symbol\n 9.00%%,[.] f\n' | loopfilt"
 fails 2 'colour codes' "sed '13s/^/\x1b[31m/' $L/perf_report.txt | loopfilt"
 prints $'sweep,62.50,2.50,100,25.00\n"solve(Grid const&, int)",25.00,1.00,2000,0.50\nmain,12.50,0.50,,' \
     "pick function,coverage_pct,time_s,calls,self_ms_per_call $L/gprof_flat.txt"
@@ -102,7 +105,7 @@ prints $'7,sweep.f90,40,2.5000,3.50\n3,solve.f90,18,0.7500,\n4,,,0,\n,io.f90,9,,
     "pick loop_id,file,line_first,time_s,gain_estimate $L/advisor_survey.csv"
 
 # Our own table, and columns that come late
-for file in $AMG $L/*.* $EXPERT $LPROF; do
+for file in $AMG "$L"/*.* $EXPERT $LPROF; do
     same "loopfilt $file" "loopfilt $file | loopfilt"
 done
 same "loopfilt $AMG $EXPERT" "loopfilt $AMG $EXPERT | loopfilt"

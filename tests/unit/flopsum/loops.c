@@ -1,6 +1,7 @@
-#include "tests/unit/suite.h"
 #include "tools/flopsum/gather.h"
 #include "tools/flopsum/loops/summary.h"
+
+#include "tests/unit/suite.h"
 
 enum { PARTS = 4, MOST_LOOPS = 300 };
 

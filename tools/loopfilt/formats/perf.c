@@ -16,10 +16,12 @@ static const Alias aliases[] = {
     {"Event", LOOP_RUN, NULL},
 };
 
-/* A symbol follows its privilege level, as in "[.] main". */
+/* A symbol follows its privilege level, as in "[.] main", and under -v an address precedes that. */
 static bool tidy(LoopText *loop)
 {
-    const Str symbol = loop->cell[LOOP_FUNCTION];
+    Str symbol = loop->cell[LOOP_FUNCTION];
+    if (str_starts(symbol, "0x"))
+        symbol = str_from(symbol, str_find(symbol, "["));
     if (symbol.n > 4 && symbol.p[0] == '[' && symbol.p[2] == ']')
         loop->cell[LOOP_FUNCTION] = str_from(symbol, 4);
     return true;
@@ -44,8 +46,10 @@ static bool is_title_line(Str line)
 {
     if (!str_skip(&line, "#"))
         return false;
-    const Str first = str_word(&line);
-    return str_is(first, "Overhead") || str_is(first, "Children");
+    for (Str word; (word = str_word(&line)).n;)
+        if (str_starts(word, "Overhead") || str_starts(word, "Children"))
+            return true;
+    return false;
 }
 
 static bool is_rule(Str line)
@@ -58,7 +62,7 @@ static bool recognise(Input *input)
     Str rest = input_head(input);
     for (size_t plain_lines = 0; rest.n && plain_lines < 100;) {
         const Str line = str_line(&rest);
-        if (is_title_line(line) && is_rule(rest))
+        if (str_starts(line, "# Total Lost Samples") || (is_title_line(line) && is_rule(rest)))
             return true;
         plain_lines += !str_starts(line, "#");
     }
@@ -71,9 +75,20 @@ static Str column_of(const Perf *perf, Str line, size_t i)
     return str_trim(str_from(str_head(line, end), perf->starts[i]));
 }
 
+static bool fail_layout(const char *source, uint64_t line)
+{
+    return fail_at(source, line,
+                   "this layout cannot be read: run perf report --stdio without -t or "
+                   "--hierarchy, and with the shares in its first columns");
+}
+
 static bool start_table(Perf *perf, Str rule, uint64_t line)
 {
     Sheet *sheet = &perf->sheet;
+    Str titles = str_from(buf_str(&perf->titles), 1);
+    if (str_contains(titles, " / ") ||
+        !str_among(str_word(&titles), "Overhead Children Self Samples Period"))
+        return fail_layout(sheet->source, line);
     perf->columns = 0;
     for (size_t at = 1; at < rule.n && perf->columns < MOST_COLUMNS; at++)
         if (rule.p[at] == '.' && rule.p[at - 1] == ' ')
@@ -93,20 +108,21 @@ static void note_event(Perf *perf, Str line)
     buf_set(&perf->event, str_cut(&line, '\''));
 }
 
-/* A row starts with a share that stands within the first column. Chains are indented past it, or
- * in their folded form, not at all. */
-static bool is_row(const Perf *perf, Str line)
+/* A row starts with a figure that stands within the first column. Chains are indented past it, or
+ * in their folded form not at all, and in their flat form a share has a line to itself. */
+static bool is_row(const Perf *perf, const Input *input, Str line)
 {
-    Str first = perf->columns ? column_of(perf, line, 0) : line;
+    Str first = perf->columns ? column_of(perf, line, 0) : line, rest = line;
     first = str_word(&first);
+    str_word(&rest);
     return first.n && *line.p == ' ' && is_digit(*first.p) &&
-           (perf->columns || str_ends(first, "%"));
+           (str_trim(rest).n || input->unterminated) && (perf->columns || str_ends(first, "%"));
 }
 
 static bool read_row(Perf *perf, const Input *input, Str line)
 {
     if (!perf->columns)
-        return fail_at(input->name, input->line, "this row has no titles and dotted rule above it");
+        return fail_layout(input->name, input->line);
     if (input->unterminated && column_of(perf, line, perf->columns - 1).n <= strlen("[.]"))
         return fail_at(input->name, input->line,
                        "the last row is incomplete: the file looks cut off");
@@ -130,7 +146,7 @@ static bool read_report(Input *input, void *job)
             ok = fail_at(input->name, input->line,
                          "this line has colour codes: give perf report --stdio-color never");
         else if (!str_starts(line, "#"))
-            ok = !is_row(&perf, line) || read_row(&perf, input, line);
+            ok = !is_row(&perf, input, line) || read_row(&perf, input, line);
         else if (str_starts(line, "# Samples:"))
             note_event(&perf, line);
         else if (is_title_line(line))
@@ -138,6 +154,8 @@ static bool read_report(Input *input, void *job)
         else if (is_rule(line) && perf.titles.n)
             ok = start_table(&perf, line, input->line - 1);
     }
+    if (ok && !perf.columns)
+        ok = fail_layout(input->name, 0);
     buf_free(&perf.titles);
     buf_free(&perf.event);
     sheet_free(&perf.sheet);
