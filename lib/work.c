@@ -48,13 +48,13 @@ const ElementType *type_find(Str name)
  * The three may use the sizes m, n and k; a, the order of the matrix on the given side; and x and
  * y, the lengths of the vectors that a matrix-vector product reads and writes. */
 #define MODEL(name, real_flops, complex_flops, elements)                             \
-    static Work name(const Problem *p, const ElementType *type)                      \
+    static void name(const Problem *p, const ElementType *type, Work *work)          \
     {                                                                                \
         const Wide m = p->m, n = p->n, k = p->k, a = p->right ? p->n : p->m;         \
         const Wide x = p->transposed ? p->m : p->n, y = p->transposed ? p->n : p->m; \
         (void)m, (void)n, (void)k, (void)a, (void)x, (void)y;                        \
-        return (Work){type->is_complex ? (complex_flops) : (real_flops),             \
-                      type->bytes * (Wide)(elements)};                               \
+        work->flops = type->is_complex ? (complex_flops) : (real_flops);             \
+        work->bytes = type->bytes * (Wide)(elements);                                \
     }
 #define T(order) triangle((int64_t)(order))
 #define BAND band(p->n, p->k)
@@ -112,31 +112,32 @@ MODEL(nstream,  3*n,                  10*n,                  4*n)
 // clang-format on
 
 /* ROCm counts each vector element of hpmv as one byte. */
-static Work hpmv(const Problem *p, const ElementType *type)
+static void hpmv(const Problem *p, const ElementType *type, Work *work)
 {
-    return (Work){hemv(p, type).flops, type->bytes * triangle(p->n) + 3 * (Wide)p->n};
+    hemv(p, type, work);
+    work->bytes = type->bytes * triangle(p->n) + 3 * (Wide)p->n;
 }
 
-static Work trmm(const Problem *p, const ElementType *type)
+static void trmm(const Problem *p, const ElementType *type, Work *work)
 {
     const Wide a = p->right ? p->n : p->m;
-    return (Work){trsm(p, type).flops, type->bytes * (4 * (Wide)p->m * p->n + a * a) / 2};
+    trsm(p, type, work);
+    work->bytes = type->bytes * (4 * (Wide)p->m * p->n + a * a) / 2;
 }
 
 /* CSR with 32-bit indices: each entry's value and column, each row's start, and the vectors. */
-static Work csr_product(const Problem *p, const ElementType *type)
+static void csr_product(const Problem *p, const ElementType *type, Work *work)
 {
     const Wide rows = p->m == NO_SIZE ? p->n : p->m, entries = p->nnz;
-    return (Work){(type->is_complex ? 8 : 2) * entries,
-                  (type->bytes + 4) * entries + 4 * (rows + 1) + type->bytes * (rows + p->n)};
+    *work = (Work){(type->is_complex ? 8 : 2) * entries,
+                   (type->bytes + 4) * entries + 4 * (rows + 1) + type->bytes * (rows + p->n)};
 }
 
 /* One Gauss-Seidel sweep. It also reads the right-hand side. */
-static Work csr_relax(const Problem *p, const ElementType *type)
+static void csr_relax(const Problem *p, const ElementType *type, Work *work)
 {
-    Work work = csr_product(p, type);
-    work.bytes += (Wide)type->bytes * p->n;
-    return work;
+    csr_product(p, type, work);
+    work->bytes += (Wide)type->bytes * p->n;
 }
 
 /* From six times the multiplies and six times the adds. The working note counts no bytes. */
@@ -145,29 +146,30 @@ static Work factorisation(const ElementType *type, Wide multiplies, Wide adds)
     return (Work){(type->is_complex ? 6 * multiplies + 2 * adds : multiplies + adds) / 6, NO_COUNT};
 }
 
-static Work getrf(const Problem *p, const ElementType *type)
+static void getrf(const Problem *p, const ElementType *type, Work *work)
 {
     const Wide rows = p->m == NO_SIZE ? p->n : p->m;
     const Wide m = rows > p->n ? rows : p->n, n = rows > p->n ? p->n : rows;
     const Wide cubic = (3 * m - n) * n * n;
-    return factorisation(type, cubic + 3 * n * (m - n) + 4 * n, cubic - 3 * m * n + n);
+    *work = factorisation(type, cubic + 3 * n * (m - n) + 4 * n, cubic - 3 * m * n + n);
 }
 
-static Work potrf(const Problem *p, const ElementType *type)
+static void potrf(const Problem *p, const ElementType *type, Work *work)
 {
     const Wide n = p->n;
-    return factorisation(type, n * (n + 1) * (n + 2), n * (n * n - 1));
+    *work = factorisation(type, n * (n + 1) * (n + 2), n * (n * n - 1));
 }
 
-static Work geqrf(const Problem *p, const ElementType *type)
+static void geqrf(const Problem *p, const ElementType *type, Work *work)
 {
     const Wide m = p->m, n = p->n;
     if (m > n) {
         const Wide cubic = (6 * m - 2 * n + 3) * n * n;
-        return factorisation(type, cubic + 6 * m * n + 23 * n, cubic + 5 * n);
+        *work = factorisation(type, cubic + 6 * m * n + 23 * n, cubic + 5 * n);
+        return;
     }
     const Wide cubic = (6 * n - 2 * m - 3) * m * m;
-    return factorisation(type, cubic + 12 * m * n + 23 * m, cubic + 6 * m * n + 5 * m);
+    *work = factorisation(type, cubic + 12 * m * n + 23 * m, cubic + 6 * m * n + 5 * m);
 }
 
 enum { N = NEEDS_N, MN = NEEDS_M | NEEDS_N, NK = NEEDS_N | NEEDS_K, MNK = MN | NEEDS_K };
@@ -224,16 +226,14 @@ static bool has_sizes(const Problem *p, unsigned needs)
     return (uint64_t)bits >> SIZE_BITS == 0;
 }
 
-static bool in_range(Work work)
+static inline bool in_range(const Work *work)
 {
-    return (work.flops | (work.bytes == NO_COUNT ? 0 : work.bytes)) >> COUNT_BITS == 0;
+    return work->flops >> COUNT_BITS == 0 && work->bytes >> COUNT_BITS <= 0;
 }
 
-Work work_count(const Routine *routine, const ElementType *type, const Problem *problem)
+static inline bool count(const Routine *routine, const ElementType *type, const Problem *problem,
+                         Work *work)
 {
-    const Work none = {NO_COUNT, NO_COUNT};
-    if (!routine || !type)
-        return none;
     Problem square;
     if (problem->n == NO_SIZE && !(routine->needs & NEEDS_M)) {
         square = *problem;
@@ -241,11 +241,18 @@ Work work_count(const Routine *routine, const ElementType *type, const Problem *
         problem = &square;
     }
     if (!has_sizes(problem, routine->needs))
-        return none;
-    Work work = routine->count(problem, type);
+        return false;
+    routine->count(problem, type, work);
     if (problem->batch > 1 && in_range(work)) {
-        work.flops *= problem->batch;
-        work.bytes *= work.bytes == NO_COUNT ? 1 : problem->batch;
+        work->flops *= problem->batch;
+        work->bytes *= work->bytes == NO_COUNT ? 1 : problem->batch;
     }
-    return in_range(work) ? work : none;
+    return in_range(work);
+}
+
+void work_count_into(const Routine *routine, const ElementType *type, const Problem *problem,
+                     Work *work)
+{
+    if (!routine || !type || !count(routine, type, problem, work))
+        *work = (Work){NO_COUNT, NO_COUNT};
 }

@@ -37,7 +37,7 @@ enum { NEEDS_M = 1, NEEDS_N = 2, NEEDS_K = 4, NEEDS_BANDS = 8, NEEDS_NNZ = 16 };
 typedef struct {
     const char *name;
     unsigned needs;
-    Work (*count)(const Problem *problem, const ElementType *type); /* private: see work_count() */
+    void (*count)(const Problem *problem, const ElementType *type, Work *work); /* private */
 } Routine;
 
 /* Ignores letter case and the suffixes _strided, _batched, _ex, _64 and _gpu. With `sparse`, which
@@ -47,7 +47,16 @@ const Routine *routine_find(Str name, bool sparse);
 
 /* Both counts are NO_COUNT if `routine` or `type` is NULL, a needed size is missing or negative,
  * or a limit is passed. */
-Work work_count(const Routine *routine, const ElementType *type, const Problem *problem);
+void work_count_into(const Routine *routine, const ElementType *type, const Problem *problem,
+                     Work *work);
+
+static inline Work work_count(const Routine *routine, const ElementType *type,
+                              const Problem *problem)
+{
+    Work work;
+    work_count_into(routine, type, problem, &work);
+    return work;
+}
 
 /* The elements in a triangle of order n, and in the k diagonals beside its main one. */
 static inline Wide triangle(int64_t n)

@@ -36,58 +36,47 @@ Str result_cell(const Row *row, const char *name, Buf *scratch)
     return late_cell(row, names_index(names, name), names_index(names, "extra"), name, scratch);
 }
 
-/* The slot for a name that is not empty, and lies in a block. False if it holds another name now,
- * and must be given its meaning. */
-static inline bool recall(NameSlot *slots, Str name, NameSlot **found)
+/* The first `n` of the 8 bytes at `p`, and zeros for the rest. Every cell has that slack. */
+ALWAYS_INLINE uint64_t first_bytes(const char *p, size_t n)
 {
-    static const unsigned char ones[48] = {255, 255, 255, 255, 255, 255, 255, 255,
-                                           255, 255, 255, 255, 255, 255, 255, 255,
-                                           255, 255, 255, 255, 255, 255, 255, 255};
-    uint64_t words[3] = {0}, mask[3];
-    const bool fits = name.n < sizeof words;
-    if (fits) {
-        memcpy(words, name.p, sizeof words);
-        memcpy(mask, ones + sizeof words - name.n, sizeof mask);
-        for (size_t i = 0; i < COUNT_OF(words); i++)
-            words[i] &= mask[i];
-    }
-    NameSlot *slot = *found =
-        &slots[(words[0] + words[1] * 31 + words[2]) * 0x9E3779B97F4A7C15U >> 57];
-    if (fits &&
-        !((slot->words[0] ^ words[0]) | (slot->words[1] ^ words[1]) | (slot->words[2] ^ words[2])))
-        return true;
-    /* Its neighbour keeps the name that was here, in case the two take turns. */
-    NameSlot *neighbour = &slots[(size_t)(slot - slots) ^ 1];
-    if (fits && memcmp(neighbour->words, words, sizeof words) == 0) {
-        *found = neighbour;
-        return true;
-    }
-    *neighbour = *slot;
-    memcpy(slot->words, words, sizeof words);
-    return false;
+    static const unsigned char ones[16] = {255, 255, 255, 255, 255, 255, 255, 255};
+    uint64_t word, mask;
+    memcpy(&word, p, sizeof word);
+    memcpy(&mask, ones + sizeof mask - (n < sizeof mask ? n : sizeof mask), sizeof mask);
+    return word & mask;
 }
 
-static inline const NameSlot *routine_named(ResultReader *reader, Str name)
+static const Meaning *learn(Glossary *glossary, size_t slot, uint64_t start, Str name)
 {
-    static const NameSlot none = {{0}, NULL, NULL};
-    NameSlot *slot;
+    if (++glossary->count > GLOSSARY_SLOTS / 2) {
+        *glossary = (Glossary){0};
+        slot = GLOSSARY_SLOTS;
+    }
+    Meaning *meaning = &glossary->slots[name.n <= sizeof meaning->name ? slot : GLOSSARY_SLOTS];
+    *meaning = (Meaning){.start = start,
+                         .size = name.n,
+                         .routine = routine_find(name, false),
+                         .sparse_routine = routine_find(name, true),
+                         .type = type_find(name)};
+    copy_text(meaning->name, str_head(name, sizeof meaning->name));
+    return meaning;
+}
+
+/* It lasts until the next call. */
+ALWAYS_INLINE const Meaning *meaning_of(Glossary *glossary, Str name)
+{
+    static const Meaning none = {0};
     if (!name.n)
         return &none;
-    if (!recall(reader->routines, name, &slot)) {
-        slot->meaning = routine_find(name, false);
-        slot->sparse_meaning = routine_find(name, true);
+    const uint64_t start = first_bytes(name.p, name.n);
+    size_t slot = ((start + name.n) * 0x9E3779B97F4A7C15U >> 32) % GLOSSARY_SLOTS;
+    for (; glossary->slots[slot].size; slot = (slot + 1) % GLOSSARY_SLOTS) {
+        const Meaning *meaning = &glossary->slots[slot];
+        if (meaning->start == start && meaning->size == name.n &&
+            (name.n <= sizeof start || memcmp(meaning->name, name.p, name.n) == 0))
+            return meaning;
     }
-    return slot;
-}
-
-static inline const ElementType *type_named(ResultReader *reader, Str name)
-{
-    NameSlot *slot;
-    if (!name.n)
-        return NULL;
-    if (!recall(reader->types, name, &slot))
-        slot->meaning = type_find(name);
-    return slot->meaning;
+    return learn(glossary, slot, start, name);
 }
 
 static bool read_odd_size(const Row *row, int column, int64_t *size)
@@ -97,20 +86,36 @@ static bool read_odd_size(const Row *row, int column, int64_t *size)
     return state != CELL_BAD;
 }
 
-static inline bool read_size(const Row *row, int column, int64_t *size)
+/* Reads up to 8 digits, with at most one point among them, and with no branch on their number:
+ * sizes and times vary in length from row to row, so such a branch is mispredicted. */
+ALWAYS_INLINE bool read_short(const Row *row, int column, uint64_t *digits, unsigned *places)
 {
-    enum { SAFE_DIGITS = 18 };
-    *size = NO_SIZE;
-    if (column == NO_COLUMN)
-        return true;
     const Str cell = csv_raw(row->text, row->starts, (size_t)column);
-    uint64_t value = 0;
-    size_t i = 0;
-    for (; i < cell.n && is_digit(cell.p[i]); i++)
-        value = value * 10 + (uint64_t)(cell.p[i] - '0');
-    if (i != cell.n || i > SAFE_DIGITS)
+    if (cell.n - 1 >= sizeof(uint64_t) || !is_digit(*cell.p) ||
+        __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__)
+        return false;
+    const uint64_t zeros = 0x3030303030303030U;
+    uint64_t word = (first_bytes(cell.p, sizeof word) ^ zeros) << 8 * (sizeof word - cell.n);
+    const uint64_t others = word & 0x1010101010101010U, point = (others & -others) >> 4;
+    if ((word & point * 0xFF) != point * ('.' ^ '0'))
+        return false;
+    const uint64_t before = point - (point != 0);
+    word = ((word & ~(before | point * 0xFF)) | (word & before) << 8) ^ zeros;
+    *places = 7 - scan_lowest(point | (uint64_t)1 << 56) / 8;
+    *digits = 0;
+    return take_eight_digits((const char *)&word, digits);
+}
+
+ALWAYS_INLINE bool read_size(const Row *row, int column, int64_t *size)
+{
+    uint64_t digits;
+    unsigned places;
+    *size = NO_SIZE;
+    if (column == NO_COLUMN || !csv_raw(row->text, row->starts, (size_t)column).n)
+        return true;
+    if (!read_short(row, column, &digits, &places) || places)
         return read_odd_size(row, column, size);
-    *size = i ? (int64_t)value : NO_SIZE;
+    *size = (int64_t)digits;
     return true;
 }
 
@@ -139,12 +144,12 @@ static inline bool read_problem(ResultReader *reader, const ResultColumns *colum
     const int *at = columns->at;
     Problem *p = &result->problem;
     *p = (Problem){NO_SIZE, NO_SIZE, NO_SIZE, NO_SIZE, NO_SIZE, NO_SIZE, NO_SIZE, false, false};
-    const NameSlot *named = routine_named(reader, row_text(row, at[RESULT_FUNCTION]));
-    if (named->sparse_meaning != named->meaning &&
+    const Meaning *named = meaning_of(&reader->glossary, row_text(row, at[RESULT_FUNCTION]));
+    if (named->sparse_routine != named->routine &&
         !read_late_size(reader, columns, row, columns->nnz, "nnz", &p->nnz))
         return false;
-    result->routine = p->nnz == NO_SIZE ? named->meaning : named->sparse_meaning;
-    result->type = type_named(reader, row_text(row, at[RESULT_TYPE]));
+    result->routine = p->nnz == NO_SIZE ? named->routine : named->sparse_routine;
+    result->type = meaning_of(&reader->glossary, row_text(row, at[RESULT_TYPE]))->type;
     if (!result->routine)
         return true;
     if (result->routine->needs & NEEDS_BANDS &&
@@ -184,28 +189,39 @@ static bool read_odd_status(const Row *row, int column, Result *result)
            row_reject(row, column, "but it must be ok, failed, invalid or aggregate") != CELL_BAD;
 }
 
-static inline bool read_time(const ResultColumns *columns, const Row *row, Result *result)
+static bool read_odd_time(const Row *row, int column, Result *result)
 {
-    const int column = columns->at[RESULT_TIME_US], calls = columns->at[RESULT_CALLS];
-    Decimal time;
-    const CellState state = row_decimal(row, column, &time);
-    result->time = 0;
-    if (state == CELL_BAD)
-        return false;
-    if (state == CELL_FILLED && time.digits < 0)
+    const CellState state = row_scaled(row, column, FIXED_PLACES, &result->time);
+    if (result->time < 0) {
         result->faults |= 1 << FAULT_INVALID;
-    else if (state == CELL_FILLED && !decimal_scale(time, FIXED_PLACES, &result->time))
-        return row_reject(row, column, "which is too large") != CELL_BAD;
-    result->calls = NO_COUNT;
-    if (!row_text(row, calls).n)
-        return true;
-    const CellState counted = row_count(row, calls, &result->calls);
+        result->time = 0;
+    }
+    return state != CELL_BAD;
+}
+
+ALWAYS_INLINE bool read_time(const Row *row, int column, Result *result)
+{
+    static const uint32_t billionths[] = {1000000000, 100000000, 10000000, 1000000,
+                                          100000,     10000,     1000,     100};
+    uint64_t digits;
+    unsigned places;
+    if (column == NO_COLUMN || !read_short(row, column, &digits, &places) ||
+        !row_reads_plainly(row, (Decimal){digits, -(int32_t)places}))
+        return read_odd_time(row, column, result);
+    const uint64_t time = digits * billionths[places];
+    result->time = time;
+    return true;
+}
+
+static bool read_calls(const Row *row, int column, Result *result)
+{
+    const CellState state = row_count(row, column, &result->calls);
     const double most = fmax((double)result->time,
                              fmax(1, fmax((double)result->work.flops, (double)result->work.bytes)));
-    if (counted == CELL_FILLED && (double)result->calls * most > 1e33)
-        return row_reject(row, calls, "which is too large") != CELL_BAD;
-    result->calls = counted == CELL_FILLED ? result->calls : NO_COUNT;
-    return counted != CELL_BAD;
+    if (state == CELL_FILLED && (double)result->calls * most > 1e33)
+        return row_reject(row, column, "which is too large") != CELL_BAD;
+    result->calls = state == CELL_FILLED ? result->calls : NO_COUNT;
+    return state != CELL_BAD;
 }
 
 double result_us(const Result *result)
@@ -273,8 +289,8 @@ static bool check_rate(const Limits *limits, const ResultColumns *columns, const
     return state != CELL_BAD;
 }
 
-bool result_read(ResultReader *reader, const Limits *limits, const ResultColumns *columns,
-                 const Row *row, Result *result)
+ALWAYS_INLINE bool read_result(ResultReader *reader, const Limits *limits,
+                               const ResultColumns *columns, const Row *row, Result *result)
 {
     result->faults = 0;
     result->finer_us = 0;
@@ -287,14 +303,26 @@ bool result_read(ResultReader *reader, const Limits *limits, const ResultColumns
         return true;
     if (!read_problem(reader, columns, row, result))
         return false;
-    result->work = work_count(result->routine, result->type, &result->problem);
-    if (!read_time(columns, row, result))
+    work_count_into(result->routine, result->type, &result->problem, &result->work);
+    result->calls = NO_COUNT;
+    const int calls = columns->at[RESULT_CALLS];
+    if (!read_time(row, columns->at[RESULT_TIME_US], result) ||
+        (row_text(row, calls).n && !read_calls(row, calls, result)))
         return false;
     if (!columns->has_claims && limits->peak_gflops + limits->peak_gbps <= 0)
         return true;
     return check_error(limits, columns, row, result) &&
            check_rate(limits, columns, row, COUNT_FLOPS, result) &&
            check_rate(limits, columns, row, COUNT_BYTES, result);
+}
+
+bool results_read(ResultReader *reader, const Limits *limits, const ResultColumns *columns,
+                  const Row *rows, size_t count, Result *results)
+{
+    for (size_t i = 0; i < count; i++)
+        if (!read_result(reader, limits, columns, &rows[i], &results[i]))
+            return false;
+    return true;
 }
 
 double result_bound_us(ResultReader *reader, const Limits *limits, const ResultColumns *columns,

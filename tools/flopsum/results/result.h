@@ -53,21 +53,31 @@ typedef struct {
     bool aggregate;
 } Result;
 
-/* Remembers what recent names stood for. Start from {0}; free `scratch`. */
-enum { NAME_SLOTS = 128 };
+/* What the name of a routine or a type stands for. */
 typedef struct {
-    uint64_t words[3];
-    const void *meaning, *sparse_meaning;
-} NameSlot;
+    uint64_t start; /* its first bytes */
+    size_t size;
+    const Routine *routine, *sparse_routine;
+    const ElementType *type;
+    char name[24];
+} Meaning;
 
+/* The names met lately. The slot past the end holds one that is not kept. */
+enum { GLOSSARY_SLOTS = 512 };
 typedef struct {
-    NameSlot routines[NAME_SLOTS], types[NAME_SLOTS];
+    Meaning slots[GLOSSARY_SLOTS + 1];
+    size_t count;
+} Glossary;
+
+/* Start from {0}, and free `scratch`. */
+typedef struct {
+    Glossary glossary;
     Buf scratch;
 } ResultReader;
 
 /* Reports a cell that cannot be read. */
-bool result_read(ResultReader *reader, const Limits *limits, const ResultColumns *columns,
-                 const Row *row, Result *result);
+bool results_read(ResultReader *reader, const Limits *limits, const ResultColumns *columns,
+                  const Row *rows, size_t count, Result *results);
 
 /* The best figure for the time of one call; 0 if not timed. */
 double result_us(const Result *result);

@@ -166,43 +166,45 @@ static void limit_cases(const ResultsPlan *plan, ResultsTally *tally)
         cases_free(&tally->cases);
 }
 
-static inline bool add_result(const ResultsPlan *plan, ResultsTally *tally, const Row *row,
-                              uint32_t id)
+static bool add_result(const ResultsPlan *plan, ResultsTally *tally, const Row *row,
+                       const Result *result, uint32_t id)
 {
     const ResultsBinding *binding = row->header->binding;
-    Result result;
-    if (!result_read(&tally->reader, &plan->limits, &binding->columns, row, &result))
-        return false;
-    if (result.aggregate) {
+    if (result->aggregate) {
         tally->aggregates++;
         return true;
     }
     const double bound_us =
         limits_have_roofline(&plan->limits)
-            ? result_bound_us(&tally->reader, &plan->limits, &binding->columns, row, &result)
+            ? result_bound_us(&tally->reader, &plan->limits, &binding->columns, row, result)
             : 0;
     if (!tally->cases_dropped &&
-        !cases_add(&tally->cases, &binding->cases, row, &result, bound_us, tally->case_use))
+        !cases_add(&tally->cases, &binding->cases, row, result, bound_us, tally->case_use))
         return false;
-    const Work work = result.work;
-    if (result.faults || !result.time || (work.flops | work.bytes) < 0 || result.calls >= 0 ||
+    const Work *work = &result->work;
+    if (result->faults || !result->time || (work->flops | work->bytes) < 0 || result->calls >= 0 ||
         bound_us > 0)
-        return add_odd_result(plan, tally, row, &result, id, bound_us);
+        return add_odd_result(plan, tally, row, result, id, bound_us);
     return add_totals(groups_totals(&tally->groups, id),
-                      &(ResultTotals){work.flops, work.bytes, result.time, 1, true, true});
+                      &(ResultTotals){work->flops, work->bytes, result->time, 1, true, true});
 }
 
-bool results_add(Plan *results_plan, Tally *results, const Row *rows, size_t count)
+bool results_add(Plan *results_plan, Tally *results_tally, const Row *rows, size_t count)
 {
     const ResultsPlan *plan = results_plan;
-    ResultsTally *tally = results;
+    ResultsTally *tally = results_tally;
     const ResultsBinding *binding = rows->header->binding;
     const bool summary = rows->header->kind == TABLE_RESULT_SUMMARY;
     uint32_t ids[ROW_BATCH];
+    Result results[ROW_BATCH];
+    /* Reading the rows gives their groups' totals time to arrive in the cache. */
     groups_of_rows(&tally->groups, binding->key, rows, count, ids);
+    if (!summary &&
+        !results_read(&tally->reader, &plan->limits, &binding->columns, rows, count, results))
+        return false;
     for (size_t i = 0; i < count; i++)
         if (!(summary ? add_summary_row(tally, &rows[i], ids[i])
-                      : add_result(plan, tally, &rows[i], ids[i])))
+                      : add_result(plan, tally, &rows[i], &results[i], ids[i])))
             return false;
     limit_cases(plan, tally);
     return true;
