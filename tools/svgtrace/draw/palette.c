@@ -1,0 +1,160 @@
+#include "tools/svgtrace/draw/palette.h"
+
+#include <math.h>
+
+/* The colours of MAGMA's tracer: red panels, purple level 1, orange level 2, green and blue
+ * level 3, magenta and sky transfers, grey overhead. */
+static const struct {
+    Colour colour;
+    const char *classes;
+} classes[] = {
+    {0x666666, "init destroy"},
+    {0xcc0000, "getrf"},
+    {0x8b0000, "geqrf"},
+    {0xcd5c5c, "potrf"},
+    {0x4b0082, "axpy"},
+    {0x6700b3, "dot"},
+    {0x9300ff, "max"},
+    {0xbe66ff, "norm"},
+    {0xd297fc, "scal"},
+    {0x946bb3, "sum"},
+    {0xffd700, "gemv"},
+    {0xdaa520, "ger"},
+    {0xffc966, "symv hemv"},
+    {0xffa500, "syr her"},
+    {0xff8000, "trmv"},
+    {0xcc6600, "trsv"},
+    {0x1f6600, "gemm larfb"},
+    {0x2f9902, "gemm2 larfb2"},
+    {0x3ecc00, "gemm3"},
+    {0x0040ff, "symm hemm"},
+    {0x4169e1, "syrk herk"},
+    {0x809fff, "syr2k her2k"},
+    {0x3f3f00, "trmm"},
+    {0x666600, "trmm2"},
+    {0x7f7f00, "trsm"},
+    {0x9ea000, "trsm2"},
+    {0x9c51ff, "copy"},
+    {0xfc99ff, "get"},
+    {0xfb66ff, "get2"},
+    {0xc952cc, "get3"},
+    {0x973d99, "getsync sync"},
+    {0x66d9ff, "set"},
+    {0x00bfff, "set2"},
+    {0x0099cc, "set3"},
+    {0x007399, "setsync"},
+    {0x333333, "formT larft"},
+    {0x555555, "normalize"},
+    {0x777777, "rhs"},
+    {0x999999, "symmetrize"},
+    {0xbbbbbb, "transpose"},
+    {0xcccccc, "permute"},
+    /* Tags that MAGMA uses without giving them a colour, and three of our own. */
+    {0xe0559a, "comm"},
+    {0x5f9e3f, "gemm_up"},
+    {0xb5503c, "ungqr"},
+    {0xe89a8c, "larfg"},
+    {0xb0a89c, "pivot"},
+    {0x8a8f98, "laset"},
+    {0xd5d9df, "idle"},
+    {0xc3d4e6, "python"},
+    {NEUTRAL_GREY, "other"},
+};
+
+bool magma_colour(Str class, Colour *colour)
+{
+    for (size_t i = 0; i < COUNT_OF(classes) && class.n <= strlen("symmetrize"); i++) {
+        if (str_among(class, classes[i].classes)) {
+            *colour = classes[i].colour;
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Oklab, in which distance is close to perceived difference. `a` runs from green to red. */
+typedef struct {
+    double lightness, a, b;
+} Lab;
+
+static double linear_channel(Colour colour, int shift)
+{
+    const double value = (colour >> shift & 0xff) / 255.0;
+    return value <= 0.04045 ? value / 12.92 : pow((value + 0.055) / 1.055, 2.4);
+}
+
+static Lab lab_of(Colour colour)
+{
+    const double r = linear_channel(colour, 16), g = linear_channel(colour, 8),
+                 b = linear_channel(colour, 0);
+    const double l = cbrt(0.41222 * r + 0.53633 * g + 0.05145 * b);
+    const double m = cbrt(0.21190 * r + 0.68070 * g + 0.10740 * b);
+    const double s = cbrt(0.08830 * r + 0.28172 * g + 0.62998 * b);
+    return (Lab){0.21045 * l + 0.79362 * m - 0.00407 * s, 1.97800 * l - 2.42859 * m + 0.45059 * s,
+                 0.02590 * l + 0.78277 * m - 0.80868 * s};
+}
+
+static Colour encoded_channel(double linear)
+{
+    const double value = fmin(fmax(linear, 0), 1);
+    return (Colour)lround(
+        255 * (value <= 0.0031308 ? 12.92 * value : 1.055 * pow(value, 1 / 2.4) - 0.055));
+}
+
+static Colour colour_of(Lab lab)
+{
+    const double l = pow(lab.lightness + 0.39634 * lab.a + 0.21580 * lab.b, 3);
+    const double m = pow(lab.lightness - 0.10556 * lab.a - 0.06385 * lab.b, 3);
+    const double s = pow(lab.lightness - 0.08948 * lab.a - 1.29149 * lab.b, 3);
+    return encoded_channel(4.07674 * l - 3.30771 * m + 0.23097 * s) << 16 |
+           encoded_channel(-1.26844 * l + 2.60976 * m - 0.34132 * s) << 8 |
+           encoded_channel(-0.00420 * l - 0.70342 * m + 1.70761 * s);
+}
+
+/* Red against green counts for little, because many readers do not see it. */
+static double difference(Lab x, Lab y)
+{
+    return hypot(hypot(x.lightness - y.lightness, 0.4 * (x.a - y.a)), x.b - y.b);
+}
+
+/* The next number in [0, 1). */
+static double next_fraction(uint64_t *state)
+{
+    *state = *state * 6364136223846793005U + 1442695040888963407U;
+    return (double)(*state >> 40) / (1 << 24);
+}
+
+Colour colour_for_name(Str name, const Colour *taken, size_t count)
+{
+    enum { TRIES = 24, MOST_TAKEN = 64 };
+    const double far_enough = 0.075;
+    Lab others[MOST_TAKEN];
+    count = count < MOST_TAKEN ? count : MOST_TAKEN;
+    for (size_t i = 0; i < count; i++)
+        others[i] = lab_of(taken[i]);
+    /* A hash of its own, so that no change elsewhere repaints users' pictures. */
+    uint64_t state = 14695981039346656037U;
+    for (size_t i = 0; i < name.n; i++)
+        state = (state ^ (unsigned char)name.p[i]) * 1099511628211U;
+    Lab best = {0};
+    double best_gap = -1;
+    for (size_t try = 0; try < TRIES && best_gap < far_enough; try++) {
+        const double hue = 2 * M_PI * next_fraction(&state);
+        const double chroma = 0.06 + 0.07 * next_fraction(&state);
+        const Lab candidate = {0.56 + 0.3 * next_fraction(&state), chroma * cos(hue),
+                               chroma * sin(hue)};
+        double gap = far_enough;
+        for (size_t i = 0; i < count; i++)
+            gap = fmin(gap, difference(candidate, others[i]));
+        if (gap > best_gap) {
+            best = candidate;
+            best_gap = gap;
+        }
+    }
+    return colour_of(best);
+}
+
+Colour ink_on(Colour background)
+{
+    return lab_of(background).lightness > 0.62 ? INK : PAPER;
+}

@@ -1,0 +1,16 @@
+/* The tables that become charts: loops, results, counters, and what flopsum makes of them. */
+#include "lib/table.h"
+#include "tools/svgtrace/formats/all.h"
+#include "tools/svgtrace/job.h"
+
+static bool recognise(Input *input)
+{
+    return table_peek_kind(input) != TABLE_UNKNOWN;
+}
+
+static bool read_table(Input *input, void *job)
+{
+    return plot_read(&((Job *)job)->plot, input);
+}
+
+const Format table_format = {"table", recognise, read_table};

@@ -1,0 +1,141 @@
+/* svgtrace: draws a profiler's trace as a timeline, and flopkit's tables as charts. */
+#include "lib/spans.h"
+#include "tools/svgtrace/formats/all.h"
+#include "tools/svgtrace/job.h"
+#include "tools/svgtrace/syntax/times.h"
+
+enum { LEAST_WIDTH = 400, MOST_WIDTH = 20000 };
+
+static void set_time(const Option *option, const char *value)
+{
+    const Str text = str_trim(str_of(value));
+    size_t digits = text.n;
+    while (digits && (is_letter(text.p[digits - 1]) || text.p[digits - 1] & 0x80))
+        digits--;
+    const int places = digits == text.n ? 9 : unit_places(str_from(text, digits));
+    int64_t *ns = option->target;
+    if (places < 0 || !time_parse(str_trim(str_head(text, digits)), places, ns) || *ns < 0)
+        die("--%s takes a time after the first event, such as 1.5s, 20ms or 300us, not '%s'",
+            option->name, value);
+}
+
+static void set_width(const Option *option, const char *value)
+{
+    set_count(option, value);
+    const int64_t width = *(const int64_t *)option->target;
+    if (width < LEAST_WIDTH || width > MOST_WIDTH)
+        die("--width takes %d to %d pixels, not %s", LEAST_WIDTH, MOST_WIDTH, value);
+}
+
+static void set_chart(const Option *option, const char *value)
+{
+    option_choice(option->name, value, CHART_NAMES);
+    set_text(option, value);
+}
+
+static void set_lanes(const Option *option, const char *value)
+{
+    Pattern **lanes = option->target;
+    if (*lanes)
+        die("give --lanes once; join several patterns with |");
+    *lanes = pattern_compile(value, "--lanes");
+}
+
+static void set_class(const Option *option, const char *value)
+{
+    class_rules_add(option->target, value);
+}
+
+static void set_stylesheet(const Option *option, const char *value)
+{
+    Input input;
+    const bool ok = input_open(&input, value) && stylesheet_read(option->target, &input);
+    input_close(&input);
+    if (!ok)
+        die_reported();
+}
+
+static void set_unit(const Option *option, const char *value)
+{
+    option_choice(option->name, value, "s|ms|us|ns");
+    *(int *)option->target = time_unit_places(str_of(value));
+}
+
+static void parse(Settings *settings, int argc, char **argv)
+{
+    const Option options[] = {
+        {"chart", 0, "NAME", set_chart, &settings->chart,
+         "timeline, loops, speedup, results, roofline, counters,\n"
+         "comparison, trend, timers or classes (default: by input)"},
+        {"title", 0, "TEXT", set_text, &settings->title, "the picture's title"},
+        {"width", 0, "PIXELS", set_width, &settings->width,
+         "the picture's width (timeline 1200, charts 900)"},
+        {"from", 0, "TIME", set_time, &settings->from_ns,
+         "start this long after the first event: 1.5s, 20ms, 300us"},
+        {"to", 0, "TIME", set_time, &settings->to_ns, "end this long after the first event"},
+        {"lanes", 0, "REGEX", set_lanes, &settings->lanes, "keep the lanes whose name matches"},
+        {"all", 0, NULL, set_flag, &settings->all,
+         "keep spans that are not work, such as idle states"},
+        {"class", 0, "REGEX=CLASS", set_class, &settings->rules,
+         "put matching names in a class (repeatable)"},
+        {"css", 0, "FILE", set_stylesheet, &settings->stylesheet,
+         "take class colours from a MAGMA stylesheet"},
+        {"time-unit", 0, "UNIT", set_unit, &settings->paje_places,
+         "of a pj_dump or StarVZ file: s, ms (default), us or ns"},
+        {"machine", 0, "FILE", set_text, &settings->machine,
+         "the output of 'kbench peak', for the roofline"},
+    };
+    const Command command = {
+        .name = "svgtrace",
+        .about = "Draws a profiler's trace as a timeline, and flopkit's tables as charts, in SVG.\n"
+                 "Reads Chrome JSON (PyTorch, rocprof, clang, CMake), the CSV of rocprof, nsys,\n"
+                 "nvprof, pj_dump and StarVZ, and the SVG of MAGMA and SLATE.",
+        .examples = "  svgtrace trace.json.gz -o trace.svg\n"
+                    "  svgtrace --lanes GPU --from 20ms --to 25ms trace.json.gz -o step.svg\n"
+                    "  svgtrace --format csv kernel_trace.csv | flopsum\n"
+                    "  csvnorm syr2.log | svgtrace -o syr2.svg\n"
+                    "  loopfilt loops.txt | svgtrace --chart speedup -o gain.svg\n",
+        .formats = "svg|" TABLE_FORMATS,
+        .takes = TAKES_ALL,
+        .options = options,
+        .option_count = COUNT_OF(options),
+    };
+    options_parse(&command, argc, argv, &settings->common);
+    const Common *common = &settings->common;
+    if (settings->to_ns != NO_TIME && (settings->to_ns <= settings->from_ns || !settings->to_ns))
+        die("--to must be later than --from");
+    if (wants_picture(settings) && (common->columns || common->sort || common->tag_count))
+        die("--columns, --sort and --tag shape a table: add --format csv");
+}
+
+static void run(const Settings *settings)
+{
+    Output *output = output_open(settings->common.output);
+    if (wants_picture(settings) && output_is_terminal(output))
+        die("SVG is not for a terminal: add -o FILE.svg, or --format table to list the events");
+    Job job = job_start(settings, output);
+    for (size_t i = 0; i < settings->common.file_count; i++) {
+        Input input;
+        if (input_open(&input, settings->common.files[i]))
+            job_read(&job, &input);
+        input_close(&input);
+    }
+    job_finish(&job);
+    output_close(output);
+}
+
+int main(int argc, char **argv)
+{
+    Settings settings = DEFAULT_SETTINGS;
+    parse(&settings, argc, argv);
+    if (settings.common.detect)
+        formats_detect(&svgtrace_formats, &settings.common);
+    else
+        run(&settings);
+    if (settings.lanes)
+        pattern_free(settings.lanes);
+    class_rules_free(&settings.rules);
+    stylesheet_free(&settings.stylesheet);
+    common_free(&settings.common);
+    return exit_status();
+}

@@ -1,0 +1,31 @@
+/* Settings: what the command line asks for. Its texts point into argv. */
+#ifndef SVGTRACE_SETTINGS_H
+#define SVGTRACE_SETTINGS_H
+
+#include "lib/options.h"
+#include "tools/svgtrace/draw/stylesheet.h"
+#include "tools/svgtrace/events/classify.h"
+
+enum { NO_TIME = -1 };
+
+typedef struct {
+    Common common;
+    const char *chart, *title, *machine; /* NULL if not given */
+    int64_t width;                       /* 0: the picture's own default */
+    bool all;
+    Pattern *lanes;         /* NULL: every lane */
+    int64_t from_ns, to_ns; /* after the first event, or NO_TIME */
+    int paje_places;        /* pj_dump's unit is 10^places ns; -1 if not given */
+    ClassRules rules;
+    Stylesheet stylesheet;
+} Settings;
+
+#define DEFAULT_SETTINGS \
+    ((Settings){.common.top = -1, .from_ns = NO_TIME, .to_ns = NO_TIME, .paje_places = -1})
+
+static inline bool wants_picture(const Settings *settings)
+{
+    return !settings->common.format || format_is(&settings->common, "svg");
+}
+
+#endif

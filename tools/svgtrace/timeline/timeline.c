@@ -1,0 +1,298 @@
+/* Lays the timeline out: which lanes and times, how tall each lane is, its names, axis and legend.
+ */
+#include "tools/svgtrace/draw/axis.h"
+#include "tools/svgtrace/timeline/scene.h"
+
+#include <math.h>
+
+enum {
+    DEFAULT_WIDTH = 1200,
+    LEGEND_CLASSES = 19,
+    BUSY_ROOM = 50,
+    NAMED_HEIGHT = 13,    /* the least that a lane's name needs */
+    NAMED_LANES = 256,    /* with more lanes, only some are named */
+    WANTED_HEIGHT = 1000, /* of all lanes; rows get thinner to stay within it */
+    MOST_ROWS = 12000,    /* in all lanes together */
+    BARS_BYTES = 1300000, /* at the default width, for up to NAMED_LANES */
+    DETAIL_BYTES = 550000,
+};
+
+static int by_name(const void *a, const void *b)
+{
+    const Lane *x = ((const Track *)a)->lane, *y = ((const Track *)b)->lane;
+    const int order = str_compare_natural(x->name, y->name);
+    return order ? order : (x > y) - (x < y);
+}
+
+static bool fail_no_lane(const Trace *trace)
+{
+    enum { LISTED = 12 };
+    Buf names = {0};
+    for (size_t i = 0; i < trace->lane_count && i < LISTED; i++)
+        buf_printf(&names, "%s%.*s", i ? ", " : "", STR_ARG(str_excerpt(trace->lanes[i].name)));
+    fail("nothing to draw: --lanes matches none of %s%s", buf_text(&names),
+         trace->lane_count > LISTED ? " and more" : "");
+    buf_free(&names);
+    return false;
+}
+
+static bool choose_lanes(Scene *scene, const Settings *settings)
+{
+    const Trace *trace = scene->trace;
+    Buf scratch = {0};
+    size_t matches = 0;
+    scene->tracks = allocate(trace->lane_count, sizeof *scene->tracks);
+    for (size_t i = 0; i < trace->lane_count; i++) {
+        Lane *lane = &trace->lanes[i];
+        if (settings->lanes && !pattern_matches(settings->lanes, lane->name, &scratch))
+            continue;
+        matches++;
+        scene->event_count += lane->count;
+        if (lane->count)
+            scene->tracks[scene->track_count++].lane = lane;
+    }
+    buf_free(&scratch);
+    if (!trace->lane_count)
+        return fail("nothing to draw: %s", trace->left_out ? "no span is work; --all keeps them all"
+                                                           : "there are no events");
+    if (!matches)
+        return fail_no_lane(trace);
+    if (!scene->track_count)
+        return fail("nothing to draw: --where, --from and --to leave no event");
+    if (scene->track_count > DRAWN_LANE_LIMIT)
+        return fail("%zu lanes are more than the limit of %d in a picture: pick some with --lanes",
+                    scene->track_count, DRAWN_LANE_LIMIT);
+    qsort(scene->tracks, scene->track_count, sizeof *scene->tracks, by_name);
+    scene->row_limit =
+        MOST_ROWS / scene->track_count < ROW_LIMIT ? MOST_ROWS / scene->track_count : ROW_LIMIT;
+    return true;
+}
+
+/* A side that the user left open ends where the chosen lanes do. */
+static bool choose_window(Scene *scene, const Settings *settings)
+{
+    int64_t first = INT64_MAX, last = INT64_MIN;
+    for (size_t i = 0; i < scene->track_count; i++) {
+        const Lane *lane = scene->tracks[i].lane;
+        first = lane->first_ns < first ? lane->first_ns : first;
+        last = lane->last_ns > last ? lane->last_ns : last;
+    }
+    Window *window = &scene->window;
+    *window = trace_window(scene->trace, settings->from_ns, settings->to_ns);
+    window->from_ns = settings->from_ns == NO_TIME ? first : window->from_ns;
+    window->to_ns = settings->to_ns == NO_TIME ? last : window->to_ns;
+    if (window->from_ns > last || window->to_ns < first)
+        return fail("nothing to draw between --from and --to: the events run from %s to %s",
+                    figure_duration((double)((Wide)first - window->origin_ns)).text,
+                    figure_duration((double)((Wide)last - window->origin_ns)).text);
+    if (window->from_ns == window->to_ns && window->to_ns < INT64_MAX)
+        window->to_ns++;
+    else if (window->from_ns == window->to_ns)
+        window->from_ns--;
+    return true;
+}
+
+/* Places the tracks with rows of at most `pitch` pixels, and returns their height. */
+static int place_tracks(Scene *scene, int top, int pitch)
+{
+    const int least = scene->track_count <= NAMED_LANES ? NAMED_HEIGHT + 1 : 2;
+    const int padding = pitch >= 20 ? 8 : pitch >= 10 ? 5 : least > 2 ? 3 : pitch > 3;
+    int y = top;
+    for (Track *track = scene->tracks; track < scene->tracks + scene->track_count; track++) {
+        const int rows = track->rows ? (int)track->rows : 1;
+        /* A deep stack gives up height first. */
+        const int wanted = rows == 1 ? pitch : rows <= 4 ? pitch * 3 / 4 : pitch * 14 / 24;
+        const int filling = (least - padding + rows - 1) / rows;
+        track->row_pitch = wanted > filling ? wanted : filling > 2 ? filling : 2;
+        track->bar_height = track->row_pitch - (rows > 1 && track->row_pitch > 4);
+        track->top = y;
+        track->height = (rows - 1) * track->row_pitch + track->bar_height + padding;
+        y += track->height;
+    }
+    return y - top;
+}
+
+static int lay_out(Scene *scene, const Svg *svg)
+{
+    double names = 0;
+    for (size_t i = 0; i < scene->track_count; i++)
+        names = fmax(names, text_px(scene->tracks[i].lane->name, BODY_TEXT));
+    scene->left = MARGIN + (int)ceil(fmin(names, svg->width / 4)) + 10;
+    scene->width = (int)svg->width - MARGIN - BUSY_ROOM - scene->left;
+    int pitch = 24, height;
+    while ((height = place_tracks(scene, (int)svg->y, pitch)) > WANTED_HEIGHT && pitch > 2)
+        pitch--;
+    return height;
+}
+
+static Figure busy_share(const Scene *scene, const Track *track)
+{
+    const double percent = 100 * (double)track->busy_ns / (double)scene_length(scene);
+    /* Only a lane that never rests shows 100. */
+    const bool full = track->busy_ns == scene_length(scene);
+    return figure_places(full ? 100 : fmin(percent, 99.9), full ? 0 : 1);
+}
+
+static void draw_lanes(const Scene *scene, Svg *svg)
+{
+    Buf *out = &svg->body, share = {0};
+    const Font name_font = {.size = BODY_TEXT,
+                            .colour = INK,
+                            .align = ALIGN_RIGHT,
+                            .room = scene->left - MARGIN - 9,
+                            .keep_end = true};
+    const Font share_font = {.size = SMALL_TEXT, .colour = SOFT_INK, .align = ALIGN_RIGHT};
+    const double right = svg->width - MARGIN;
+    double named_y = -INFINITY;
+    svg_text(out, right, svg->y - 7, share_font, STR("busy"));
+    for (const Track *track = scene->tracks; track < scene->tracks + scene->track_count; track++) {
+        const double y = track->top + fmin(track->height / 2.0, 16);
+        if (track->height > 6)
+            svg_rect(out, scene->left, track->top + 1, scene->width, track->height - 2, BAND_GREY,
+                     STR(""));
+        if (y - named_y < NAMED_HEIGHT)
+            continue;
+        named_y = y;
+        const Figure percent = busy_share(scene, track);
+        share.n = 0;
+        buf_printf(&share, "%s%%",
+                   track->busy_ns && str_is(figure_str(&percent), "0.0") ? "<0.1" : percent.text);
+        svg_text(out, scene->left - 8, y, name_font, track->lane->name);
+        svg_text(out, right, y, share_font, buf_str(&share));
+    }
+    buf_free(&share);
+}
+
+static void draw_axis(const Scene *scene, Svg *svg, int height)
+{
+    const double from = (double)((Wide)scene->window.from_ns - scene->window.origin_ns);
+    const double length = (double)scene_length(scene);
+    const TimeUnit unit = time_unit((from + length) / 2);
+    Axis axis;
+    Buf title = {0};
+    axis_make(&axis, SCALE_EXACT, from / unit.ns, (from + length) / unit.ns, scene->left,
+              scene->left + scene->width);
+    buf_printf(&title, "Time (%s)", unit.name);
+    buf_put(&svg->body, "<g class=\"axis\">\n");
+    axis_draw_grid(&svg->body, &axis, svg->y, svg->y + height + 2);
+    axis_draw_below(&svg->body, &axis, svg->y + height + 2, buf_str(&title));
+    buf_put(&svg->body, "</g>\n");
+    buf_free(&title);
+}
+
+static size_t legend_count(const Scene *scene, const Settings *settings)
+{
+    enum { MOST = 500, WHOLE_LEGEND = 60 };
+    const int64_t top = settings->common.top;
+    size_t named = 0;
+    Colour colour;
+    for (size_t i = 0; i < scene->ranked_count && i <= WHOLE_LEGEND; i++)
+        named += magma_colour(scene->trace->classes.keys[scene->ranked[i]], &colour);
+    /* A short tail, or a trace in MAGMA's own classes, is listed whole. */
+    const bool whole =
+        scene->ranked_count <= WHOLE_LEGEND && scene->ranked_count - named <= LEGEND_CLASSES + 1;
+    const size_t wanted = top >= 0 ? (size_t)(top < MOST ? top : MOST)
+                          : whole  ? WHOLE_LEGEND
+                                   : LEGEND_CLASSES;
+    return wanted < scene->ranked_count ? wanted : scene->ranked_count;
+}
+
+static void choose_colours(Scene *scene, const Settings *settings)
+{
+    Str *names = allocate(scene->ranked_count, sizeof *names);
+    for (size_t i = 0; i < scene->ranked_count; i++)
+        names[i] = scene->trace->classes.keys[scene->ranked[i]];
+    scene->colours = allocate(scene->ranked_count, sizeof *scene->colours);
+    stylesheet_paint(&settings->stylesheet, names, scene->ranked_count,
+                     legend_count(scene, settings), scene->colours);
+    free(names);
+}
+
+static void draw_legend(const Scene *scene, const Settings *settings, Svg *svg)
+{
+    const size_t shown = legend_count(scene, settings), hidden = scene->ranked_count - shown;
+    LegendEntry *entries = allocate(shown + 1, sizeof *entries);
+    Figure *times = allocate(shown + 1, sizeof *times);
+    for (size_t i = 0; i < shown; i++) {
+        times[i] = figure_duration((double)scene->classes[scene->ranked[i]].ns);
+        entries[i] = (LegendEntry){scene->trace->classes.keys[scene->ranked[i]],
+                                   figure_str(&times[i]), scene->colours[i], MARK_SWATCH};
+    }
+    Buf rest = {0};
+    Wide rest_ns = 0;
+    for (size_t i = shown; i < scene->ranked_count; i++)
+        rest_ns += scene->classes[scene->ranked[i]].ns;
+    times[shown] = figure_duration((double)rest_ns);
+    buf_printf(&rest, "%s more class%s", figure_brief((double)hidden).text,
+               hidden == 1 ? "" : "es");
+    entries[shown] = (LegendEntry){buf_str(&rest), figure_str(&times[shown]), PAPER, MARK_NONE};
+    svg_legend(svg, entries, shown + (hidden > 0));
+    buf_free(&rest);
+    free(times);
+    free(entries);
+}
+
+static void draw_heading(const Scene *scene, const Settings *settings, Svg *svg)
+{
+    const Trace *trace = scene->trace;
+    const char *slash = strrchr(trace->source, '/');
+    const bool named = trace->sources == 1 && strcmp(trace->source, "stdin") != 0;
+    const char *title = named ? (slash ? slash + 1 : trace->source) : "Timeline";
+    svg_start(svg, "timeline", settings->width ? (double)settings->width : DEFAULT_WIDTH,
+              str_of(settings->title ? settings->title : title));
+    Buf note = {0};
+    buf_printf(
+        &note, "%s event%s on %s lane%s over %s",
+        figure_grouped(figure_count(scene->event_count)).text, scene->event_count == 1 ? "" : "s",
+        figure_grouped(figure_count(scene->track_count)).text, scene->track_count == 1 ? "" : "s",
+        figure_duration((double)scene_length(scene)).text);
+    bool crowded = false;
+    for (size_t i = 0; i < scene->track_count; i++)
+        crowded |= scene->tracks[i].crowded;
+    if (crowded)
+        buf_printf(&note, "; spans deeper than %zu share a lane's last row", scene->row_limit);
+    svg_note(svg, buf_str(&note));
+    svg->y += 16;
+    buf_free(&note);
+}
+
+static void draw_scene(Scene *scene, const Settings *settings, Svg *svg)
+{
+    const Stylesheet *sheet = &settings->stylesheet;
+    choose_colours(scene, settings);
+    draw_heading(scene, settings, svg);
+    const int height = lay_out(scene, svg);
+    const double room =
+        fmax(svg->width / DEFAULT_WIDTH, 1) * fmax((double)scene->track_count / NAMED_LANES, 1);
+    draw_lanes(scene, svg);
+    draw_axis(scene, svg, height);
+    buf_put(&svg->body, "<g class=\"events\"");
+    if (sheet->outlined)
+        buf_printf(&svg->body, " stroke=\"#%06x\" stroke-width=\"%s\"", sheet->outline,
+                   figure_places(sheet->outline_width, 2).text);
+    buf_put(&svg->body, ">\n");
+    scene_paint(scene, (size_t)(BARS_BYTES * room), &svg->body);
+    buf_put(&svg->body, "</g>\n");
+    svg->y += height + AXIS_HEIGHT + 10;
+    draw_legend(scene, settings, svg);
+    scene_detail(scene, (size_t)(DETAIL_BYTES * room), &svg->body);
+}
+
+bool timeline_draw(Trace *trace, const Settings *settings, Svg *svg)
+{
+    Scene scene = {.trace = trace};
+    bool ok = choose_lanes(&scene, settings) && choose_window(&scene, settings);
+    if (ok) {
+        scene_stack(&scene);
+        ok = scene.event_count || fail("nothing to draw: no event lies between --from and --to");
+    }
+    if (ok)
+        draw_scene(&scene, settings, svg);
+    free(scene.tracks);
+    free(scene.kinds);
+    free(scene.classes);
+    free(scene.ranked);
+    free(scene.ranks);
+    free(scene.colours);
+    return ok;
+}
