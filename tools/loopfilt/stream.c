@@ -52,7 +52,7 @@ static void set_columns(Stream *stream, const Binding *binding)
     Buf preferred = {0};
     buf_printf(&preferred,
                "run,loop_id,function,file,line_first,coverage_pct,%s," RUNNING_SPEEDUP
-               ",time_s,advice,level,vec_ratio_pct",
+               ",advice,time_s,level,vec_ratio_pct",
                gain ? gain->saved : "");
     writer_prefer(stream->writer, buf_text(&preferred));
     writer_columns(stream->writer, names);

@@ -266,7 +266,7 @@ static void show_hottest(const Section *section)
     const RunDetail *detail = section->run->detail;
     Grid grid = {0};
     Buf place = {0};
-    grid_columns(&grid, "hottest loop,function,at,coverage_pct,time_s,advice,app_speedup");
+    grid_columns(&grid, "hottest loop,function,at,coverage_pct,advice,app_speedup,time_s");
     for (const HotLoop *loop = detail->hot; loop < detail->hot + detail->hot_count; loop++) {
         Str texts[HOT_TEXTS];
         hot_texts(section, loop, texts);
@@ -276,9 +276,9 @@ static void show_hottest(const Section *section)
         grid_shortened(&grid, texts[HOT_FUNCTION]);
         grid_text(&grid, buf_str(&place));
         grid_figure(&grid, figure_places(loop->coverage_pct, 2));
-        grid_figure(&grid, figure_places(loop->time_s, 2));
         grid_text(&grid, texts[HOT_ADVICE]);
         grid_figure(&grid, figure_places(hot_speedup(section, loop), 4));
+        grid_figure(&grid, figure_places(loop->time_s, 2));
     }
     report_table(section->report, &grid);
     buf_free(&place);
