@@ -17,6 +17,7 @@ typedef struct {
     const char *isa;           /* at first --isa, or NULL; the back end sets what it uses */
     const char *library;       /* at first --lib, or NULL */
     int device_number;         /* --device */
+    const PeakSizes *peaks;    /* a device sets it */
     void *state;
 } Contender;
 
@@ -45,7 +46,8 @@ struct Backend {
     const char *(*refusal)(const Contender *contender, const Case *c);
     /* Optional. The host memory that prepare() and run() will take. */
     double (*host_bytes)(const Case *c);
-    /* Optional. The bytes that a device has free; the operands must fit. */
+    /* Both or neither. What prepare() will take of a device's memory, and what that has free. */
+    double (*device_bytes)(const Contender *contender, const Case *c);
     double (*device_room)(const Contender *contender);
 
     /* Converts and uploads; its time is setup_us. False if memory runs out; release() follows
@@ -58,13 +60,15 @@ struct Backend {
     /* Optional, for a device. Copies the output operand from the host, and back to it. */
     void (*upload)(Session *session);
     void (*fetch)(Session *session);
+    /* Optional. Empties a device's caches, for --cold. */
+    void (*evict)(const Contender *contender);
     /* Optional, for a device's own clock. stop() waits, and gives the seconds since start(). The
      * runs between them may be of several sessions. */
     void (*start)(const Contender *contender);
     double (*stop)(const Contender *contender);
 };
 
-extern const Backend simd_backend, ref_backend, blas_backend;
+extern const Backend simd_backend, ref_backend, blas_backend, cuda_backend, cublas_backend;
 
 /* Ends with NULL. The first is the default. */
 extern const Backend *const backends[];

@@ -1,7 +1,6 @@
 #include "tools/kbench/cases.h"
 
 #include "lib/blocks.h"
-#include "lib/machine.h"
 #include "lib/memory.h"
 #include "lib/message.h"
 
@@ -123,20 +122,22 @@ static size_t level_footprint(Level level, size_t threads)
     return cache_bytes[level == LEVEL_L1 ? 1 : 2] * threads / 2;
 }
 
-static bool size_peak(Case *c)
+static bool size_peak(Case *c, const PeakSizes *device)
 {
     enum { FMAS_PER_THREAD = 1 << 24, BYTES_PER_THREAD = 64 << 20, GRAIN = 256 };
     const size_t threads = (size_t)c->value[P_THREADS];
     if (c->benchmark->kernel == PEAK_FMA) {
-        c->value[P_N] = (double)threads * FMAS_PER_THREAD;
+        c->value[P_N] = (double)(device ? device->fmas : threads * FMAS_PER_THREAD);
         return true;
     }
-    const size_t bytes = level_footprint((Level)c->value[P_LEVEL], threads);
+    const Level level = (Level)c->value[P_LEVEL];
+    const size_t bytes = device ? device->footprint[level] : level_footprint(level, threads);
+    const size_t traffic = device ? device->traffic : threads * BYTES_PER_THREAD;
     const size_t vectors = c->benchmark->kernel == PEAK_COPY ? 2 : 1, grain = GRAIN * threads;
     const size_t n = bytes / vectors / element_bytes(case_precision(c)) / grain * grain;
     c->value[P_N] = (double)n;
     /* An odd count of sweeps leaves a result that differs from the input. */
-    c->value[P_BATCH] = n ? (double)(threads * BYTES_PER_THREAD / bytes | 1) : 0;
+    c->value[P_BATCH] = n ? (double)(traffic / bytes | 1) : 0;
     return n > 0;
 }
 
@@ -173,7 +174,7 @@ static bool add_case(Cases *cases, Case c)
         c.value[P_M] = c.matrix ? (double)c.matrix->csr.rows : points;
         c.value[P_N] = c.matrix ? (double)c.matrix->csr.columns : points;
     }
-    if (c.benchmark->traits & PEAK && !size_peak(&c))
+    if (c.benchmark->traits & PEAK && !size_peak(&c, cases->peaks))
         return true;
     if (!settle_leading_dimensions(&c))
         return false;

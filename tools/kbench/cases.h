@@ -2,7 +2,7 @@
 #ifndef TOOLS_KBENCH_CASES_H
 #define TOOLS_KBENCH_CASES_H
 
-#include "lib/work.h"
+#include "lib/machine.h"
 #include "tools/kbench/benchmarks.h"
 #include "tools/kbench/matrix.h"
 
@@ -14,10 +14,18 @@ typedef struct {
     uint64_t line;
 } Case;
 
+/* How much work the peak loops need to fill a device. */
+typedef struct {
+    size_t fmas;
+    size_t footprint[LEVELS]; /* in bytes; 0 for a level that is not measured */
+    size_t traffic;           /* the bytes that a call's sweeps add up to */
+} PeakSizes;
+
 /* Start from {0}. It owns its array. */
 typedef struct {
     Case *each;
     size_t count, capacity;
+    const PeakSizes *peaks; /* NULL for the host's */
 } Cases;
 
 /* With no parameter set. */

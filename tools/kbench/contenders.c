@@ -20,7 +20,7 @@ static void add(Contenders *contenders, const Settings *settings, const Backend 
     RESERVE(contenders->each, contenders->capacity, contenders->count + 1);
     Contender *contender = &contenders->each[contenders->count++];
     *contender = (Contender){backend, backend->name,         cpu_model(), settings->isa,
-                             library, (int)settings->device, NULL};
+                             library, (int)settings->device, NULL,        NULL};
     backend->open(contender);
     /* Two builds of one library must not be taken for repeats of each other. */
     for (const Contender *other = contenders->each; library && other < contender; other++)
@@ -58,6 +58,14 @@ void contenders_close(Contenders *contenders)
     interner_free(&contenders->said);
 }
 
+const PeakSizes *contenders_peaks(const Contenders *contenders)
+{
+    for (size_t i = 0; i < contenders->count; i++)
+        if (!contenders->each[i].peaks)
+            return NULL;
+    return contenders->each->peaks;
+}
+
 size_t contenders_enter(Contenders *contenders, const Case *c, Measurement *entered)
 {
     size_t count = 0;
@@ -65,6 +73,9 @@ size_t contenders_enter(Contenders *contenders, const Case *c, Measurement *ente
         const Contender *contender = &contenders->each[i];
         const Backend *backend = contender->backend;
         const char *refusal = backend->refusal ? backend->refusal(contender, c) : NULL;
+        if (!refusal && c->benchmark->traits & PEAK && contender->peaks &&
+            !contenders_peaks(contenders))
+            refusal = "needs other sizes than the host; run it apart";
         if (!refusal) {
             entered[count++] = (Measurement){.contender = contender};
             continue;
@@ -96,7 +107,7 @@ bool contenders_have_room(const Measurement *entered, size_t count, const Case *
         const Contender *contender = entered[i].contender;
         const Backend *backend = contender->backend;
         on_host += backend->host_bytes ? sets * backend->host_bytes(c) : 0;
-        on_device += backend->device_room ? sets * operands_bytes(c) : 0;
+        on_device += backend->device_room ? sets * backend->device_bytes(contender, c) : 0;
         if (backend->device_room &&
             !fits(on_device, backend->device_room(contender), contender->device, why))
             return false;

@@ -16,6 +16,9 @@ typedef struct {
 Contenders contenders_open(const Settings *settings);
 void contenders_close(Contenders *contenders);
 
+/* A device's sizes if every contender is one, else NULL: a peak case has one size for all. */
+const PeakSizes *contenders_peaks(const Contenders *contenders);
+
 /* Starts a measurement for each that can run the case, says once why others cannot, and returns how
  * many can. `entered` has room for all. */
 size_t contenders_enter(Contenders *contenders, const Case *c, Measurement *entered);

@@ -154,7 +154,7 @@ int main(int argc, char **argv)
     detect_caches();
     Contenders contenders = contenders_open(&settings);
     Matrix *matrices = NULL;
-    Cases cases = {0};
+    Cases cases = {.peaks = contenders_peaks(&contenders)};
     if (settings.functions)
         sweep_functions(&settings, &matrices, &cases);
     size_t skipped = settings.replay ? replay_read(&settings, &matrices, &cases) : 0;

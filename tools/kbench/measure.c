@@ -63,13 +63,15 @@ static void restore_output(Session *session, int threads)
         session->contender->backend->upload(session);
 }
 
-static void evict(const Contest *contest, const Backend *next)
+static void evict(const Contest *contest, const Contender *next)
 {
     const size_t bytes = evictor_bytes(contest->of);
 #pragma omp parallel for num_threads(contest->sets->call.threads)
     for (size_t i = 0; i < bytes; i += 64)
         contest->evictor[i] = (unsigned char)i;
-    if (next->own_threads)
+    if (next->backend->evict)
+        next->backend->evict(next);
+    if (next->backend->own_threads)
         let_threads_sleep(contest);
 }
 
@@ -104,7 +106,7 @@ static double take_sample(const Contest *contest, const Entrant *entrant, size_t
         for (size_t set = 0; consumes && set < now; set++)
             restore_output(&entrant->sessions[set], 1); /* wakes no thread that would spin */
         if (contest->evictor)
-            evict(contest, entrant->backend);
+            evict(contest, entrant->measurement->contender);
         seconds += time_calls(contest, entrant, now);
     }
     return seconds / (double)calls;

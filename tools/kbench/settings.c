@@ -68,7 +68,7 @@ static const Option options[] = {
     LIST("level", 0, P_LEVEL, "peak: L1, L2, L3 or memory (all)"),
     {"replay", 0, NULL, set_flag, &given.replay,
      "run the cases in each FILE: a results table, or\nthe shapes from flopsum --by m,n,k"},
-    {"backend", 0, "LIST", set_text, &given.backends, "simd (default), ref or blas"},
+    {"backend", 0, "LIST", set_text, &given.backends, "simd (default), ref, blas, cuda or cublas"},
     {"lib", 0, "PATH", set_list, &given.libraries, "a BLAS to run beside simd; repeatable"},
     LIST("threads", 0, P_THREADS, "(OMP_NUM_THREADS, or the CPUs allowed, up to 8)"),
     {"isa", 0, "NAME", set_text, &given.isa, "avx512, avx2, baseline, sve or neon (the best here)"},
@@ -84,7 +84,7 @@ static const Option options[] = {
     {"log_function_name", 0, NULL, set_flag, &given.log_function_name,
      "print the function in --format hipblas"},
     {"log_datatype", 0, NULL, set_flag, &given.log_datatype, "print the types in --format hipblas"},
-    {"device", 0, "N", set_count, &given.device, NULL},
+    {"device", 0, "N", set_count, &given.device, "the GPU for cuda and cublas (0)"},
 
     /* The rest of hipblas-bench's options. Those that are ignored mean nothing to these functions.
      */

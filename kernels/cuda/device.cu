@@ -1,0 +1,197 @@
+#include "kernels/cuda/device.cuh"
+
+#include <cmath>
+#include <cstdio>
+#include <cstring>
+
+Device device;
+
+static void die_in(const char *call, const char *reason)
+{
+    device.host.die("on the GPU, %.*s failed: %s", int(strcspn(call, "(")), call, reason);
+}
+
+void check(cudaError_t status, const char *call)
+{
+    if (status != cudaSuccess)
+        die_in(call, cudaGetErrorString(status));
+}
+
+void check(cublasStatus_t status, const char *call)
+{
+    if (status != CUBLAS_STATUS_SUCCESS)
+        die_in(call, cublasGetStatusString(status));
+}
+
+void check(cusparseStatus_t status, const char *call)
+{
+    if (status != CUSPARSE_STATUS_SUCCESS)
+        die_in(call, cusparseGetErrorString(status));
+}
+
+static void select_device(int number)
+{
+    const auto die = device.host.die;
+    int driver, count = 0;
+    CHECK(cudaDriverGetVersion(&driver));
+    const cudaError_t status = cudaGetDeviceCount(&count);
+    if (!driver || status == cudaErrorStubLibrary)
+        die("no NVIDIA driver is installed here; run on a node with a GPU");
+    if (status == cudaErrorInsufficientDriver)
+        die("the NVIDIA driver is for CUDA %d.%d, too old for a plug-in built with %d.%d; "
+            "run make cuda with an older toolkit",
+            driver / 1000, driver % 1000 / 10, CUDART_VERSION / 1000, CUDART_VERSION % 1000 / 10);
+    if (status == cudaErrorNoDevice)
+        die("no CUDA device is visible; ask the scheduler for a GPU, and see CUDA_VISIBLE_DEVICES");
+    check(status, "cudaGetDeviceCount");
+    if (number >= count)
+        die("there is no CUDA device %d; --device takes 0 to %d here", number, count - 1);
+    CHECK(cudaSetDevice(number));
+}
+
+/* Never launched: it shows which build of the kernels the driver would run. */
+static __global__ void sample_kernel()
+{
+}
+
+static void check_build(const cudaDeviceProp &card)
+{
+    if (card.major < 8)
+        device.host.die("%s has compute capability %d.%d, and the plug-in needs 8.0 or more",
+                        card.name, card.major, card.minor);
+    cudaFuncAttributes build;
+    const cudaError_t status = cudaFuncGetAttributes(&build, sample_kernel);
+    if (status == cudaErrorNoKernelImageForDevice || status == cudaErrorInvalidDeviceFunction ||
+        status == cudaErrorUnsupportedPtxVersion)
+        device.host.die("the plug-in has no code for %s; run make cuda CUDA_ARCHS=%d%d", card.name,
+                        card.major, card.minor);
+    check(status, "cudaFuncGetAttributes");
+    /* Code built for an older card has no wait in await_previous_grid(), whatever it runs on. */
+    device.overlaps_launches = build.ptxVersion >= 90;
+}
+
+static void open_libraries()
+{
+    int version;
+    CHECK(cublasCreate(&device.blas));
+    CHECK(cublasSetStream(device.blas, device.queue));
+    CHECK(cublasGetVersion(device.blas, &version));
+    snprintf(device.facts.vendor_library, sizeof device.facts.vendor_library, "cuBLAS %d.%d.%d",
+             version / 10000, version / 100 % 100, version % 100);
+    CHECK(cusparseCreate(&device.sparse));
+    CHECK(cusparseSetStream(device.sparse, device.queue));
+}
+
+void device_open(const GpuHost *host, int number)
+{
+    device.host = *host;
+    select_device(number);
+    cudaDeviceProp card;
+    CHECK(cudaGetDeviceProperties(&card, number));
+    check_build(card);
+    GpuFacts &facts = device.facts;
+    snprintf(facts.name, sizeof facts.name, "%s", card.name);
+    snprintf(facts.isa, sizeof facts.isa, "sm_%d%d", card.major, card.minor);
+    facts.l2_bytes = size_t(card.l2CacheSize);
+    device.multiprocessors = unsigned(card.multiProcessorCount);
+    CHECK(cudaStreamCreateWithFlags(&device.queue, cudaStreamNonBlocking));
+    open_libraries();
+}
+
+void device_close()
+{
+    device_wait();
+    CHECK(cusparseDestroy(device.sparse));
+    CHECK(cublasDestroy(device.blas));
+    CHECK(cudaStreamDestroy(device.queue));
+}
+
+void *device_allocate(size_t bytes)
+{
+    void *memory = nullptr;
+    if (bytes)
+        CHECK(cudaMalloc(&memory, bytes));
+    return memory;
+}
+
+void device_deallocate(void *memory)
+{
+    if (!memory)
+        return;
+    device_wait();
+    CHECK(cudaFree(memory));
+}
+
+static void copy_and_wait(void *to, const void *from, size_t bytes, cudaMemcpyKind direction)
+{
+    if (bytes)
+        CHECK(cudaMemcpyAsync(to, from, bytes, direction, device.queue));
+    device_wait();
+}
+
+void device_upload(void *to, const void *from, size_t bytes)
+{
+    copy_and_wait(to, from, bytes, cudaMemcpyHostToDevice);
+}
+
+void device_fetch(void *to, const void *from, size_t bytes)
+{
+    copy_and_wait(to, from, bytes, cudaMemcpyDeviceToHost);
+}
+
+void device_wait()
+{
+    CHECK(cudaStreamSynchronize(device.queue));
+}
+
+Event::Event(unsigned flags)
+{
+    CHECK(cudaEventCreateWithFlags(&event, flags));
+}
+
+Event::~Event()
+{
+    CHECK(cudaEventDestroy(event));
+}
+
+void Event::record(cudaStream_t stream)
+{
+    CHECK(cudaEventRecord(event, stream));
+}
+
+void Event::hold_up(cudaStream_t stream) const
+{
+    CHECK(cudaStreamWaitEvent(stream, event, 0));
+}
+
+void Event::wait() const
+{
+    CHECK(cudaEventSynchronize(event));
+}
+
+double Event::seconds_since(const Event &earlier) const
+{
+    float milliseconds;
+    wait();
+    CHECK(cudaEventElapsedTime(&milliseconds, earlier.event, event));
+    return milliseconds * 1e-3;
+}
+
+int fastest_way(int ways, const std::function<void(int)> &queue_work)
+{
+    constexpr int TRIALS = 3, CALLS = 2; /* the first trial also loads the library's kernels */
+    Event start, end;
+    double least_s = INFINITY;
+    int fastest = 0;
+    for (int trial = 0; trial < TRIALS; trial++)
+        for (int way = 0; way < ways; way++) {
+            start.record(device.queue);
+            for (int call = 0; call < CALLS; call++)
+                queue_work(way);
+            end.record(device.queue);
+            const double seconds = end.seconds_since(start);
+            fastest = seconds < least_s ? way : fastest;
+            least_s = std::min(least_s, seconds);
+        }
+    return fastest;
+}

@@ -1,0 +1,165 @@
+/* A stack of small multiplies. Every entry brings new blocks of a and b, so memory is the limit.
+ *
+ * A warp takes an even share of the stack. It loads both blocks straight into the tensor cores'
+ * registers, all loads before any use, and keeps its sum there until the block of c changes. Shares
+ * may split a run of entries, so sums reach c by atomic adds. Both precisions multiply in double.
+ */
+#include "kernels/cuda/plans.cuh"
+#include "kernels/cuda/threads.cuh"
+
+namespace
+{
+
+constexpr unsigned THREADS = 128, WARPS = THREADS / WARP;
+constexpr int SIDE = 8, STEP = 4; /* of warp_multiply_add() */
+constexpr int MOST_FRAGMENTS = GPU_SMM_TILE / SIDE;
+
+template <class Real> struct Stack {
+    const StackEntry *entries;
+    unsigned count, share; /* entries in all, and for one warp */
+    int m, n, k;
+    unsigned tiles_down, tiles; /* of one block of c; adjacent warps take one each */
+    const Real *a, *b;
+    Real *c;
+};
+
+/* A warp's DOWN by ACROSS fragments of a block of c. */
+template <class Real, int DOWN, int ACROSS> struct Tile {
+    /* The steps along k that are loaded at once: all of them, for a cube. */
+    static constexpr int STEPS = (DOWN > ACROSS ? DOWN : ACROSS) * SIDE / STEP;
+
+    int top, left;
+    double sum[DOWN][ACROSS][2];
+
+    __device__ void add_product(const Stack<Real> &s, StackEntry entry, int first)
+    {
+        const int lane = threadIdx.x % WARP, depth = first + lane % STEP;
+        const int row = top + lane / STEP, column = left + lane / STEP;
+        const Real *a = s.a + size_t(entry.a) * (s.m * s.k) + (depth * s.m + row);
+        const Real *b = s.b + size_t(entry.b) * (s.k * s.n) + (column * s.k + depth);
+        Real of_a[STEPS][DOWN] = {}, of_b[STEPS][ACROSS] = {};
+        UNROLLED
+        for (int p = 0; p < STEPS; p++) {
+            const bool within = depth + p * STEP < s.k;
+            UNROLLED
+            for (int i = 0; i < DOWN; i++)
+                if (within && row + i * SIDE < s.m)
+                    of_a[p][i] = load_with_line(a + p * STEP * s.m + i * SIDE);
+            UNROLLED
+            for (int j = 0; j < ACROSS; j++)
+                if (within && column + j * SIDE < s.n)
+                    of_b[p][j] = load_with_line(b + j * SIDE * s.k + p * STEP);
+        }
+        UNROLLED
+        for (int p = 0; p < STEPS; p++) {
+            if (first + p * STEP >= s.k)
+                break;
+            UNROLLED
+            for (int f = 0; f < DOWN * ACROSS; f++)
+                warp_multiply_add(of_a[p][f % DOWN], of_b[p][f / DOWN], sum[f % DOWN][f / DOWN]);
+        }
+    }
+
+    __device__ void flush(const Stack<Real> &s, int32_t block)
+    {
+        const int lane = threadIdx.x % WARP;
+        const int row = top + lane / STEP, column = left + lane % STEP * 2;
+        Real *c = s.c + size_t(block) * (s.m * s.n) + (column * s.m + row);
+        UNROLLED
+        for (int j = 0; j < 2 * ACROSS; j++) {
+            const int right = j / 2 * SIDE + j % 2;
+            UNROLLED
+            for (int i = 0; i < DOWN; i++) {
+                if (row + i * SIDE < s.m && column + right < s.n)
+                    atomicAdd(c + right * s.m + i * SIDE, Real(sum[i][j / 2][j % 2]));
+                sum[i][j / 2][j % 2] = 0;
+            }
+        }
+    }
+};
+
+template <class Real, int DOWN, int ACROSS>
+__global__ void __launch_bounds__(THREADS) smm_kernel(Stack<Real> s)
+{
+    await_previous_grid();
+    const unsigned warp = blockIdx.x * WARPS + threadIdx.x / WARP, place = warp % s.tiles;
+    const unsigned first = warp / s.tiles * s.share, end = min(first + s.share, s.count);
+    if (first >= end)
+        return;
+    Tile<Real, DOWN, ACROSS> tile = {
+        int(place % s.tiles_down) * GPU_SMM_TILE, int(place / s.tiles_down) * GPU_SMM_TILE, {}};
+    StackEntry next = s.entries[first];
+    NOT_UNROLLED
+    for (unsigned e = first; e < end; e++) {
+        const StackEntry entry = next;
+        next = s.entries[min(e + 1, end - 1)];
+        NOT_UNROLLED
+        for (int depth = 0; depth < s.k; depth += tile.STEPS * STEP)
+            tile.add_product(s, entry, depth);
+        if (e + 1 == end || next.c != entry.c)
+            tile.flush(s, entry.c);
+    }
+}
+
+template <class Real> using SmmKernel = void (*)(Stack<Real>);
+
+template <class Real, int DOWN> SmmKernel<Real> kernel_across(size_t across)
+{
+    const SmmKernel<Real> kernels[MOST_FRAGMENTS] = {
+        smm_kernel<Real, DOWN, 1>, smm_kernel<Real, DOWN, 2>, smm_kernel<Real, DOWN, 3>,
+        smm_kernel<Real, DOWN, 4>};
+    return kernels[across - 1];
+}
+
+/* The generic kernel is the largest, with one warp for each tile. */
+template <class Real> SmmKernel<Real> kernel_for(const Call &call)
+{
+    if (!gpu_smm_is_tuned(&call))
+        return kernel_across<Real, MOST_FRAGMENTS>(MOST_FRAGMENTS);
+    SmmKernel<Real> (*const rows[MOST_FRAGMENTS])(size_t) = {
+        kernel_across<Real, 1>, kernel_across<Real, 2>, kernel_across<Real, 3>,
+        kernel_across<Real, 4>};
+    return rows[divide_up(call.m, SIDE) - 1](divide_up(call.n, SIDE));
+}
+
+template <class Real> class SmmPlan : public GpuPlan
+{
+  public:
+    explicit SmmPlan(const Call &call) : kernel(kernel_for<Real>(call))
+    {
+        entries.assign(call.stack, call.batch);
+        const size_t down = divide_up(call.m, GPU_SMM_TILE);
+        const size_t tiles = down * divide_up(call.n, GPU_SMM_TILE);
+        const size_t shares = std::max<size_t>(resident_blocks(kernel, THREADS) * WARPS / tiles, 1);
+        const size_t share = divide_up(call.batch, shares);
+        blocks = unsigned(divide_up(divide_up(call.batch, share) * tiles, WARPS));
+        stack = {.entries = entries.data(),
+                 .count = unsigned(call.batch),
+                 .share = unsigned(share),
+                 .m = int(call.m),
+                 .n = int(call.n),
+                 .k = int(call.k),
+                 .tiles_down = unsigned(down),
+                 .tiles = unsigned(tiles),
+                 .a = static_cast<Real *>(call.a),
+                 .b = static_cast<Real *>(call.b),
+                 .c = static_cast<Real *>(call.c)};
+    }
+    void run(const Call &) override
+    {
+        launch(kernel, blocks, THREADS, stack);
+    }
+
+  private:
+    const SmmKernel<Real> kernel;
+    DeviceArray<StackEntry> entries;
+    Stack<Real> stack;
+    unsigned blocks;
+};
+
+} // namespace
+
+GpuPlan *plan_smm(GpuRoutine routine, const Call &call)
+{
+    return new_plan<SmmPlan>(routine, call);
+}

@@ -1,0 +1,132 @@
+/* syr2 reads and writes its triangle once, in tiles. A thread has eight columns in flight.
+ *
+ * A row of the grid takes a strip of columns from the left and its mirror from the right. Together
+ * they are about n high, so hardly any block falls outside the triangle. */
+#include "kernels/cuda/plans.cuh"
+#include "kernels/cuda/threads.cuh"
+
+namespace
+{
+
+constexpr unsigned THREADS_DOWN = 64, THREADS = 128, COLUMNS = 8;
+constexpr unsigned STRIP = THREADS / THREADS_DOWN * COLUMNS;
+
+template <class Real> struct Syr2 {
+    unsigned n, strips;
+    bool upper;
+    Real alpha;
+    Vector<Real> x, y;
+    Real *a;
+    size_t lda;
+};
+
+struct Range {
+    unsigned first, count;
+};
+
+/* The tiles of a strip that touch the triangle. */
+template <class Real>
+__device__ Range tiles_of(const Syr2<Real> &s, unsigned strip, unsigned height)
+{
+    const unsigned diagonal = strip * STRIP / height, last = (s.n - 1) / height;
+    return s.upper ? Range{0, diagonal + 1} : Range{diagonal, last - diagonal + 1};
+}
+
+/* The rows of a column that lie in the triangle; none for a column past the last. */
+template <class Real> __device__ Range rows_of(const Syr2<Real> &s, unsigned column)
+{
+    return column >= s.n ? Range{0, 0}
+           : s.upper     ? Range{0, column + 1}
+                         : Range{column, s.n - column};
+}
+
+__device__ bool holds(Range range, unsigned i)
+{
+    return i - range.first < range.count;
+}
+
+/* One pack of rows in each of COLUMNS columns. A pack on the diagonal is loaded whole, but only
+ * its elements in the triangle are stored. */
+template <int WIDTH, class Real>
+__device__ void update_columns(const Syr2<Real> &s, unsigned row, unsigned column)
+{
+    using Rows = Pack<Real, WIDTH>;
+    Real *const corner = s.a + column * s.lda + row;
+    Rows a[COLUMNS] = {}, x, y;
+    UNROLLED
+    for (unsigned c = 0; c < COLUMNS; c++)
+        if (holds(rows_of(s, column + c), s.upper ? row : row + WIDTH - 1))
+            a[c] = load_past_l1(reinterpret_cast<Rows *>(corner + c * s.lda));
+    UNROLLED
+    for (int e = 0; e < WIDTH; e++) {
+        x.at[e] = s.alpha * s.x[row + e];
+        y.at[e] = s.alpha * s.y[row + e];
+    }
+    UNROLLED
+    for (unsigned c = 0; c < COLUMNS; c++) {
+        const unsigned j = min(column + c, s.n - 1);
+        const Real x_j = s.x[j], y_j = s.y[j];
+        UNROLLED
+        for (int e = 0; e < WIDTH; e++)
+            a[c].at[e] = a[c].at[e] + x.at[e] * y_j + y.at[e] * x_j;
+    }
+    UNROLLED
+    for (unsigned c = 0; c < COLUMNS; c++) {
+        const Range rows = rows_of(s, column + c);
+        Real *const to = corner + c * s.lda;
+        if (holds(rows, s.upper ? row + WIDTH - 1 : row)) {
+            *reinterpret_cast<Rows *>(to) = a[c];
+            continue;
+        }
+        UNROLLED
+        for (int e = 0; e < WIDTH; e++)
+            if (holds(rows, row + e))
+                to[e] = a[c].at[e];
+    }
+}
+
+template <int WIDTH, class Real>
+__global__ void __launch_bounds__(THREADS) syr2_kernel(Syr2<Real> s)
+{
+    constexpr unsigned HEIGHT = THREADS_DOWN * WIDTH;
+    static_assert(HEIGHT % STRIP == 0, "the diagonal crosses a strip within one tile");
+    await_previous_grid();
+    unsigned strip = blockIdx.y, tile = blockIdx.x;
+    Range tiles = tiles_of(s, strip, HEIGHT);
+    if (tile >= tiles.count) {
+        tile -= tiles.count;
+        strip = s.strips - 1 - strip;
+        tiles = tiles_of(s, strip, HEIGHT);
+        if (strip == blockIdx.y || tile >= tiles.count)
+            return;
+    }
+    const unsigned row = (tiles.first + tile) * HEIGHT + threadIdx.x % THREADS_DOWN * WIDTH;
+    const unsigned column = strip * STRIP + threadIdx.x / THREADS_DOWN * COLUMNS;
+    if (row < s.n && column < s.n)
+        update_columns<WIDTH>(s, row, column);
+}
+
+template <class Real> struct Syr2Plan : GpuPlan {
+    void run(const Call &call) override
+    {
+        const Syr2<Real> s = {unsigned(call.n),
+                              unsigned(divide_up(call.n, STRIP)),
+                              call.upper,
+                              Real(call.alpha),
+                              Vector<Real>(call.x, call.n, call.incx),
+                              Vector<Real>(call.y, call.n, call.incy),
+                              static_cast<Real *>(call.a),
+                              call.lda};
+        const bool wide = call.n % WIDEST<Real> == 0 && call.lda % WIDEST<Real> == 0;
+        const size_t tiles_down = divide_up(call.n, THREADS_DOWN * (wide ? WIDEST<Real> : 1));
+        const dim3 blocks(unsigned(tiles_down + 2), unsigned(divide_up(s.strips, 2)));
+        launch(wide ? syr2_kernel<WIDEST<Real>, Real> : syr2_kernel<1, Real>, blocks, THREADS, s);
+    }
+};
+
+} // namespace
+
+GpuPlan *plan_syr2(GpuRoutine routine, const Call &)
+{
+    return new_plan<Syr2Plan>(routine);
+}
