@@ -11,7 +11,7 @@ enum {
     WINDOW_ROWS = 512, /* their sums stay in L1 between the strips and the bundles */
     BUNDLE_ROWS = 4,
     LONGEST_PIECE = 64, /* longer rows are cut, which bounds the padding */
-    SPARSE_AHEAD_BYTES = 2048,
+    SPARSE_AHEAD_BYTES = 4096,
 };
 
 /* Compressed rows that are written in order. */

@@ -45,6 +45,19 @@ static void sweep_functions(const Settings *settings, Matrix **matrices, Cases *
     } while (rest.n);
 }
 
+/* Returns how many rows were skipped. */
+static size_t replay_files(const Settings *settings, Matrix **matrices, Cases *cases)
+{
+    size_t skipped = 0;
+    for (size_t i = 0; i < settings->common.file_count; i++) {
+        Input input;
+        if (input_open(&input, settings->common.files[i]))
+            skipped += replay_read(settings, &input, matrices, cases);
+        input_close(&input);
+    }
+    return skipped;
+}
+
 static bool matrix_suits(const Case *c, Buf *why)
 {
     const Matrix *matrix = c->matrix;
@@ -157,7 +170,7 @@ int main(int argc, char **argv)
     Cases cases = {.peaks = contenders_peaks(&contenders)};
     if (settings.functions)
         sweep_functions(&settings, &matrices, &cases);
-    size_t skipped = settings.replay ? replay_read(&settings, &matrices, &cases) : 0;
+    size_t skipped = settings.replay ? replay_files(&settings, &matrices, &cases) : 0;
     skipped += screen(&settings, &contenders, &cases);
     if (skipped && !cases.count && exit_status() == STATUS_OK)
         fail("nothing is left to run");

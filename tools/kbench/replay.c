@@ -22,11 +22,10 @@ typedef struct {
     const Settings *settings;
     Matrix **matrices;
     Cases *cases;
-    const char *source;
     Wanted wanted[COLUMNS];
     Interner seen, reasons;
     Skipped *skipped; /* for each of `reasons` */
-    size_t skipped_capacity, skipped_rows;
+    size_t skipped_capacity;
     Buf scratch, reason;
 } Replay;
 
@@ -82,14 +81,13 @@ static PRINTF_LIKE(3) bool skip(Replay *replay, const Row *row, const char *form
     if (id == known)
         replay->skipped[id] = (Skipped){row->line, 0};
     replay->skipped[id].rows++;
-    replay->skipped_rows++;
     return true;
 }
 
 static bool is_picked(const Settings *settings, const Benchmark *benchmark)
 {
-    for (Str rest = str_of(settings->functions ? settings->functions : ""); rest.n;)
-        if (benchmark && benchmark_is_named(benchmark, str_trim(str_cut(&rest, ','))))
+    for (Str rest = str_of(settings->functions ? settings->functions : ""); benchmark && rest.n;)
+        if (benchmark_is_named(benchmark, str_trim(str_cut(&rest, ','))))
             return true;
     return !settings->functions;
 }
@@ -103,15 +101,26 @@ static const Benchmark *find_benchmark(Str name)
     return NULL;
 }
 
+static bool is_size(ParameterId id)
+{
+    return id >= P_M && id <= P_K;
+}
+
+static bool is_replaced(const Replay *replay, ParameterId id)
+{
+    const Values *lists = replay->settings->lists;
+    return lists[id].count || (is_size(id) && lists[P_SIZE].count);
+}
+
 static bool add_once(Replay *replay, const Row *row, Case *c)
 {
     for (ParameterId id = 0; id < PARAMETERS; id++)
-        if (replay->settings->lists[id].count || !benchmark_takes(c->benchmark, id))
+        if (is_replaced(replay, id) || !benchmark_takes(c->benchmark, id))
             c->value[id] = NAN;
     const size_t known = replay->seen.count;
     if (intern(&replay->seen, (Str){(const char *)c, offsetof(Case, source)}) < known)
         return skip(replay, row, "the same case as an earlier row");
-    c->source = replay->source;
+    c->source = row->header->source;
     c->line = row->line;
     return cases_sweep(replay->cases, c, replay->settings->lists);
 }
@@ -130,13 +139,10 @@ static bool read_parameter(Replay *replay, const Row *row, ParameterId id, doubl
 /* The column that keeps the row from being a case, or NULL. */
 static const char *unusable_column(const Replay *replay, const Case *c)
 {
-    const Values *lists = replay->settings->lists;
-    for (ParameterId id = 0; id < PARAMETERS; id++) {
-        const bool needed = id >= P_M && id <= P_K && !lists[P_SIZE].count;
-        if (benchmark_takes(c->benchmark, id) && !lists[id].count &&
-            (isnan(c->value[id]) ? needed : !parameter_allows(id, c->value[id])))
+    for (ParameterId id = 0; id < PARAMETERS; id++)
+        if (benchmark_takes(c->benchmark, id) && !is_replaced(replay, id) &&
+            (isnan(c->value[id]) ? is_size(id) : !parameter_allows(id, c->value[id])))
             return parameters[id].column;
-    }
     return NULL;
 }
 
@@ -162,8 +168,7 @@ static bool read_result(Replay *replay, const Row *row)
     if (!c.benchmark)
         return skip(replay, row, "kbench has no %.*s", STR_ARG(function));
     const Str type = str_excerpt(cell(replay, row, P_TYPE));
-    if (!parameter_parse(P_TYPE, type, &c.value[P_TYPE]) &&
-        (type.n || !replay->settings->lists[P_TYPE].count))
+    if (!parameter_parse(P_TYPE, type, &c.value[P_TYPE]) && !is_replaced(replay, P_TYPE))
         return type.n ? skip(replay, row, "the type is %.*s, not f32_r or f64_r", STR_ARG(type))
                       : skip(replay, row, "no type; give one with -r");
     for (ParameterId id = P_TYPE + 1; id < PARAMETERS; id++)
@@ -218,20 +223,10 @@ static bool read_table(Input *input, void *job)
 {
     static const TableReader reader = {
         .bind = bind, .binding_size = COLUMNS * sizeof(Place), .rows = read_rows, .in_order = true};
-    Replay *replay = job;
-    replay->source = input->name;
-    const bool ok = table_read(input, &reader, replay);
-    for (size_t id = 0; id < replay->reasons.count; id++) {
-        const Skipped *skipped = &replay->skipped[id];
-        warn_at(input->name, skipped->first_line, "skipped %" PRIu64 " row%s: %.*s", skipped->rows,
-                skipped->rows > 1 ? "s" : "", STR_ARG(replay->reasons.keys[id]));
-    }
-    interner_free(&replay->reasons);
-    replay->reasons = (Interner){0};
-    return ok;
+    return table_read(input, &reader, job);
 }
 
-size_t replay_read(const Settings *settings, Matrix **matrices, Cases *cases)
+size_t replay_read(const Settings *settings, Input *input, Matrix **matrices, Cases *cases)
 {
     static const Format table = {"table", recognise, read_table}, *const each[] = {&table};
     static const Formats formats = {
@@ -242,11 +237,18 @@ size_t replay_read(const Settings *settings, Matrix **matrices, Cases *cases)
     replay.wanted[C_FUNCTION].name = STR("function");
     replay.wanted[C_MATRIX].name = STR("matrix");
     replay.wanted[C_STACK].name = STR("avg_stack_size");
-    for (size_t i = 0; i < settings->common.file_count; i++)
-        formats_read_path(&formats, settings->common.files[i], &replay);
+    formats_read(&formats, input, &replay);
+    size_t rows = 0;
+    for (size_t id = 0; id < replay.reasons.count; id++) {
+        const Skipped *skipped = &replay.skipped[id];
+        warn_at(input->name, skipped->first_line, "skipped %" PRIu64 " row%s: %.*s", skipped->rows,
+                skipped->rows > 1 ? "s" : "", STR_ARG(replay.reasons.keys[id]));
+        rows += skipped->rows;
+    }
+    interner_free(&replay.reasons);
     interner_free(&replay.seen);
     free(replay.skipped);
     buf_free(&replay.scratch);
     buf_free(&replay.reason);
-    return replay.skipped_rows;
+    return rows;
 }

@@ -4,8 +4,9 @@
 
 #include "tools/kbench/settings.h"
 
-/* Adds each distinct case in the settings' files, says which rows it skipped, and returns how many.
- * Lists on the command line replace a row's values, and -f picks rows. Reports bad input. */
-size_t replay_read(const Settings *settings, Matrix **matrices, Cases *cases);
+/* Adds each distinct case in the input, says which rows it skipped, and returns how many. Lists on
+ * the command line replace a row's values, and -f picks rows. Reports bad input. The cases keep the
+ * input's name. */
+size_t replay_read(const Settings *settings, Input *input, Matrix **matrices, Cases *cases);
 
 #endif

@@ -124,12 +124,28 @@ def irregular_matrices(work: Path) -> str:
     return arguments
 
 
-def sparse(bench: Bench, function: str, target: float) -> None:
+GRIDS = "--grid 32,45,64,97,128"
+
+
+def sparse(bench: Bench, function: str) -> list[Case]:
+    """Judges the irregular matrices, and returns the grids."""
     contest = f"-f {function} --backend simd,ref,hypre,mkl-sparse"
-    cases = bench.contest(f"{contest} --grid 32,45,64,97,128", "gflops", ["mkl_rt"])
-    bench.judge_worst(function, cases, target)
     cases = bench.contest(contest + irregular_matrices(bench.build / "bench"), "gflops", ["mkl_rt"])
     bench.judge_worst(f"{function}, irregular", cases, 1)
+    return bench.contest(f"{contest} {GRIDS}", "gflops", ["mkl_rt"])
+
+
+def spmv(bench: Bench) -> None:
+    bench.judge_worst("spmv", sparse(bench, "spmv"), 1.4)
+
+
+def relax(bench: Bench) -> None:
+    """hypre has no threads, so with several of ours it runs straight afterwards, on its one."""
+    cases = sparse(bench, "relax")
+    hypre = [case.rows["hypre"] for case in cases if "hypre" in case.rows]
+    hypre = hypre or bench.rows(f"-f relax --backend hypre --threads 1 {GRIDS}")
+    ratios = [float(row["time_us"]) / float(case.ours["time_us"]) for row, case in zip(hypre, cases)]
+    bench.judge("relax, worst ratio to hypre", min(ratios), 2)
 
 
 def smm(bench: Bench) -> None:
@@ -166,8 +182,8 @@ def dense(bench: Bench) -> None:
 GROUPS: dict[str, Callable[[Bench], None]] = {
     "syr2": syr2,
     "syr2-large": syr2_large,
-    "relax": lambda bench: sparse(bench, "relax", 2),
-    "spmv": lambda bench: sparse(bench, "spmv", 1.4),
+    "relax": relax,
+    "spmv": spmv,
     "smm": smm,
     "vectors": vectors,
     "streams": streams,

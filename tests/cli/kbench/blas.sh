@@ -1,0 +1,31 @@
+# shellcheck shell=bash
+# shellcheck source=tests/cli/kbench/quick.bash
+source "$ROOT/tests/cli/kbench/quick.bash"
+
+# A BLAS with one routine, which adds ERROR to the last element.
+cat >axpy.c <<'C'
+void daxpy_(int *n, double *alpha, double *x, int *incx, double *y, int *incy)
+{
+    for (int i = 0; i < *n; i++)
+        y[i * *incy] += *alpha * x[i * *incx] + (i == *n - 1 ? ERROR : 0);
+}
+void bli_thread_set_num_threads(long threads) {}
+C
+cc -shared -fPIC -DERROR=0 -o right.so axpy.c
+cc -shared -fPIC -DERROR=1e-9 -o wrong.so axpy.c
+
+prints 'simd,ok, blis,ok,./right.so' 'cells impl,status,library -f axpy -r d --incx 2 --lib ./right.so --threads 2'
+prints 'blis' 'cells impl -f axpy -r d --backend blas --lib ./right.so'
+fails 1 'blis gave a wrong result' 'quick -f axpy -r d --lib ./wrong.so'
+fails 1 'simd,ok blis,ok ./wrong.so,failed' 'cells impl,status -f axpy -r d --lib ./right.so --lib ./wrong.so'
+shows 'skipped dot: blis does not have this function' 'quick -f dot --lib ./right.so 2>&1'
+fails 2 'nothing is left to run' 'quick -f spmv --backend blas --lib ./right.so'
+fails 2 'name a BLAS' 'quick -f dot --lib ./absent.so'
+fails 2 'not a BLAS' 'quick -f dot --lib libm.so.6'
+
+# The system's own, where it has one.
+if quick -f dot --backend blas &>/dev/null; then
+    prints 'ok' 'quick -f axpy,dot,scal,copy,gemv,syr2,gemm,potrf,smm -r s,d -m 5 -n 7 -k 3 --stack 20 \
+        --uplo U,L --transposeA N,T --transposeB N,T --incx 2,-1 --beta 2 --backend blas --columns status |
+        tail -n +2 | sort -u'
+fi
