@@ -30,10 +30,13 @@ const Target targets[] = {
     {0},
 };
 #elif defined __aarch64__
+extern const Kernel neon_f32[], neon_f64[];
+
+#ifdef BUILT_SVE
 #include <sys/prctl.h>
 
 extern const Kernel sve512_f32[], sve512_f64[], sve256_f32[], sve256_f64[];
-extern const Kernel sve128_f32[], sve128_f64[], neon_f32[], neon_f64[];
+extern const Kernel sve128_f32[], sve128_f64[];
 
 /* A build for one width gives wrong results at any other. */
 static bool has_sve(int bits)
@@ -56,11 +59,14 @@ static bool has_sve128(void)
 {
     return has_sve(128);
 }
+#endif
 
 const Target targets[] = {
+#ifdef BUILT_SVE
     {"sve512", has_sve512, {sve512_f32, sve512_f64}},
     {"sve256", has_sve256, {sve256_f32, sve256_f64}},
     {"sve128", has_sve128, {sve128_f32, sve128_f64}},
+#endif
     {"neon", always, {neon_f32, neon_f64}},
     {0},
 };

@@ -9,7 +9,7 @@
 
 #include <math.h>
 
-enum { POTRF_BLOCK = 192 };
+enum { POTRF_BLOCK = 192, BLOCK_REALS = POTRF_BLOCK * POTRF_BLOCK };
 _Static_assert(POTRF_BLOCK % TILE_ROWS == 0 && TILE_ROWS % TILE_COLUMNS == 0, "whole panels");
 
 static size_t block_side(const Call *call, size_t i)
@@ -19,7 +19,7 @@ static size_t block_side(const Call *call, size_t i)
 
 static real *packed_block(const Call *call, size_t i, size_t j)
 {
-    return (real *)call->plan + (i * (i + 1) / 2 + j) * POTRF_BLOCK * POTRF_BLOCK;
+    return (real *)call->plan + (i * (i + 1) / 2 + j) * BLOCK_REALS;
 }
 
 static View block_view(const Call *call, size_t i, size_t j)
@@ -30,7 +30,7 @@ static View block_view(const Call *call, size_t i, size_t j)
 static bool potrf_prepare(Call *call)
 {
     const size_t blocks = divide_up(call->n, POTRF_BLOCK);
-    return plan_workspace(call, blocks * (blocks + 1) / 2 * POTRF_BLOCK * POTRF_BLOCK);
+    return plan_workspace(call, blocks * (blocks + 1) / 2 * BLOCK_REALS);
 }
 
 /* Row i of a packed block: its elements are TILE_ROWS apart. */
@@ -137,14 +137,16 @@ static void potrf(const Call *call)
     for (size_t j = 0; j < blocks; j++)
         for (size_t i = j; i < blocks; i++) {
             /* The first element of a packed block stands for the block. */
+            __attribute__((unused)) const real *row_i = packed_block(call, i, 0),
+                                               *row_j = packed_block(call, j, 0);
             for (size_t k = 0; k < j; k++) {
-#pragma omp task depend(in                                                      \
-                        : *packed_block(call, i, k), *packed_block(call, j, k)) \
-    depend(inout                                                                \
-           : *packed_block(call, i, j))
+#pragma omp task depend(in                                                \
+                        : row_i[k * BLOCK_REALS], row_j[k * BLOCK_REALS]) \
+    depend(inout                                                          \
+           : row_i[j * BLOCK_REALS])
                 update_block(call, i, j, k);
             }
-#pragma omp task depend(in : *packed_block(call, j, j)) depend(inout : *packed_block(call, i, j))
+#pragma omp task depend(in : row_j[j * BLOCK_REALS]) depend(inout : row_i[j * BLOCK_REALS])
             factor_block(call, i, j);
         }
 }

@@ -2,7 +2,9 @@
 # dispatch.c lists the same targets.
 MACHINE := $(firstword $(subst -, ,$(shell $(CC) -dumpmachine 2>/dev/null)))
 kernel_targets_x86_64 := avx512 avx2 baseline
-kernel_targets_aarch64 := sve512 sve256 sve128 neon
+# SVE needs gcc 10 or clang 12.
+kernel_targets_aarch64 = $(shell $(CC) -march=armv8.2-a+sve -msve-vector-bits=256 -include arm_sve.h \
+    -dM -E - </dev/null 2>/dev/null | grep -w __ARM_FEATURE_SVE_BITS >/dev/null && echo sve512 sve256 sve128) neon
 KERNEL_TARGETS := $(or $(kernel_targets_$(MACHINE)),baseline)
 
 target_flags_avx512 := -mavx512f -mavx512vl -mavx512dq -mbmi2 -mfma -mprefer-vector-width=512
@@ -25,6 +27,8 @@ $(TARGET_OBJECTS): $(OBJ)/kernels/%.o: kernels/target.c | $(BUILD)/have-build
 $(REFERENCE_OBJECTS): $(OBJ)/kernels/%.o: kernels/reference.c | $(BUILD)/have-build
 	$(call say,CC,'$< ($*)')
 	$(Q)mkdir -p $(@D) && $(COMPILE) $(call real_bits,$*) -o $@ $<
+
+$(OBJ)/kernels/dispatch.o: ALL_CPPFLAGS += $(if $(filter sve%,$(KERNEL_TARGETS)),-DBUILT_SVE)
 
 $(OBJ)/kbench.a: $(TARGET_OBJECTS) $(REFERENCE_OBJECTS) \
     $(patsubst %,$(OBJ)/kernels/%.o,dispatch memory team)

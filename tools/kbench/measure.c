@@ -2,6 +2,7 @@
 
 #include "lib/memory.h"
 #include "lib/message.h"
+#include "lib/quantile.h"
 #include "tools/kbench/host.h"
 #include "tools/kbench/verify.h"
 
@@ -169,17 +170,6 @@ static void change_over(const Contest *contest, const Entrant *last, const Entra
         take_sample(contest, next, (size_t)ceil(SAMPLE_S / fmax(measurement->median_s, 1e-7)));
 }
 
-static int compare_doubles(const void *a, const void *b)
-{
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
-double quantile(const double *sorted, size_t count, double share)
-{
-    const double at = share * (double)(count - 1), below = sorted[(size_t)at];
-    return below + (sorted[(size_t)ceil(at)] - below) * (at - floor(at));
-}
-
 static void take_turns(const Contest *contest, const Entrant *entrants, size_t count)
 {
     const size_t samples = (size_t)contest->timing->samples;
@@ -197,12 +187,10 @@ static void take_turns(const Contest *contest, const Entrant *entrants, size_t c
     for (size_t i = 0; i < count; i++) {
         Measurement *measurement = entrants[i].measurement;
         double *seconds = entrants[i].seconds;
-        qsort(seconds, samples, sizeof *seconds, compare_doubles);
+        sort_doubles(seconds, samples);
         measurement->samples = (int64_t)samples;
         measurement->median_s = quantile(seconds, samples, 0.5);
-        measurement->spread =
-            (quantile(seconds, samples, 0.75) - quantile(seconds, samples, 0.25)) /
-            measurement->median_s;
+        measurement->spread = relative_spread(seconds, samples);
     }
 }
 

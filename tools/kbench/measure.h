@@ -31,7 +31,4 @@ size_t measure_sets(const Case *c, const Timing *timing);
  * nothing reported, if the right answer is not finite. */
 bool measure(const Case *c, const Timing *timing, Trace *trace, Measurement *each, size_t count);
 
-/* The value that `share` of the sorted values lie below. */
-double quantile(const double *sorted, size_t count, double share);
-
 #endif

@@ -144,7 +144,9 @@ def relax(bench: Bench) -> None:
     cases = sparse(bench, "relax")
     hypre = [case.rows["hypre"] for case in cases if "hypre" in case.rows]
     hypre = hypre or bench.rows(f"-f relax --backend hypre --threads 1 {GRIDS}")
-    ratios = [float(row["time_us"]) / float(case.ours["time_us"]) for row, case in zip(hypre, cases)]
+    ratios = [
+        float(row["time_us"]) / float(case.ours["time_us"]) for row, case in zip(hypre, cases)
+    ]
     bench.judge("relax, worst ratio to hypre", min(ratios), 2)
 
 

@@ -1,7 +1,6 @@
 /* The checks pass a right result and catch one wrong element, by the reference and by probing. */
 #include "tools/kbench/verify.h"
 #include "tests/unit/suite.h"
-#include "tools/kbench/measure.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -66,19 +65,8 @@ START_TEST(one_wrong_element_is_caught)
 }
 END_TEST
 
-START_TEST(quantiles_interpolate)
-{
-    const double sorted[] = {1, 2, 4, 8};
-    ck_assert_double_eq(quantile(sorted, 4, 0.5), 3);
-    ck_assert_double_eq(quantile(sorted, 4, 0.25), 1.75);
-    ck_assert_double_eq(quantile(sorted, 3, 0.5), 2);
-    ck_assert_double_eq(quantile(sorted, 1, 0.75), 1);
-}
-END_TEST
-
 const char *add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, one_wrong_element_is_caught, 0, 8);
-    tcase_add_test(tests, quantiles_interpolate);
     return "verify";
 }
