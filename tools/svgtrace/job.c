@@ -1,6 +1,5 @@
 #include "tools/svgtrace/job.h"
 
-#include "tools/svgtrace/formats/all.h"
 #include "tools/svgtrace/timeline/timeline.h"
 
 Job job_start(const Settings *settings, Output *output)
@@ -8,10 +7,10 @@ Job job_start(const Settings *settings, Output *output)
     return (Job){settings, output, intake_open(settings, output), {.settings = settings}, false};
 }
 
-bool job_read(Job *job, Input *input)
+bool job_read(Job *job, const Formats *formats, Input *input)
 {
     intake_start_file(job->intake, input->name);
-    const bool ok = formats_read(&svgtrace_formats, input, job);
+    const bool ok = formats_read(formats, input, job);
     intake_end_file(job->intake);
     job->any_good |= ok;
     return ok;

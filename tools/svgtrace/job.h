@@ -16,7 +16,7 @@ typedef struct {
 } Job;
 
 Job job_start(const Settings *settings, Output *output);
-bool job_read(Job *job, Input *input);
+bool job_read(Job *job, const Formats *formats, Input *input);
 /* Writes the result and frees the Job. */
 void job_finish(Job *job);
 

@@ -117,7 +117,7 @@ static void run(const Settings *settings)
     for (size_t i = 0; i < settings->common.file_count; i++) {
         Input input;
         if (input_open(&input, settings->common.files[i]))
-            job_read(&job, &input);
+            job_read(&job, &svgtrace_formats, &input);
         input_close(&input);
     }
     job_finish(&job);

@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-enum { OLD, RATIO, VERDICT, USUAL_CASES = 30 };
+enum { OLD, RATIO, VERDICT, BACKEND, USUAL_CASES = 30 };
 
 /* A case without a ratio ranks by its verdict. */
 static const struct {
@@ -11,15 +11,18 @@ static const struct {
     Colour colour;
     double rank;
 } verdicts[] = {
-    {"slower", VERMILION, 0},    {"faster", BLUE, 0},          {"same", NEUTRAL_GREY, 0},
-    {"failed", VERMILION, 2000}, {"missing", VERMILION, 1000}, {"new", SOFT_INK, -1},
+    {"slower", VERMILION, 0},     {"faster", BLUE, 0},
+    {"more", ORANGE, 0},          {"fewer", SKY, 0},
+    {"same", NEUTRAL_GREY, 0},    {"failed", VERMILION, 2000},
+    {"missing", VERMILION, 1000}, {"new", SOFT_INK, -1},
     {"unknown", SOFT_INK, -2},
 };
-enum { DRAWN_VERDICTS = 3, VERDICTS = COUNT_OF(verdicts) };
+enum { SLOWER, FASTER, MORE, FEWER, SAME, DRAWN_VERDICTS, VERDICTS = COUNT_OF(verdicts) };
 
 typedef struct {
     Ranking ranking;
     size_t counts[VERDICTS];
+    bool of_flops; /* DBCSR's counters compare work, not time */
 } Changes;
 
 static void add(void *state, Cells *cells)
@@ -31,8 +34,10 @@ static void add(void *state, Cells *cells)
     while (verdict + 1 < VERDICTS && !str_is_fold(said, verdicts[verdict].name))
         verdict++;
     if (!said.n && ratio > 0)
-        verdict = ratio > 1 ? 0 : ratio < 1 ? 1 : 2;
+        verdict = ratio > 1 ? SLOWER : ratio < 1 ? FASTER : SAME;
     changes->counts[verdict]++;
+    changes->of_flops |=
+        verdict == MORE || verdict == FEWER || cells->places[BACKEND].index != NO_COLUMN;
     const bool measured = ratio > 0 && verdicts[verdict].rank <= 0;
     Bar *bar = ranking_offer(&changes->ranking, chart_top(cells->settings, USUAL_CASES),
                              measured ? fabs(log(ratio)) : verdicts[verdict].rank);
@@ -68,11 +73,12 @@ static bool draw(void *state, const Settings *settings, Svg *svg)
         return fail("nothing to draw: the comparison has no rows");
     Buf note = {0};
     LegendEntry entries[DRAWN_VERDICTS];
+    size_t entry_count = 0;
     for (size_t i = 0; i < VERDICTS; i++) {
         if (changes->counts[i])
             buf_printf(&note, "%s%zu %s", note.n ? ", " : "", changes->counts[i], verdicts[i].name);
-        if (i < DRAWN_VERDICTS)
-            entries[i] =
+        if (i < DRAWN_VERDICTS && changes->counts[i])
+            entries[entry_count++] =
                 (LegendEntry){str_of(verdicts[i].name), STR(""), verdicts[i].colour, MARK_SWATCH};
     }
     if (ranking->count < ranking->offered)
@@ -80,12 +86,14 @@ static bool draw(void *state, const Settings *settings, Svg *svg)
     qsort(ranking->bars, ranking->count, sizeof(Bar), slowest_first);
     chart_start(svg, settings, "Change against the baseline");
     svg_note(svg, buf_str(&note));
-    ranking_draw(ranking, "New / old (above 1 is slower)", true, svg);
-    svg_legend(svg, entries, DRAWN_VERDICTS);
+    ranking_draw(ranking,
+                 changes->of_flops ? "Flops, new / old" : "Time, new / old (above 1 is slower)",
+                 true, svg);
+    svg_legend(svg, entries, entry_count);
     buf_free(&note);
     return true;
 }
 
 const Chart comparison_chart = {
-    "comparison", TABLE_COMPARISON,  "old ratio verdict", sizeof(Changes), add,
+    "comparison", TABLE_COMPARISON,  "old ratio verdict backend", sizeof(Changes), add,
     draw,         ranking_free_state};

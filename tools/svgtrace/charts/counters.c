@@ -81,6 +81,9 @@ static void add_summary(void *state, Cells *cells)
         whole += shares[i] = fmax(cell_number(cells, FIRST_SHARE + i), 0);
     if (!(flops > 0))
         return;
+    /* Shares that are unknown leave the known ones far short of the whole. */
+    if (whole < 99)
+        whole = 0;
     Shape *shape = shape_of(state, cells, false);
     for (size_t i = 0; i < BAR_PARTS && whole > 0; i++)
         shape->flops[i] += flops * shares[i] / whole;
@@ -127,13 +130,15 @@ static bool draw(void *state, const Settings *settings, Svg *svg)
     chart_start(svg, settings, "Flops by block shape and back end");
     chart_note(svg, "%s; %s flops in all", buf_text(&note), figure_brief(total).text);
     ranking_draw(&ranking, "Share of all flops (%)", false, svg);
-    LegendEntry entries[BAR_PARTS];
+    LegendEntry entries[BAR_PARTS + 1] = {
+        [BAR_PARTS] = {STR_INIT("not known"), STR_INIT(""), NEUTRAL_GREY, MARK_SWATCH}};
     for (size_t i = 0; i < BAR_PARTS; i++) {
         buf_printf(&shares[i], "%.1f%%", 100 * totals[i] / total);
         entries[i] = (LegendEntry){str_of(backends[i].title), buf_str(&shares[i]),
                                    backends[i].colour, MARK_SWATCH};
     }
-    svg_legend(svg, entries, BAR_PARTS);
+    const bool unknown = totals[0] + totals[1] + totals[2] < total * (1 - 1e-9);
+    svg_legend(svg, entries, BAR_PARTS + (size_t)unknown);
     for (size_t i = 0; i < BAR_PARTS; i++)
         buf_free(&shares[i]);
     buf_free(&note);

@@ -1,11 +1,11 @@
 /* Time against date, with a small panel for each case and machine. */
+#include "lib/date.h"
 #include "lib/intern.h"
 #include "lib/intervals.h"
 #include "tools/svgtrace/charts/chart.h"
 #include "tools/svgtrace/charts/curves.h"
 
 #include <math.h>
-#include <time.h>
 
 enum { DATE, CASE, MACHINE, TIME, VERDICT };
 enum {
@@ -30,33 +30,11 @@ typedef struct {
     Buf key;
 } Trends;
 
-/* ISO 8601, with or without a time and a zone. Year-first dates with slashes are as plain. */
-static bool parse_date(const char *text, int64_t *seconds)
-{
-    static const char *const days[] = {"%Y-%m-%d", "%Y/%m/%d"};
-    static const char *const clocks[] = {"T%H:%M:%S", " %H:%M:%S", "T%H:%M", " %H:%M", ""};
-    struct tm day = {0}, clock = {0}, zone = {0};
-    const char *rest = NULL, *after = NULL;
-    for (size_t i = 0; i < COUNT_OF(days) && !rest && strspn(text, "0123456789") == 4; i++)
-        rest = strptime(text, days[i], &day);
-    for (size_t i = 0; rest && !after; i++) {
-        clock = day;
-        after = strptime(rest, clocks[i], &clock);
-    }
-    if (after && *after == '.')
-        after += 1 + strspn(after + 1, "0123456789");
-    if (after && *after && strcmp(after, "Z") != 0 &&
-        !((after = strptime(after, "%z", &zone)) && !*after))
-        return false;
-    *seconds = timegm(&clock) - zone.tm_gmtoff;
-    return after != NULL;
-}
-
 static void add(void *state, Cells *cells)
 {
     Trends *trends = state;
     Interval run = {0};
-    if (!parse_date(buf_set(&trends->key, cell_text(cells, DATE)), &run.start)) {
+    if (!date_parse(cell_text(cells, DATE), &run.start)) {
         cells->bad =
             row_reject(
                 cells->row, cells->places[DATE].index,

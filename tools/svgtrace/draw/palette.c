@@ -156,5 +156,5 @@ Colour colour_for_name(Str name, const Colour *taken, size_t count)
 
 Colour ink_on(Colour background)
 {
-    return lab_of(background).lightness > 0.62 ? INK : PAPER;
+    return lab_of(background).lightness > 0.655 ? INK : PAPER;
 }

@@ -159,8 +159,8 @@ static void draw_entry(Buf *out, const LegendEntry *entry, double x, double y, d
              (Font){.size = BODY_TEXT, .colour = INK, .room = room, .keep_end = true},
              entry->label);
     if (entry->value.n)
-        svg_text(out, x + width - ENTRY_GAP, y,
-                 (Font){.size = BODY_TEXT, .colour = SOFT_INK, .align = ALIGN_RIGHT}, entry->value);
+        svg_text(out, x + MARK_ROOM + fmin(text_px(entry->label, BODY_TEXT), room) + VALUE_GAP, y,
+                 (Font){.size = BODY_TEXT, .colour = SOFT_INK}, entry->value);
 }
 
 void svg_legend(Svg *svg, const LegendEntry *entries, size_t count)

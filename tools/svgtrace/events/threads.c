@@ -48,7 +48,10 @@ static void add_part(Buf *out, Str name, const char *word, Str id)
     buf_add(out, name.n ? name : id);
 }
 
-static void describe(Threads *threads, Thread thread, Buf *out)
+/* Each says more than the one before, and is used where that one would name two lanes. */
+typedef enum { BY_NAMES, BY_THREAD, BY_IDS } Detail;
+
+static void describe(Threads *threads, Thread thread, Detail detail, Buf *out)
 {
     /* Kineto calls every process after the Python binary, and labels it "CPU" or "GPU 0". */
     const Str labels = fact_about(threads, PROCESS_LABELS, thread);
@@ -58,32 +61,42 @@ static void describe(Threads *threads, Thread thread, Buf *out)
     out->n = 0;
     add_part(out, device || !process.n ? labels : process, on_gpu ? "GPU " : "Process ",
              thread.pid);
-    add_part(out, fact_about(threads, THREAD_NAME, thread), on_gpu ? "stream " : "thread ",
-             thread.tid);
+    const Str name = fact_about(threads, THREAD_NAME, thread);
+    int64_t number;
+    const bool needless =
+        detail == BY_NAMES && process.n && !device && !on_gpu && parse_int64(thread.tid, &number);
+    add_part(out, name, on_gpu ? "stream " : "thread ", needless ? STR("") : thread.tid);
     buf_put(out, out->n ? "" : "Main");
     buf_put(out, thread.async ? " async" : "");
+    if (detail == BY_IDS)
+        buf_printf(out, " (%.*s/%.*s)", STR_ARG(thread.pid), STR_ARG(thread.tid));
 }
 
 void threads_name_lanes(Threads *threads, Intake *intake)
 {
     const size_t count = intake_deferred_count(intake);
-    size_t *bearers = allocate(count, sizeof *bearers);
-    Interner names = {0};
+    Detail *details = allocate(count, sizeof *details);
+    uint32_t *ids = allocate(count, sizeof *ids);
     Buf name = {0};
-    for (size_t i = 0; i < count; i++) {
-        describe(threads, thread_of(intake_deferred_key(intake, i)), &name);
-        bearers[intern(&names, buf_str(&name))]++;
+    for (Detail detail = BY_NAMES; detail < BY_IDS; detail++) {
+        size_t *bearers = allocate(count, sizeof *bearers);
+        Interner names = {0};
+        for (size_t i = 0; i < count; i++) {
+            describe(threads, thread_of(intake_deferred_key(intake, i)), details[i], &name);
+            bearers[ids[i] = intern(&names, buf_str(&name))]++;
+        }
+        for (size_t i = 0; i < count; i++)
+            details[i] += bearers[ids[i]] > 1;
+        interner_free(&names);
+        free(bearers);
     }
     for (size_t i = 0; i < count; i++) {
-        const Thread thread = thread_of(intake_deferred_key(intake, i));
-        describe(threads, thread, &name);
-        if (bearers[intern(&names, buf_str(&name))] > 1)
-            buf_printf(&name, " (%.*s/%.*s)", STR_ARG(thread.pid), STR_ARG(thread.tid));
+        describe(threads, thread_of(intake_deferred_key(intake, i)), details[i], &name);
         intake_name_deferred(intake, i, buf_str(&name));
     }
     buf_free(&name);
-    interner_free(&names);
-    free(bearers);
+    free(details);
+    free(ids);
 }
 
 void threads_free(Threads *threads)

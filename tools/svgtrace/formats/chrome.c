@@ -162,6 +162,8 @@ static inline void apply_category(Desk *desk, Str category, Span *span)
     span->idle |= marker || (str_is(category, "Trace") && str_starts(span->lane, "Spans"));
     if (str_is(category, "python_function"))
         span->class = STR("python");
+    if (str_is(category, "overhead") && str_starts(span->lane, "-1"))
+        add_note(desk, PROCESS_NAME, span->lane, STR("Profiler overhead"));
     if (marker || str_is(category, "kernel") || str_starts(category, "gpu_mem")) {
         const size_t known = desk->gpu_lanes.count;
         if (intern(&desk->gpu_lanes, span->lane) == known)

@@ -1,13 +1,21 @@
 /* Paints the lanes. An event at least one cell wide is a bar. Thinner ones are merged: each cell
  * becomes a column, in which a class's height is its share of the cell's time. What rounding to
  * whole pixels gives or takes is carried to the class's next cell, so area stays true to time.
- * The one exception is a class that has not shown for a while: it is drawn tall, to be seen. */
+ * The exception is a class that has not shown for a while: it is drawn tall, to be seen. */
 #include "lib/blocks.h"
 #include "tools/svgtrace/timeline/scene.h"
 
 #include <math.h>
 
-enum { RARE_GAP = 12, LABEL_SIZE = 10, LEAST_LABELLED = 30, LEAST_PARTED = 4, NEVER = -1000000 };
+enum {
+    LABEL_SIZE = 10,
+    LEAST_LABELLED = 26,
+    LEAST_CHARACTERS = 8,
+    LEAST_PARTED = 4,
+    NEVER = -1000000
+};
+/* How many cells a class may stay unseen, where it stands alone and among others. */
+enum { LONE_GAP = 12, CROWDED_GAP = 200 };
 
 /* One class in one row. */
 typedef struct {
@@ -20,6 +28,7 @@ typedef struct {
 typedef struct {
     double reach; /* how far it is painted, in cells */
     int open;     /* the cell that is being filled */
+    int inked;    /* the last cell that has a bar or a closed column */
     size_t present_count;
     uint16_t *present; /* the ranks of the classes in it */
     Account *accounts; /* by rank */
@@ -45,8 +54,7 @@ typedef struct {
 
 typedef struct {
     uint16_t rank;
-    int height;
-    bool rare;
+    int height, least;
 } Segment;
 
 static inline char *put_number(char *at, char before, int number)
@@ -76,9 +84,25 @@ static void add_column(Paths *paths, int x, int y, int height)
     paths->pen_y = y + height;
 }
 
-/* The classes that have earned a pixel, or are rare. Returns how many, in order of rank. */
-static size_t claim_pixels(RowState *row, int height, int rare_gap, Segment *segments)
+/* The height at which a class is drawn even if it has not earned it. */
+static int least_height(const Painter *painter, const RowState *row, uint16_t rank)
 {
+    const Scene *scene = painter->scene;
+    const int height = painter->track->bar_height, gap = row->open - row->accounts[rank].shown;
+    if (gap <= LONE_GAP)
+        return 0;
+    if (scene->classes[scene->ranked[rank]].events <= scene->event_count / 1000 + 10)
+        return height;
+    const bool alone = row->inked < row->open - 1;
+    if (alone && gap > LONE_GAP * (int)row->present_count)
+        return (height + 1) / 2;
+    return gap > CROWDED_GAP ? (height + 3) / 4 : 0;
+}
+
+/* The classes that get a pixel or more. Returns how many, in order of rank. */
+static size_t claim_pixels(const Painter *painter, RowState *row, Segment *segments)
+{
+    const int height = painter->track->bar_height;
     size_t count = 0;
     for (size_t i = 0; i < row->present_count; i++) {
         const uint16_t rank = row->present[i];
@@ -87,9 +111,10 @@ static size_t claim_pixels(RowState *row, int height, int rare_gap, Segment *seg
         account->share = 0;
         account->present = false;
         const Segment segment = {rank, account->credit < 0.5F ? 0 : (int)(account->credit + 0.5F),
-                                 row->open - account->shown > rare_gap};
+                                 least_height(painter, row, rank)};
         /* No cell with an event in it stays blank. */
-        if (!segment.height && !segment.rare && (count || i + 1 < row->present_count))
+        const bool blank = !count && i + 1 == row->present_count && row->inked < row->open;
+        if (!segment.height && !segment.least && !blank)
             continue;
         size_t at = count++;
         for (; at && segments[at - 1].rank > rank; at--)
@@ -114,14 +139,14 @@ static void close_cell(Painter *painter, RowState *row, size_t row_index)
 {
     Segment claims[CLASS_LIMIT + 1], *segments = claims;
     const int height = painter->track->bar_height;
-    size_t count = claim_pixels(row, height, RARE_GAP * (int)row->present_count, segments);
+    size_t count = claim_pixels(painter, row, segments);
     if (count > (size_t)height) {
         segments += count - (size_t)height;
         count = (size_t)height;
     }
     int total = 0;
     for (size_t i = 0; i < count; i++) {
-        const int least = segments[i].rare ? (height + 1) / 2 : 1;
+        const int least = segments[i].least ? segments[i].least : 1;
         segments[i].height = segments[i].height < least    ? least
                              : segments[i].height > height ? height
                                                            : segments[i].height;
@@ -137,6 +162,7 @@ static void close_cell(Painter *painter, RowState *row, size_t row_index)
         y -= segments[i].height;
         add_column(&painter->paths[segments[i].rank], row->open, y, segments[i].height);
     }
+    row->inked = row->inked > row->open ? row->inked : row->open;
     row->present_count = 0;
 }
 
@@ -161,10 +187,19 @@ static void add_label(Painter *painter, const Event *event, uint32_t rank, doubl
                        .colour = ink_on(scene->colours[rank]),
                        .room = width - 6};
     const Str name = short_name(kind_name(scene->trace, event->tag), &painter->scratch);
-    const size_t fitting = text_start(name, font.size, font.room).n;
-    if (fitting == name.n || fitting > strlen("aten::"))
+    const Str class = scene->trace->classes.keys[scene->ranked[rank]];
+    const Str unqualified = str_from(name, str_find(name, "::") + 2);
+    Colour colour;
+    const bool telling = magma_colour(class, &colour) && !str_among(class, "python idle other");
+    /* The first that fits whole, or else a start of the name that says enough. */
+    const Str labels[] = {name, unqualified, telling ? class : STR("")};
+    Str label = text_start(name, font.size, font.room).n > LEAST_CHARACTERS ? name : STR("");
+    for (size_t i = COUNT_OF(labels); i-- > 0;)
+        if (labels[i].n && text_start(labels[i], font.size, font.room).n == labels[i].n)
+            label = labels[i];
+    if (label.n)
         svg_text(painter->labels, x + 3, row_top(track, event->mark) + track->bar_height / 2.0,
-                 font, name);
+                 font, label);
 }
 
 /* `from` and `to` are in cells. */
@@ -204,8 +239,10 @@ static void paint_events(Painter *painter, RowState *rows)
             from = row->reach;
         row->reach = to > row->reach ? to : row->reach;
         if (to - from >= 1) {
+            if (row->present_count && from >= row->open + 2)
+                close_cell(painter, row, event->mark);
             add_bar(painter, event, rank, from, to);
-            row->accounts[rank].shown = (int)to;
+            row->inked = row->accounts[rank].shown = (int)to;
             continue;
         }
         const int cell = (int)from < last_cell ? (int)from : last_cell;
@@ -237,8 +274,9 @@ static void paint_track(Painter *painter, Layers *layers)
     for (size_t i = 0; i < row_count * classes; i++)
         accounts[i].shown = NEVER;
     for (size_t i = 0; i < row_count; i++)
-        rows[i] =
-            (RowState){.present = present + i * (classes + 1), .accounts = accounts + i * classes};
+        rows[i] = (RowState){.inked = NEVER,
+                             .present = present + i * (classes + 1),
+                             .accounts = accounts + i * classes};
     painter->labels = &layers->labels;
     paint_events(painter, rows);
     for (size_t i = 0; i < row_count; i++)

@@ -3,6 +3,8 @@
 #include "lib/blocks.h"
 #include "tools/svgtrace/timeline/scene.h"
 
+enum { SPECKS = 20000 }; /* across the picture */
+
 typedef struct {
     Tally *kinds, *classes;
     int64_t *class_reach;
@@ -38,12 +40,24 @@ static void drop_outside(Lane *lane, Window window)
     lane->count = kept;
 }
 
+/* Nor are rows whose spans together are a speck, such as those that rounding made overlap. */
+static void fold_specks(Track *track, const Wide *row_ns, uint64_t speck_ns)
+{
+    const size_t rows = track->rows;
+    while (track->rows > 1 && row_ns[track->rows - 1] < speck_ns)
+        track->rows--;
+    for (size_t i = 0; i < track->lane->count && track->rows < rows; i++)
+        if (track->lane->events[i].mark >= track->rows)
+            track->lane->events[i].mark = (uint32_t)track->rows - 1;
+}
+
 static void stack_track(const Scene *scene, Track *shared, Tallies tallies)
 {
     Track track = *shared;
     Lane *lane = track.lane;
     const Window window = scene->window;
     int64_t ends[ROW_LIMIT], reach = INT64_MIN;
+    Wide row_ns[ROW_LIMIT] = {0};
     drop_outside(lane, window);
     intervals_sort(lane->events, lane->count);
     for (size_t i = 0; i < scene->trace->classes.count; i++)
@@ -51,12 +65,14 @@ static void stack_track(const Scene *scene, Track *shared, Tallies tallies)
     for (size_t i = 0, count = lane->count; i < count; i++) {
         const Event event = window_clip(window, lane->events[i]);
         const size_t class = scene->trace->kind_classes[event.tag];
-        lane->events[i].mark = take_row(&track, ends, scene->row_limit, event);
+        const uint64_t length = (uint64_t)event.end - (uint64_t)event.start;
+        row_ns[lane->events[i].mark = take_row(&track, ends, scene->row_limit, event)] += length;
         track.busy_ns += interval_uncovered(event, &reach);
         tallies.classes[class].ns += interval_uncovered(event, &tallies.class_reach[class]);
-        tallies.kinds[event.tag].ns += (uint64_t)event.end - (uint64_t)event.start;
+        tallies.kinds[event.tag].ns += length;
         tallies.kinds[event.tag].events++;
     }
+    fold_specks(&track, row_ns, scene_length(scene) / SPECKS);
     *shared = track;
 }
 

@@ -304,7 +304,8 @@
           add(labels, "text", { x: x + 3, y: y + lane.bar / 2 + 3.5, fill }, fitted(name.text.replace(/^void /, ""), whole - 6));
         }
       }
-      for (const [rank, d] of paths) add(shapes, "path", { d, fill: this.classes[rank][1] });
+      for (const [rank, d] of [...paths].sort(([a], [b]) => a - b))
+        add(shapes, "path", { d, fill: this.classes[rank][1] });
     }
 
     drawAxis() {
