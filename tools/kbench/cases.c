@@ -150,11 +150,11 @@ static bool settle_leading_dimensions(Case *c)
         if (!(given < least))
             continue;
         /* As in hipblas-bench, only gemm forgives one that is too small. */
-        if (given && c->benchmark->kernel != GEMM)
+        if (given > 0 && c->benchmark->kernel != GEMM)
             return fail_at(c->source, c->line,
                            "%s: %s is %.0f but must be at least %.0f; leave it out to get that",
                            case_label(c), parameters[id].column, given, least);
-        if (given)
+        if (given > 0)
             warn_at(c->source, c->line, "%s: raised %s from %.0f to %.0f", case_label(c),
                     parameters[id].column, given, least);
         c->value[id] = least;
