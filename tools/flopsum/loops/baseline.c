@@ -12,7 +12,7 @@ static bool time_of(const void *totals, Wide *value)
     return totals_have(totals, SUM_TIME);
 }
 
-/* The groups without their source, and unless `by_run`, without their run. */
+/* The groups of all runs, whose names start the keys if `by_run`. */
 static bool collect_side(const Summary *summary, const char *side, bool by_run, Groups *groups)
 {
     bool timed = !summary->run_count;
@@ -24,12 +24,18 @@ static bool collect_side(const Summary *summary, const char *side, bool by_run, 
     }
     if (!timed)
         return fail("%s has shares but no seconds to compare: give loopfilt --total-time", side);
-    for (uint32_t id = 0; id < summary->groups.keys.count; id++) {
-        Str key = summary->groups.keys.keys[id];
-        key_take(&key);
-        memcpy(groups_at(groups, by_run ? key : own_key(summary, id)),
-               groups_totals(&summary->groups, id), sizeof(LoopTotals));
+    Buf key = {0};
+    for (const Run *run = summary->runs; run < summary->runs + summary->run_count; run++) {
+        for (size_t id = 0; id < run->group_count; id++) {
+            key.n = 0;
+            if (by_run)
+                key_add(&key, run->name);
+            buf_add(&key, run->groups->keys.keys[id]);
+            memcpy(groups_at(groups, buf_str(&key)), groups_totals(run->groups, id),
+                   sizeof(LoopTotals));
+        }
     }
+    buf_free(&key);
     return true;
 }
 
@@ -99,7 +105,7 @@ void print_loops_comparison(const Summary *old, const Summary *now, Output *outp
             .old_groups = &before, .new_groups = &after, .figure = time_of, .places = FIXED_PLACES};
         if (by_run)
             grid_columns(&grid, "run");
-        grid_own_columns(&grid, now);
+        grouping_name_columns(&now->plan->grouping, &grid);
         compare_groups(request, &comparison, &grid);
         if (wants_report(request))
             report_comparison(old, now, &comparison, &grid, output);

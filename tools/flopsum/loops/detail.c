@@ -53,9 +53,8 @@ void detail_add_savings(RunDetail *detail, const HotLoop *loop)
             add_saving(&detail->savings[i], (float)loop->saved_pct[i]);
 }
 
-bool detail_merge(void *into, void *from)
+bool detail_merge(RunDetail *sum, RunDetail *part)
 {
-    RunDetail *sum = into, *part = from;
     for (size_t i = 0; i < part->hot_count; i++) {
         HotLoop *kept = detail_admit(sum, &part->hot[i]);
         if (kept)

@@ -1,5 +1,5 @@
 /* flopsum on loops: where the time of each run is, and what fixing it would buy.
- * Every key starts with a source and a run, so shares of different runs never meet. */
+ * Each run has groups of its own, so shares of different runs never meet. */
 #ifndef FLOPSUM_LOOPS_LOOPS_H
 #define FLOPSUM_LOOPS_LOOPS_H
 
@@ -9,20 +9,9 @@
 
 extern const Subject loops_subject;
 
-enum { RUN_KEY_CELLS = 2 };
-
-/* The start of a group's key that names its source and run. */
-static inline Str run_key_of(Str key)
-{
-    Str rest = key;
-    for (size_t i = 0; i < RUN_KEY_CELLS; i++)
-        key_take(&rest);
-    return str_head(key, key.n - rest.n);
-}
-
 typedef struct {
     const Request *request;
-    Grouping grouping; /* source, run, and then what was asked for */
+    Grouping grouping; /* what was asked for, but for source and run */
     bool fold;         /* outlined code counts towards its parent function */
     bool detailed;     /* the report will need each run's RunDetail */
     Wanted flops;
@@ -34,15 +23,16 @@ typedef enum {
     SUM_VEC_COVERAGE, /* of the loops whose vectorisation ratio is known */
     SUM_VEC_WEIGHTED, /* their coverage times that ratio */
     SUM_SAVED,        /* one for each remedy */
-    SUM_FLOPS = SUM_SAVED + REMEDY_COUNT,
-    SUM_COUNT
+    SUM_COUNT = SUM_SAVED + REMEDY_COUNT,
+    SUM_FLOPS = SUM_COUNT /* only as a bit of `known` */
 } Sum;
 
+/* Kept small, since many groups cost what their cache misses cost. */
 typedef struct {
-    Wide loops;
-    Wide sum[SUM_COUNT]; /* Fixed, but for the flops */
-    unsigned known;      /* a bit for each sum that some row gave */
-    uint32_t run_after;  /* while adding: the number of its RunDetail + 1 */
+    int64_t loops;
+    unsigned known;         /* a bit for each sum that some row gave */
+    int64_t sum[SUM_COUNT]; /* in billionths */
+    Wide flops;
 } LoopTotals;
 
 static inline bool totals_have(const LoopTotals *totals, size_t sum)
@@ -81,8 +71,12 @@ typedef struct {
 } RunDetail;
 
 typedef struct {
-    Groups groups;  /* LoopTotals, under the raw names of functions */
-    Groups details; /* RunDetail by source and run */
+    Groups groups; /* LoopTotals; functions have their raw names until a Summary folds them */
+    RunDetail detail;
+} RunTally;
+
+typedef struct {
+    Groups runs; /* RunTally by source and run */
     size_t file;
     Buf scratch;
 } LoopsTally;
@@ -90,7 +84,7 @@ typedef struct {
 /* Where `loop`, which has no texts yet, now stands among the hottest; NULL if it is too cold. */
 HotLoop *detail_admit(RunDetail *detail, const HotLoop *loop);
 void detail_add_savings(RunDetail *detail, const HotLoop *loop);
-bool detail_merge(void *into, void *from);
+bool detail_merge(RunDetail *sum, RunDetail *part);
 /* How many loops give 80% of the speed-up that `saved_pct` stands for. The run must not be
  * overfull. */
 size_t detail_loops_for_most(const RunDetail *detail, size_t remedy, double saved_pct);

@@ -144,8 +144,8 @@ static void find_overfull(const Section *section)
 
 static int longest_first(const void *left, const void *right)
 {
-    const Wide a = ((const LoopTotals *)left)->sum[SUM_TIME];
-    const Wide b = ((const LoopTotals *)right)->sum[SUM_TIME];
+    const int64_t a = ((const LoopTotals *)left)->sum[SUM_TIME];
+    const int64_t b = ((const LoopTotals *)right)->sum[SUM_TIME];
     return (a < b) - (a > b);
 }
 
@@ -209,14 +209,14 @@ static void show_serial(const Section *section, const uint32_t *order)
 /* The summary's first columns, and in place of its eight on remedies, the best one. */
 static void brief_grid(const Summary *summary, const Run *run, Grid *grid)
 {
-    grid_own_columns(grid, summary);
+    grouping_name_columns(&summary->plan->grouping, grid);
     grid_columns(grid, "loops,coverage_pct,time_s,vec_ratio_pct,flops,best_remedy,app_speedup");
     for (size_t i = 0; i < run->group_count; i++) {
-        const LoopTotals *totals = groups_totals(&summary->groups, run->groups[i]);
+        const LoopTotals *totals = run_totals_at(run, i);
         const size_t best = best_remedy_of(totals);
         const double speedup = run_speedup(run, totals, best);
-        const Figure flops = figure_count(totals->sum[SUM_FLOPS]);
-        grid_shortened_key(grid, own_key(summary, run->groups[i]));
+        const Figure flops = figure_count(totals->flops);
+        grid_shortened_key(grid, run_key_at(run, i));
         grid_figure(grid, figure_count(totals->loops));
         grid_figure(grid, figure_places(totals_figure(totals, SUM_COVERAGE), 2));
         grid_figure(grid, figure_places(totals_figure(totals, SUM_TIME), 2));
@@ -233,7 +233,7 @@ static void show_groups(const Section *section)
     Grid grid = {0};
     if (request->common.sort || request->common.columns)
         loops_summary_grid(section->summary, section->run, 1, &grid);
-    else if (section->summary->plan->grouping.count > RUN_KEY_CELLS)
+    else if (section->summary->plan->grouping.count)
         brief_grid(section->summary, section->run, &grid);
     if (grid.rows)
         present_in_report(request, section->report, &grid);

@@ -54,7 +54,7 @@ static void show_groups(const Summary *summary, const Run *runs, size_t count, R
 {
     Grid grid = {0};
     Buf text = {0};
-    grid_own_columns(&grid, summary);
+    grouping_name_columns(&summary->plan->grouping, &grid);
     for (size_t i = 0; i < count; i++) {
         buf_set(&text, runs[i].name);
         buf_put(&text, " (s)");
@@ -62,16 +62,14 @@ static void show_groups(const Summary *summary, const Run *runs, size_t count, R
     }
     grid_columns(&grid, "speed-up,efficiency %");
     for (size_t i = 0; i < runs->group_count && i < GROUPS_SHOWN; i++) {
-        const Str key = own_key(summary, runs->groups[i]);
+        const Str key = run_key_at(runs, i);
         const LoopTotals *totals = NULL;
         grid_shortened_key(&grid, key);
         for (size_t j = 0; j < count; j++) {
-            buf_set(&text, runs[j].key);
-            buf_add(&text, key);
-            totals = groups_find(&summary->groups, buf_str(&text));
+            totals = groups_find(runs[j].groups, key);
             grid_figure(&grid, figure_places(totals ? totals_figure(totals, SUM_TIME) : NAN, 2));
         }
-        const double speedup = speedup_of(groups_totals(&summary->groups, runs->groups[i]), totals);
+        const double speedup = speedup_of(run_totals_at(runs, i), totals);
         grid_figure(&grid, figure_places(speedup, 2));
         grid_figure(&grid, figure_places(efficiency_pct(runs, &runs[count - 1], speedup), 0));
     }
@@ -95,7 +93,7 @@ static void show_scaling(const Summary *summary, const Run *runs, size_t count, 
                        figure_places(last->detail->most_threads, 0).text,
                        figure_places(speedup, 2).text, figure_places(efficiency, 0).text);
     show_runs(runs, count, report);
-    if (summary->plan->grouping.count > RUN_KEY_CELLS && count <= RUNS_COMPARED)
+    if (summary->plan->grouping.count && count <= RUNS_COMPARED)
         show_groups(summary, runs, count, report);
     report_paragraph(report, "A run's threads are those of its widest loop, and its whole time is "
                              "estimated from its loops' seconds and shares. Efficiency assumes "

@@ -12,86 +12,81 @@ static int totals_hottest_first(const void *left, const void *right)
     return (a->sum[by] < b->sum[by]) - (a->sum[by] > b->sum[by]);
 }
 
-/* Folding waits until here, so that it is done once for each name and not for each row. */
-static bool fold_groups(Summary *summary, const Groups *raw)
+/* The key with its functions folded. It lies in `folded`. */
+static Str fold_key(const Grouping *grouping, Str key, Buf *folded)
 {
-    const Grouping *grouping = &summary->plan->grouping;
-    bool *folds = allocate(grouping->count, sizeof *folds), ok = true;
-    for (size_t i = 0; summary->plan->fold && i < grouping->count; i++)
-        folds[i] = str_is_fold(grouping->columns[i].name, "function");
+    folded->n = 0;
+    for (size_t i = 0; i < grouping->count; i++) {
+        const Str cell = key_take(&key);
+        key_add(folded,
+                str_is_fold(grouping->columns[i].name, "function") ? function_parent(cell) : cell);
+    }
+    return buf_str(folded);
+}
+
+/* Folding waits until here, so that it is done once for each name and not for each row. */
+static bool fold_groups(const Grouping *grouping, Groups *groups)
+{
+    const Str *keys = groups->keys.keys;
+    const size_t count = groups->keys.count;
     Buf key = {0};
-    for (size_t id = 0; ok && id < raw->keys.count; id++) {
-        Str rest = raw->keys.keys[id];
-        key.n = 0;
-        for (size_t i = 0; i < grouping->count; i++) {
-            const Str cell = key_take(&rest);
-            key_add(&key, folds[i] ? function_parent(cell) : cell);
-        }
-        LoopTotals *totals = groups_totals(raw, id);
-        ok = loop_totals_merge(groups_at(&summary->groups, buf_str(&key)), totals) &&
-             loop_totals_merge(groups_at(&summary->run_totals, run_key_of(buf_str(&key))), totals);
+    size_t unchanged = 0;
+    while (unchanged < count && fold_key(grouping, keys[unchanged], &key).n == keys[unchanged].n)
+        unchanged++;
+    bool ok = true;
+    if (unchanged < count) {
+        Groups folded = {.size = sizeof(LoopTotals)};
+        for (size_t id = 0; ok && id < count; id++)
+            ok = loop_totals_merge(groups_at(&folded, fold_key(grouping, keys[id], &key)),
+                                   groups_totals(groups, id));
+        groups_free(groups);
+        *groups = folded;
     }
     buf_free(&key);
-    free(folds);
     return ok;
 }
 
-/* Deals the groups out to their runs, hottest first. `places` has each run's place by its id. */
-static void order_groups(Summary *summary, const uint32_t *places)
+static bool make_run(const LoopsPlan *plan, RunTally *tally, LoopTotals *totals, Run *run)
 {
-    const size_t count = summary->groups.keys.count;
-    uint32_t *hottest = groups_order(&summary->groups, totals_hottest_first);
-    uint32_t *place_of_group = allocate(count, sizeof *place_of_group);
-    for (size_t id = 0; id < count; id++) {
-        const Str run = run_key_of(summary->groups.keys.keys[id]);
-        place_of_group[id] = places[intern_find(&summary->run_totals.keys, run)];
-        summary->runs[place_of_group[id]].group_count++;
-    }
-    summary->order = allocate(count, sizeof *summary->order);
-    size_t *next = allocate(summary->run_count + 1, sizeof *next);
-    for (size_t i = 0; i < summary->run_count; i++) {
-        summary->runs[i].groups = summary->order + next[i];
-        next[i + 1] = next[i] + summary->runs[i].group_count;
-    }
-    for (size_t i = 0; i < count; i++)
-        summary->order[next[place_of_group[hottest[i]]]++] = hottest[i];
-    free(next);
-    free(place_of_group);
-    free(hottest);
+    Groups *groups = &tally->groups;
+    if (plan->fold && !fold_groups(&plan->grouping, groups))
+        return false;
+    for (size_t id = 0; id < groups->keys.count; id++)
+        if (!loop_totals_merge(totals, groups_totals(groups, id)))
+            return false;
+    Str key = run->key;
+    run->source = key_take(&key);
+    run->name = key_take(&key);
+    run->totals = totals;
+    run->detail = &tally->detail;
+    run->groups = groups;
+    run->order = groups_order(groups, totals_hottest_first);
+    run->group_count = groups->keys.count;
+    return true;
 }
 
 bool loops_summary_make(Summary *summary, const LoopsPlan *plan, LoopsTally *tally)
 {
-    *summary = (Summary){.plan = plan,
-                         .groups = {.size = sizeof(LoopTotals)},
-                         .run_totals = {.size = sizeof(LoopTotals)}};
-    if (!fold_groups(summary, &tally->groups))
-        return false;
-    summary->run_count = summary->run_totals.keys.count;
-    summary->runs = allocate(summary->run_count, sizeof *summary->runs);
-    uint32_t *ids = groups_order(&summary->run_totals, NULL);
-    uint32_t *places = allocate(summary->run_count, sizeof *places);
-    for (uint32_t i = 0; i < summary->run_count; i++) {
-        Run *run = &summary->runs[i];
-        Str key = run->key = summary->run_totals.keys.keys[ids[i]];
-        run->source = key_take(&key);
-        run->name = key_take(&key);
-        run->totals = groups_totals(&summary->run_totals, ids[i]);
-        run->detail = groups_find(&tally->details, run->key);
-        places[ids[i]] = i;
+    const size_t count = tally->runs.keys.count;
+    *summary =
+        (Summary){plan, allocate(count, sizeof(Run)), allocate(count, sizeof(LoopTotals)), count};
+    uint32_t *ids = groups_order(&tally->runs, NULL);
+    bool ok = true;
+    for (size_t i = 0; ok && i < count; i++) {
+        summary->runs[i].key = tally->runs.keys.keys[ids[i]];
+        ok = make_run(plan, groups_totals(&tally->runs, ids[i]), &summary->run_totals[i],
+                      &summary->runs[i]);
     }
-    order_groups(summary, places);
-    free(places);
     free(ids);
-    return true;
+    return ok;
 }
 
 void loops_summary_free(Summary *summary)
 {
-    groups_free(&summary->groups);
-    groups_free(&summary->run_totals);
+    for (size_t i = 0; i < summary->run_count; i++)
+        free(summary->runs[i].order);
     free(summary->runs);
-    free(summary->order);
+    free(summary->run_totals);
 }
 
 bool run_overfull(const Run *run)
@@ -127,43 +122,49 @@ double totals_vec_ratio(const LoopTotals *totals)
     return weight > 0 ? totals_figure(totals, SUM_VEC_WEIGHTED) / weight : NAN;
 }
 
-static void grid_sum(Grid *grid, const Summary *summary, const LoopTotals *totals, size_t sum)
+static void grid_sum(Grid *grid, const LoopTotals *totals, size_t sum, bool rounded)
 {
     if (!totals_have(totals, sum))
         grid_text(grid, STR(""));
     else if (sum == SUM_FLOPS)
-        grid_figure(grid, figure_count(totals->sum[sum]));
-    else if (for_people(summary->plan->request))
+        grid_figure(grid, figure_count(totals->flops));
+    else if (rounded)
         grid_figure(grid, figure_places(totals_figure(totals, sum), 2));
     else
         grid_figure(grid, figure_scaled(totals->sum[sum], FIXED_PLACES));
 }
 
-static void grid_group(Grid *grid, const Summary *summary, const Run *run, uint32_t group,
-                       bool with_flops)
+static void grid_group(Grid *grid, const Run *run, size_t place, bool rounded, bool with_flops)
 {
-    const LoopTotals *totals = groups_totals(&summary->groups, group);
-    const bool rounded = for_people(summary->plan->request);
-    grid_key(grid, summary->groups.keys.keys[group]);
+    const LoopTotals *totals = run_totals_at(run, place);
+    grid_text(grid, run->source);
+    grid_text(grid, run->name);
+    grid_key(grid, run_key_at(run, place));
     grid_figure(grid, figure_count(totals->loops));
-    grid_sum(grid, summary, totals, SUM_COVERAGE);
-    grid_sum(grid, summary, totals, SUM_TIME);
+    grid_sum(grid, totals, SUM_COVERAGE, rounded);
+    grid_sum(grid, totals, SUM_TIME, rounded);
     grid_figure(grid, figure_places(totals_vec_ratio(totals), rounded ? 1 : 4));
     for (size_t i = 0; i < REMEDY_COUNT; i++) {
-        grid_sum(grid, summary, totals, SUM_SAVED + i);
-        grid_figure(grid, figure_places(run_speedup(run, totals, i), 4));
+        grid_sum(grid, totals, SUM_SAVED + i, rounded);
+        if (totals_have(totals, SUM_SAVED + i))
+            grid_figure(grid, figure_places(run_speedup(run, totals, i), 4));
+        else
+            grid_text(grid, STR(""));
     }
     if (with_flops)
-        grid_sum(grid, summary, totals, SUM_FLOPS);
+        grid_sum(grid, totals, SUM_FLOPS, rounded);
     if (!rounded)
-        grid_sum(grid, summary, totals, SUM_VEC_COVERAGE);
+        grid_sum(grid, totals, SUM_VEC_COVERAGE, rounded);
 }
 
 void loops_summary_grid(const Summary *summary, const Run *runs, size_t count, Grid *grid)
 {
+    enum { AHEAD = 8 };
+    const bool rounded = for_people(summary->plan->request);
     bool with_flops = false;
     for (size_t i = 0; i < count; i++)
         with_flops |= totals_have(runs[i].totals, SUM_FLOPS);
+    grid_columns(grid, "source,run");
     grouping_name_columns(&summary->plan->grouping, grid);
     grid_columns(grid, "loops,coverage_pct,time_s,vec_ratio_pct");
     for (size_t i = 0; i < REMEDY_COUNT; i++) {
@@ -172,24 +173,17 @@ void loops_summary_grid(const Summary *summary, const Run *runs, size_t count, G
     }
     if (with_flops)
         grid_columns(grid, "flops");
-    if (!for_people(summary->plan->request))
+    if (!rounded)
         grid_columns(grid, "vec_coverage_pct");
-    for (const Run *run = runs; run < runs + count; run++)
-        for (size_t i = 0; i < run->group_count; i++)
-            grid_group(grid, summary, run, run->groups[i], with_flops);
-}
-
-void grid_own_columns(Grid *grid, const Summary *summary)
-{
-    const Grouping *grouping = &summary->plan->grouping;
-    for (size_t i = RUN_KEY_CELLS; i < grouping->count; i++)
-        grid_column(grid, grouping->columns[i].name);
-}
-
-Str own_key(const Summary *summary, uint32_t group)
-{
-    const Str key = summary->groups.keys.keys[group];
-    return str_from(key, run_key_of(key).n);
+    for (const Run *run = runs; run < runs + count; run++) {
+        for (size_t i = 0; i < run->group_count; i++) {
+            if (i + AHEAD < run->group_count) {
+                __builtin_prefetch(run_totals_at(run, i + AHEAD));
+                __builtin_prefetch(run_key_at(run, i + AHEAD).p);
+            }
+            grid_group(grid, run, i, rounded, with_flops);
+        }
+    }
 }
 
 void add_shortened(Buf *out, Str name)

@@ -1,5 +1,5 @@
 /* Summary: a finished tally of loops, with functions folded and the groups of each run in order.
- * It borrows the plan and the tally's details, and owns the rest. */
+ * It borrows the plan and the tally, and owns the rest. */
 #ifndef FLOPSUM_LOOPS_SUMMARY_H
 #define FLOPSUM_LOOPS_SUMMARY_H
 
@@ -8,18 +8,29 @@
 typedef struct {
     Str key, source, name;
     const LoopTotals *totals;
-    const RunDetail *detail; /* NULL unless the plan is detailed */
-    const uint32_t *groups;  /* hottest first */
+    const RunDetail *detail; /* empty unless the plan is detailed */
+    const Groups *groups;
+    uint32_t *order; /* of the groups, hottest first */
     size_t group_count;
 } Run;
 
 typedef struct {
     const LoopsPlan *plan;
-    Groups groups, run_totals;
     Run *runs; /* by source and name */
+    LoopTotals *run_totals;
     size_t run_count;
-    uint32_t *order;
 } Summary;
+
+/* A run's groups, by their place in its order. */
+static inline Str run_key_at(const Run *run, size_t place)
+{
+    return run->groups->keys.keys[run->order[place]];
+}
+
+static inline const LoopTotals *run_totals_at(const Run *run, size_t place)
+{
+    return groups_totals(run->groups, run->order[place]);
+}
 
 /* Reports an overflow. Free it either way. */
 bool loops_summary_make(Summary *summary, const LoopsPlan *plan, LoopsTally *tally);
@@ -36,9 +47,6 @@ double totals_vec_ratio(const LoopTotals *totals);
 
 /* The summary table of `count` runs. */
 void loops_summary_grid(const Summary *summary, const Run *runs, size_t count, Grid *grid);
-/* The grouping's columns after source and run, and the same cells of one group. */
-void grid_own_columns(Grid *grid, const Summary *summary);
-Str own_key(const Summary *summary, uint32_t group);
 /* C++ names run to thousands of characters, and a report shows only their start. */
 void add_shortened(Buf *out, Str name);
 void grid_shortened(Grid *grid, Str name);

@@ -21,22 +21,19 @@ static const Option options[] = {
 
 static Plan *plan_loops(const Request *request)
 {
-    static const Str run_key[RUN_KEY_CELLS] = {STR_INIT("source"), STR_INIT("run")};
+    static const Str run_key[] = {STR_INIT("source"), STR_INIT("run")};
     LoopsPlan *plan = allocate(1, sizeof *plan);
-    Grouping asked = grouping_requested(request, "function"), *grouping = &plan->grouping;
+    Grouping *grouping = &plan->grouping;
     plan->request = request;
     plan->fold = !raw_names;
     plan->detailed = wants_report(request) && !request->baseline.count;
     plan->flops.name = STR("flops");
-    grouping->columns = allocate(RUN_KEY_CELLS + asked.count, sizeof *grouping->columns);
-    for (; grouping->count < RUN_KEY_CELLS; grouping->count++) {
-        grouping->columns[grouping->count].name = run_key[grouping->count];
-        grouping->columns[grouping->count].found = true;
-    }
-    for (size_t i = 0; i < asked.count; i++)
-        if (names_find(NAMES(run_key), asked.columns[i].name) == NO_COLUMN)
-            memcpy(&grouping->columns[grouping->count++], &asked.columns[i], sizeof(Wanted));
-    grouping_free(&asked);
+    *grouping = grouping_requested(request, "function");
+    const size_t asked = grouping->count;
+    grouping->count = 0;
+    for (size_t i = 0; i < asked; i++)
+        if (names_find(NAMES(run_key), grouping->columns[i].name) == NO_COLUMN)
+            memmove(&grouping->columns[grouping->count++], &grouping->columns[i], sizeof(Wanted));
     return plan;
 }
 
@@ -44,7 +41,7 @@ static Tally *start(Plan *plan, size_t file)
 {
     (void)plan;
     LoopsTally *tally = allocate(1, sizeof *tally);
-    *tally = (LoopsTally){{.size = sizeof(LoopTotals)}, {.size = sizeof(RunDetail)}, file, {0}};
+    *tally = (LoopsTally){.runs = {.size = sizeof(RunTally)}, .file = file};
     return tally;
 }
 
@@ -74,10 +71,27 @@ double totals_figure(const LoopTotals *totals, size_t sum)
     return totals_have(totals, sum) ? fixed_double(totals->sum[sum]) : NAN;
 }
 
-ALWAYS_INLINE bool add_to(LoopTotals *totals, size_t sum, Wide more)
+static bool fail_too_large(void)
+{
+    return fail("a total of the loops' shares or seconds overflows: it is past 9 billion");
+}
+
+ALWAYS_INLINE bool add_to(LoopTotals *totals, size_t sum, int64_t more)
 {
     totals->known |= 1U << sum;
-    return add_checked(&totals->sum[sum], more, "a column of the loops");
+    return !__builtin_add_overflow(totals->sum[sum], more, &totals->sum[sum]) || fail_too_large();
+}
+
+static bool add_to_flops(LoopTotals *totals, Wide more)
+{
+    totals->known |= 1U << SUM_FLOPS;
+    return add_checked(&totals->flops, more, "flops");
+}
+
+static bool add_to_count(LoopTotals *totals, Wide more)
+{
+    return !__builtin_add_overflow(totals->loops, more, &totals->loops) ||
+           fail("the number of loops overflows");
 }
 
 bool loop_totals_merge(void *into, void *from)
@@ -87,7 +101,8 @@ bool loop_totals_merge(void *into, void *from)
     for (size_t i = 0; i < SUM_COUNT; i++)
         if (totals_have(part, i) && !add_to(sum, i, part->sum[i]))
             return false;
-    return add_checked(&sum->loops, part->loops, "loops");
+    return add_to_count(sum, part->loops) &&
+           (!totals_have(part, SUM_FLOPS) || add_to_flops(sum, part->flops));
 }
 
 /* NaN if missing. */
@@ -111,10 +126,10 @@ ALWAYS_INLINE bool add_cell(LoopTotals *totals, size_t sum, const Row *row, int 
         return state == CELL_MISSING;
     if (value.digits < 0 && sum < SUM_SAVED)
         return row_reject(row, column, "which cannot be negative") != CELL_BAD;
-    if (!decimal_scale(value, FIXED_PLACES, &fixed))
+    if (!decimal_scale(value, FIXED_PLACES, &fixed) || fixed != (int64_t)fixed)
         return row_reject(row, column, "which is too large") != CELL_BAD;
     *figure = decimal_double(value);
-    return add_to(totals, sum, fixed);
+    return add_to(totals, sum, (int64_t)fixed);
 }
 
 /* Adds a figure that was worked out from the cell in `column`. */
@@ -124,9 +139,9 @@ ALWAYS_INLINE bool add_derived(LoopTotals *totals, size_t sum, const Row *row, i
     Fixed fixed;
     if (isnan(figure))
         return true;
-    if (!fixed_from_double(figure, &fixed))
+    if (!fixed_from_double(figure, &fixed) || fixed != (int64_t)fixed)
         return row_reject(row, column, "which is out of range") != CELL_BAD;
-    return add_to(totals, sum, fixed);
+    return add_to(totals, sum, (int64_t)fixed);
 }
 
 /* The mean ratio is weighted by the coverage in `weight_column`. */
@@ -153,9 +168,9 @@ static bool add_flops(LoopTotals *totals, const Row *row, Buf *scratch)
         return true;
     if (place.in_extra)
         return !decimal_parse(place_value(place, cell, scratch), &value) ||
-               !decimal_scale(value, 0, &flops) || add_to(totals, SUM_FLOPS, flops);
+               !decimal_scale(value, 0, &flops) || add_to_flops(totals, flops);
     const CellState state = row_scaled(row, place.index, 0, &flops);
-    return state == CELL_MISSING || (state == CELL_FILLED && add_to(totals, SUM_FLOPS, flops));
+    return state == CELL_MISSING || (state == CELL_FILLED && add_to_flops(totals, flops));
 }
 
 static bool add_summary(LoopTotals *totals, const Row *row)
@@ -167,16 +182,14 @@ static bool add_summary(LoopTotals *totals, const Row *row)
     for (size_t i = 0; i < REMEDY_COUNT; i++)
         if (!add_cell(totals, SUM_SAVED + i, row, binding->saved[i], &saved))
             return false;
-    return row_count(row, binding->loops, &loops) != CELL_BAD &&
-           add_checked(&totals->loops, loops, "loops") &&
+    return row_count(row, binding->loops, &loops) != CELL_BAD && add_to_count(totals, loops) &&
            add_vec_ratio(totals, row,
                          binding->vec_coverage == NO_COLUMN ? coverage : binding->vec_coverage);
 }
 
-static bool add_loop(LoopTotals *totals, const Row *row, HotLoop *loop)
+ALWAYS_INLINE bool add_loop(LoopTotals *totals, const Row *row, HotLoop *loop)
 {
     const Binding *binding = row->header->binding;
-    totals->loops++;
 #pragma GCC unroll 4
     for (size_t i = 0; i < REMEDY_COUNT; i++) {
         const int column = binding->column[remedies[i].speedup];
@@ -187,7 +200,8 @@ static bool add_loop(LoopTotals *totals, const Row *row, HotLoop *loop)
         if (!add_derived(totals, SUM_SAVED + i, row, column, loop->saved_pct[i]))
             return false;
     }
-    return add_vec_ratio(totals, row, binding->column[LOOP_COVERAGE_PCT]);
+    return add_to_count(totals, 1) &&
+           add_vec_ratio(totals, row, binding->column[LOOP_COVERAGE_PCT]);
 }
 
 static bool add_one_thread(RunDetail *detail, const Row *row, bool fold)
@@ -225,58 +239,89 @@ static bool add_detail(const LoopsPlan *plan, RunDetail *detail, const Row *row,
     return !is_one_thread(threads) || add_one_thread(detail, row, plan->fold);
 }
 
-static RunDetail *detail_of(LoopsTally *tally, uint32_t group)
+/* The rows are all of one run. */
+static bool add_to_run(const LoopsPlan *plan, LoopsTally *tally, RunTally *run, const Row *rows,
+                       size_t count)
 {
-    LoopTotals *totals = groups_totals(&tally->groups, group);
-    if (!totals->run_after)
-        totals->run_after =
-            groups_id(&tally->details, run_key_of(tally->groups.keys.keys[group])) + 1;
-    return groups_totals(&tally->details, totals->run_after - 1);
-}
-
-static bool add(Plan *loops_plan, Tally *loops, const Row *rows, size_t count)
-{
-    const LoopsPlan *plan = loops_plan;
-    LoopsTally *tally = loops;
     const Binding *binding = rows->header->binding;
     const bool summary = rows->header->kind == TABLE_LOOP_SUMMARY;
     uint32_t groups[ROW_BATCH];
     HotLoop loop = {.file = tally->file};
-    groups_of_rows(&tally->groups, binding->key, rows, count, groups);
+    run->groups.size = sizeof(LoopTotals);
+    run->detail.summarised |= summary;
+    groups_of_rows(&run->groups, binding->key, rows, count, groups);
     for (size_t i = 0; i < count; i++) {
         const Row *row = &rows[i];
-        LoopTotals *totals = groups_totals(&tally->groups, groups[i]);
+        LoopTotals *totals = groups_totals(&run->groups, groups[i]);
         loop.line = row->line;
         if (!add_cell(totals, SUM_COVERAGE, row, binding->column[LOOP_COVERAGE_PCT],
                       &loop.coverage_pct) ||
             !add_cell(totals, SUM_TIME, row, binding->column[LOOP_TIME_S], &loop.time_s) ||
             !add_flops(totals, row, &tally->scratch) ||
-            !(summary ? add_summary(totals, row) : add_loop(totals, row, &loop)))
-            return false;
-        if (plan->detailed && summary)
-            detail_of(tally, groups[i])->summarised = true;
-        else if (plan->detailed && !add_detail(plan, detail_of(tally, groups[i]), row, &loop))
+            !(summary ? add_summary(totals, row) : add_loop(totals, row, &loop)) ||
+            (plan->detailed && !summary && !add_detail(plan, &run->detail, row, &loop)))
             return false;
     }
     return true;
 }
 
+/* The text from the first of two columns to the last, as it stands in the row. */
+static inline Str raw_span(const Row *row, int a, int b)
+{
+    const int first = a == NO_COLUMN || (b != NO_COLUMN && b < a) ? b : a, last = a > b ? a : b;
+    if (last == NO_COLUMN)
+        return STR("");
+    return (Str){row->text + row->starts[first], row->starts[last + 1] - row->starts[first] - 1};
+}
+
+/* Rows come run by run, and source and run are neighbours, so one comparison tells a row's run. */
+static bool add(Plan *plan, Tally *loops, const Row *rows, size_t count)
+{
+    LoopsTally *tally = loops;
+    const int *column = ((const Binding *)rows->header->binding)->column;
+    const int source = column[LOOP_SOURCE], name = column[LOOP_RUN];
+    for (size_t first = 0, end; first < count; first = end) {
+        const Str span = raw_span(&rows[first], source, name);
+        for (end = first + 1; end < count && str_equal(raw_span(&rows[end], source, name), span);)
+            end++;
+        tally->scratch.n = 0;
+        key_add(&tally->scratch, row_text(&rows[first], source));
+        key_add(&tally->scratch, row_text(&rows[first], name));
+        RunTally *run = groups_at(&tally->runs, buf_str(&tally->scratch));
+        if (!add_to_run(plan, tally, run, rows + first, end - first))
+            return false;
+    }
+    return true;
+}
+
+static bool merge_run(void *into, void *from)
+{
+    RunTally *sum = into, *part = from;
+    if (!sum->groups.keys.count) {
+        *sum = *part;
+        *part = (RunTally){0};
+        return true;
+    }
+    return groups_merge(&sum->groups, &part->groups, loop_totals_merge, NULL) &&
+           detail_merge(&sum->detail, &part->detail);
+}
+
 static bool merge(Plan *plan, Tally *into, Tally *from)
 {
     (void)plan;
-    LoopsTally *sum = into, *part = from;
-    return groups_merge(&sum->groups, &part->groups, loop_totals_merge, NULL) &&
-           groups_merge(&sum->details, &part->details, detail_merge, NULL);
+    return groups_merge(&((LoopsTally *)into)->runs, &((LoopsTally *)from)->runs, merge_run, NULL);
 }
 
 static void discard(Plan *plan, Tally *loops)
 {
     (void)plan;
     LoopsTally *tally = loops;
-    for (size_t i = 0; i < tally->details.keys.count; i++)
-        detail_free(groups_totals(&tally->details, i));
-    groups_free(&tally->details);
-    groups_free(&tally->groups);
+    for (size_t i = 0; i < tally->runs.keys.count; i++) {
+        RunTally *run = groups_totals(&tally->runs, i);
+        groups_free(&run->groups);
+        detail_free(&run->detail);
+    }
+    groups_free(&tally->runs);
     buf_free(&tally->scratch);
     free(tally);
 }
