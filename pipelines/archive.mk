@@ -1,0 +1,25 @@
+# make -f archive.mk IN=DIR ARCHIVE=DIR [TAGS='KEY=VALUE ...'] [DATE=WHEN]
+# make -f archive.mk verify ARCHIVE=DIR
+# make -f archive.mk restore ARCHIVE=DIR OUT=DIR [DATE=WHEN]
+# make -f archive.mk history ARCHIVE=DIR [OUT=DIR] [BASELINE=PATH] [THRESHOLD=PCT] [MAX_AGE=36h]
+# make -f archive.mk prune ARCHIVE=DIR KEEP=365d
+#
+# Settings reach the scripts unexpanded and through the environment, so none is ever run as code.
+$(foreach name,IN OUT ARCHIVE TAGS DATE BASELINE THRESHOLD MAX_AGE KEEP, \
+    $(eval override $(name) := $$(value $(name)))$(eval export $(name)))
+
+# The last word is no file if this file's path holds a space.
+export FLOPKIT_ARCHIVE_MK := $(or $(realpath $(lastword $(MAKEFILE_LIST))),$(MAKEFILE_LIST))
+
+.PHONY: archive verify restore history prune
+archive verify restore history prune:
+	@bash "$${FLOPKIT_ARCHIVE_MK%archive.mk}archive/$@.sh"
+
+archive: ## IN=DIR ARCHIVE=DIR: store every new file
+verify: ## ARCHIVE=DIR: check every stored byte
+restore: ## ARCHIVE=DIR OUT=DIR: write the stored files back
+history: ## ARCHIVE=DIR: draw trends, and fail if the newest run got worse
+prune: ## ARCHIVE=DIR KEEP=365d: delete older entries
+
+# `make -j archive history` keeps its order.
+verify restore history prune: | $(filter archive,$(MAKECMDGOALS))

@@ -1,0 +1,177 @@
+#!/usr/bin/env bash
+# make archive: stores the files under IN that are new or have changed. Entries are published a
+# batch at a time, and the run's record last, so the next run finishes what a killed one began.
+# shellcheck source=pipelines/archive/store.sh
+source "${0%/*}/store.sh"
+
+BATCH_FILES=500
+BATCH_BYTES=$((256 * 1024 * 1024))
+
+check_settings() {
+    local tag tags
+    need_tools loopfilt csvnorm flopsum svgtrace
+    need_folder IN 'the folder of results'
+    need_path ARCHIVE "the archive's folder"
+    [[ $IN/ != "$ARCHIVE"/* ]] || die 'IN lies inside ARCHIVE: give the archive a folder of its own'
+    read -r -d '' -a tags <<<"$TAGS" || true
+    for tag in "${tags[@]}"; do
+        [[ $tag =~ ^[A-Za-z_][A-Za-z0-9_]*= ]] ||
+            die "TAGS holds '$tag': write KEY=VALUE KEY=VALUE, with no space in a value"
+    done
+    TAGS=${tags[*]}
+    [[ ! $DATE ]] || DATE=$(iso_date "$DATE")
+    FOLDER=$(printf '%s\0' "$IN" | escape_paths)
+    printf -v NOW '%(%s)T' -1
+    export TAGS DATE FOLDER NOW
+}
+
+create_archive() {
+    local name
+    for name in "$ARCHIVE"/*; do
+        case ${name##*/} in
+        tmp | lost+found) ;;
+        *) [[ -e $ARCHIVE/flopkit-archive ]] ||
+            die "$ARCHIVE holds other files: give the archive a folder of its own" ;;
+        esac
+    done
+    mkdir -p -- "$ARCHIVE/tmp"
+    make_stage "$ARCHIVE/tmp/$HOSTNAME."
+    [[ ! -e $ARCHIVE/flopkit-archive ]] || return 0
+    echo "$FORMAT_LINE" >"$stage/format"
+    sync -- "$stage/format"
+    mv -f -- "$stage/format" "$ARCHIVE/flopkit-archive"
+}
+
+# Copies the batch's files, so that checksum, raw file and table are of the same bytes even while
+# a source grows. Sets sum_of.
+take_copies() {
+    local path sum copied=()
+    mkdir -- "$stage/copies" "$stage/entries"
+    cd -- "$IN"
+    if ! cp -L --parents --no-preserve=mode -t "$stage/copies" -- "${paths[@]}" 2>/dev/null; then
+        # Some copy may be cut short. Take each again, to learn which.
+        for path in "${paths[@]}"; do
+            sum=$(cp -L --parents --no-preserve=mode -t "$stage/copies" -- "$path" 2>&1) && continue
+            rm -f -- "$stage/copies/$path"
+            [[ ! -e $path ]] || complain 2 "$path was not stored: ${sum##*: }"
+        done
+    fi
+    cd -- "$stage/copies"
+    for path in "${paths[@]}"; do [[ ! -f $path ]] || copied+=("$path"); done
+    sum_of=()
+    ((${#copied[@]})) || return 0
+    sha256sum -- "${copied[@]}" | sed 's/^\\//; s/ .*//' >"$stage/sums"
+    for path in "${copied[@]}"; do
+        read -r sum
+        sum_of[$path]=$sum
+    done <"$stage/sums"
+}
+
+# build_entry INDEX: writes all but the checksums of the entry for the batch's file of that index.
+build_entry() {
+    local path=${paths[$1]} stat mode escaped date result=(0 0)
+    local entry=$stage/entries/${sum_of[$path]} kind=${kind_of[$path]} error=${trouble_with[$path]}
+    IFS=$'\t' read -r stat mode escaped date _ <<<"${lines[$1]}"
+    gzip -n <"$path" >"$entry/raw.gz"
+    if [[ $kind ]]; then
+        tidy "$kind" "$path" 2>"$stage/messages" | gzip -n >"$entry/table.csv.gz" ||
+            result=("${PIPESTATUS[@]}")
+        ((result[1] == 0 && result[0] <= 2)) || die "cannot write the table of $path"
+    fi
+    if ((result[0])); then
+        IFS= read -r error <"$stage/messages" || die "cannot write in $ARCHIVE/tmp"
+        rm -- "$entry/table.csv.gz"
+    fi
+    printf '%s\t%s\n' sha256 "${sum_of[$path]}" date "$date" folder "$FOLDER" path "$escaped" \
+        stat "$stat" mode "$mode" tags "$TAGS" format "${format_of[$path]}" kind "$kind" \
+        error "$error" >"$entry/about.tsv"
+    # An entry is no easier to read than its source.
+    ((8#$mode & 040)) || not_for_group+=("$entry")
+    ((8#$mode & 004)) || not_for_others+=("$entry")
+}
+
+publish_entries() {
+    local sum
+    cd -- "$stage/entries"
+    gzip -n -- */about.tsv
+    sha256sum -- */*.gz | awk '
+        { split($2, name, "/"); file = name[1] "/SHA256SUMS" }
+        file != open && NR > 1 && close(open) { exit 1 }
+        { open = file; print $1 "  " name[2] >file }
+        END { exit close(open) != 0 }' || die "cannot write in $ARCHIVE/tmp"
+    chmod a-w -- */*
+    ((${#not_for_group[@]} == 0)) || chmod g= -- "${not_for_group[@]}"
+    ((${#not_for_others[@]} == 0)) || chmod o= -- "${not_for_others[@]}"
+    sync -- */* *
+    mkdir -p -- "$ARCHIVE/entries"
+    # A rename fails where another run got there first, which is as good.
+    mv -t "$ARCHIVE/entries" -- "$stage"/entries/* 2>"$stage/messages" || true
+    for sum in "$@"; do
+        [[ -d $ARCHIVE/entries/$sum ]] || die "cannot publish an entry: $(<"$stage/messages")"
+    done
+    sync -- "$ARCHIVE/entries"
+}
+
+table_rows() {
+    [[ -f $ARCHIVE/entries/$1/table.csv.gz ]] || { echo 0 && return; }
+    gzip -cd <"$ARCHIVE/entries/$1/table.csv.gz" |
+        awk '!(quoted = (quoted + gsub(/"/, "")) % 2) { rows++ } END { print rows - 1 }'
+}
+
+# Adds the batch's lines to the run's record.
+note_batch() {
+    local i sum stat mode escaped date follows grew reading
+    for i in "${!paths[@]}"; do
+        sum=${sum_of[${paths[i]}]}
+        [[ $sum ]] || continue
+        IFS=$'\t' read -r stat mode escaped date follows <<<"${lines[i]}"
+        grew=- reading=unknown
+        [[ $follows == - || $follows == "$sum" ]] || ! continues "$sum" "$follows" || grew=$(table_rows "$follows")
+        [[ ! ${kind_of[${paths[i]}]}${trouble_with[${paths[i]}]} ]] || reading=broken
+        [[ ! -f $ARCHIVE/entries/$sum/table.csv.gz ]] || reading=ok
+        printf '%s\t' "$sum" "$date" "$stat" "$mode" "$FOLDER" "$escaped" \
+            "${kind_of[${paths[i]}]:--}" "$reading" "$follows" "$grew"
+        printf '%s\n' "${TAGS:--}"
+    done >>"$stage/lines"
+}
+
+store_batch() {
+    local i sum not_for_group=() not_for_others=()
+    local -A sum_of fresh
+    take_copies
+    route "${!sum_of[@]}"
+    for i in "${!paths[@]}"; do
+        sum=${sum_of[${paths[i]}]}
+        [[ ! $sum || -d $ARCHIVE/entries/$sum || ${fresh[$sum]} ]] || fresh[$sum]=$i
+    done
+    if ((${#fresh[@]})); then
+        (cd -- "$stage/entries" && mkdir -- "${!fresh[@]}")
+        for i in "${fresh[@]}"; do build_entry "$i"; done
+        publish_entries "${!fresh[@]}"
+    fi
+    note_batch
+    cd /
+    remove "$stage/copies" "$stage/entries"
+    paths=() lines=() bytes=0
+}
+
+check_settings
+create_archive
+open_archive
+clear_dead_stages
+
+list_files "$IN" "$ARCHIVE" 2>"$stage/unlisted" >"$stage/listing"
+complain_of_each 2 <"$stage/unlisted"
+{ entry_names && echo && records pruned && echo && records runs && echo && cat "$stage/listing"; } |
+    run_awk archive/changed | tab_sort -s -k1,1n | run_awk archive/dates >"$stage/changed"
+
+paths=() lines=() bytes=0
+while IFS= read -r line <&3; do
+    escaped=${line#*$'\t'*$'\t'}
+    printf -v path %b "${escaped%%$'\t'*}"
+    paths+=("$path") lines+=("$line") bytes=$((bytes + ${line%%:*}))
+    ((${#paths[@]} < BATCH_FILES && bytes < BATCH_BYTES)) || store_batch
+done 3<"$stage/changed"
+((${#paths[@]} == 0)) || store_batch
+[[ ! -s $stage/lines ]] || publish_record runs <"$stage/lines"
+exit "$status"

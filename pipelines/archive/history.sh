@@ -1,0 +1,118 @@
+#!/usr/bin/env bash
+# make history: draws the trend of every archived benchmark case, and judges the newest run.
+# shellcheck source=pipelines/archive/store.sh
+source "${0%/*}/store.sh"
+
+# Prints the lines of counted.awk, oldest first.
+counted_entries() {
+    local one other
+    sightings >"$stage/sightings"
+    run_awk archive/unsure "$stage/sightings" >"$stage/unsure"
+    while read -r one other; do
+        if continues "$one" "$other"; then echo "$other"; elif continues "$other" "$one"; then echo "$one"; fi
+    done <"$stage/unsure" >"$stage/outgrown"
+    run_awk archive/counted "$stage/outgrown" "$stage/sightings" | tab_sort -k2,2 -k5,5 -k1,1
+}
+
+# Prints all results as one stream of tables, with the columns date and machine in front.
+dated_results() {
+    awk -F '\t' '$3 == "results" && $4 == "ok"' "$stage/entries" >"$stage/results"
+    sed 's,\t.*,/table.csv.gz,' "$stage/results" | tr '\n' '\0' |
+        (cd -- "$ARCHIVE" && { [[ ! -d entries ]] || cd entries; } && each gzip -cd --) |
+        run_awk archive/dated "$stage/results" - || die 'a table is damaged: make verify names it'
+}
+
+check_age() {
+    local now newest
+    [[ $MAX_AGE ]] || return 0
+    printf -v now '%(%s)T' -1
+    newest=$(awk -F '\t' '$4 == "ok" { date = $2 } END { print date }' "$stage/entries")
+    [[ $newest && ! $newest < $(iso_date "@$((now > max_age ? now - max_age : 0))") ]] ||
+        echo "No new result within MAX_AGE=$MAX_AGE: ${newest:+the newest is of }${newest:-there is none}."
+}
+
+# A log that cannot be read has no rows, so the comparison would not see it.
+check_broken() {
+    awk -F '\t' '$3 != "results" && $3 != "-" { next }
+        $4 == "ok" { newest = $2 }
+        $4 == "broken" { dates[++count] = $2; paths[count] = $5; sums[count] = $1 }
+        END {
+            for (i = 1; i <= count; i++)
+                if (dates[i] >= newest)
+                    print paths[i] " cannot be read: entries/" sums[i] "/about.tsv.gz says why."
+        }' "$stage/entries"
+}
+
+baseline_table() {
+    local paths path
+    need_path BASELINE
+    [[ -e $BASELINE ]] || die "BASELINE=$BASELINE does not exist"
+    [[ -d $BASELINE ]] || { csvnorm --format csv -- "$BASELINE" && return; } || exit 2
+    [[ ! -d $BASELINE/.flopkit/report ]] || BASELINE+=/tables
+    while IFS= read -r -d '' path; do paths+=("$BASELINE/$path"); done < <(
+        list_files "$BASELINE" | cut -f3 | unescape_paths
+    )
+    route "${paths[@]}"
+    for path in "${paths[@]}"; do
+        [[ ! ${trouble_with[$path]} ]] || die "${trouble_with[$path]}"
+        [[ ${kind_of[$path]} != results ]] || tidy results "$path"
+    done
+}
+
+judge() {
+    local command=(flopsum --history ${THRESHOLD:+"--threshold=$THRESHOLD"} "$stage/dated")
+    if [[ $BASELINE ]]; then
+        baseline_table >"$stage/baseline"
+        [[ -s $stage/baseline ]] || die "BASELINE=$BASELINE holds no benchmark results"
+        command+=(--baseline "$stage/baseline")
+    fi
+    fragment "$stage/verdict" "${command[@]}" || verdict=$?
+    ((verdict < 2)) || die "$(head -n 1 "$stage/verdict.messages")"
+    "${command[@]}" --format csv -o "$OUT/history.csv" 2>/dev/null || (($? == 1))
+    svgtrace -o "$OUT/history.svg" "$OUT/history.csv" 2>"$stage/messages" || {
+        rm -f -- "$OUT/history.svg"
+        [[ $(<"$stage/messages") == *[Nn]'othing to draw'* ]] || die "$(<"$stage/messages")"
+    }
+}
+
+write_outline() {
+    local name=${ARCHIVE##*/}
+    printf 'title\tHistory: %s\nsection\tverdict\tThe newest run\n' "${name//[[:cntrl:]]/?}"
+    if [[ -s $stage/faults ]]; then
+        printf 'topic\tbad\tMissing results\t%s\n' "$(wc -l <"$stage/faults")"
+        sed 's/^/finding\t/' "$stage/faults"
+        echo end-topic
+    fi
+    [[ -s $stage/dated ]] || return 0
+    printf 'include\tverdict\n'
+    [[ ! -f $OUT/history.svg ]] ||
+        printf 'section\ttrends\tTrends\nchart\t../../../history.svg\thistory.svg\n'
+    printf 'links\thistory.csv\tall trends (CSV)\n'
+}
+
+need_tools loopfilt csvnorm flopsum svgtrace
+open_archive
+[[ ! $MAX_AGE ]] || max_age=$(seconds_in MAX_AGE)
+claim_out history history.{html,txt,csv,svg}
+make_stage "$state/stage."
+
+counted_entries >"$stage/entries"
+dated_results >"$stage/dated"
+{ check_age && check_broken; } >"$stage/faults"
+verdict=0
+if [[ -s $stage/dated ]]; then
+    judge
+elif [[ ! $MAX_AGE || $BASELINE ]]; then
+    complain 2 "$ARCHIVE holds no benchmark results"
+fi
+cd -- "$stage"
+write_outline >outline
+render outline html "$OUT/history.html"
+render outline text "$OUT/history.txt"
+
+complain_of_each 1 <faults
+if ((verdict)); then
+    cat verdict.text >&2
+    complain 1 "the newest run is worse: see $OUT/history.html"
+fi
+exit "$status"

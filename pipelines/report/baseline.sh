@@ -1,0 +1,81 @@
+#!/usr/bin/env bash
+# Compares with BASELINE: all benchmark results case by case, and every other input with the one of
+# its name, or with the only one of its kind. Writes sections/baseline.*: the outline, the findings
+# ("tone, id, name, text"), and a line for each error and regression.
+# shellcheck source=pipelines/report/step.sh
+source "${0%/*}/step.sh"
+
+section=sections/baseline
+shown=0 compared=0
+
+# compare ID NAME NEW OLD
+compare() {
+    local stem=$section.$1 result=0 tone=info anchor=-
+    local command=(flopsum ${THRESHOLD:+"--threshold=$THRESHOLD"} --baseline "$4" "$3")
+    compared=$((compared + 1))
+    "${command[@]}" --format html >"$stem.html" 2>"$stem.messages" || result=$?
+    if ((result > 1)); then
+        printf 'comparing %s: %s\n' "$2" "$(head -n 1 "$stem.messages")" >>"$section.errors"
+        return
+    elif ((result)); then
+        tone=bad
+        printf 'worse than the baseline: %s\n' "$2" >>"$section.regressions"
+    fi
+    if ((shown < (result ? 2 : 1) * SHOW)); then
+        shown=$((shown + 1)) anchor=baseline-$1
+        show "$@"
+    fi
+    printf '%s\t' "$tone" "$anchor" "$2" >>"$section.reports"
+    echo "$stem.html" >>"$section.reports"
+}
+
+show() {
+    local open=closed
+    ((shown > 1 && !result)) || open=open
+    printf 'open\t%s\t%s\t\t%s\n' "$anchor" "$2" "$open"
+    fragment "$stem" "${command[@]}" || true
+    "${command[@]}" --format csv >"$stem.csv" 2>/dev/null || true
+    if svgtrace --title "$2" "$stem.csv" >"$stem.svg" 2>/dev/null; then
+        printf 'chart\t%s\n' "$stem.svg"
+    fi
+    printf 'include\t%s\nclose\n' "$stem"
+}
+
+compare_results() {
+    inputs_of results old-inputs | join_tables old >"$section.old"
+    inputs_of results inputs | join_tables ../../tables >"$section.new"
+    if [[ -s $section.old && -s $section.new ]]; then
+        compare results 'benchmark results' "$section.new" "$section.old"
+        cp -- "$section.results.csv" "$OUT/totals/comparison.csv" 2>/dev/null || true
+    elif [[ -s $section.old ]]; then
+        echo 'the baseline has benchmark results, and IN has none' >>"$section.errors"
+    fi
+    rm "$section".{old,new}
+}
+
+pairs() {
+    awk -F '\t' -v OFS='\t' '
+        $5 !~ /^(loops|dbcsr|events)$/ { next }
+        FILENAME == "old-inputs" { old[$5, $1]; olds[$5]++; last_old[$5] = $1; next }
+        { news[$5]++; kinds[++n] = $5; ids[n] = $1; paths[n] = $4 }
+        END {
+            for (i = 1; i <= n; i++)
+                if ((kinds[i], ids[i]) in old)
+                    print ids[i], ids[i], paths[i]
+                else if (olds[kinds[i]] == 1 && news[kinds[i]] == 1)
+                    print ids[i], last_old[kinds[i]], paths[i]
+        }' old-inputs inputs
+}
+
+rm -f -- "$section".* "$OUT/totals/comparison.csv"
+touch "$section".{outline,findings,errors,regressions,reports}
+[[ $OLD ]] || exit 0
+{
+    printf 'section\tbaseline\tAgainst the baseline\n'
+    compare_results
+    while IFS=$'\t' read -r id old_id path; do
+        compare "$id" "$path" "$OUT/tables/$id.csv" "old/$old_id.csv"
+    done < <(pairs)
+} >"$section.outline"
+((compared)) || echo "nothing in the baseline can be compared with IN: $OLD" >>"$section.errors"
+tab_sort -s -k1,1 "$section.reports" | run_awk report/compared >"$section.findings"

@@ -1,0 +1,39 @@
+# The pipelines in the checkout, installing, and their slower tests.
+include pipelines/report.mk pipelines/archive.mk
+$(foreach name,PREFIX DESTDIR,$(eval override $(name) := $$(value $(name)))$(eval export $(name)))
+
+PIPELINE_GOALS := report sweep archive history
+$(PIPELINE_GOALS): all
+$(PIPELINE_GOALS): export FLOPKIT_BIN := $(abspath $(BIN))
+$(PIPELINE_GOALS): export FLOPKIT_BUILD := $(BUILD)
+
+ifeq ($(IN),)
+report: override IN := $(BUILD)/demo
+report: override TITLE := $(or $(TITLE),flopkit: the fixtures and this machine)
+report: demo-inputs
+endif
+
+.PHONY: demo-inputs install uninstall dist check-install check-archive check-slurm bench-pipelines
+demo-inputs: all
+	$(Q)pipelines/demo.sh $(BIN) $(BUILD)/demo
+
+install: all ## install under PREFIX (/usr/local), and DESTDIR if set
+	$(Q)pipelines/install.sh install $(BIN) $(TOOLS)
+
+uninstall: ## remove what install put there
+	$(Q)pipelines/install.sh uninstall $(BIN) $(TOOLS)
+
+dist: ## write the source tarball into build/
+	$(Q)pipelines/dist.sh $(BUILD)/flopkit-$(VERSION).tar.gz
+
+check-install: dist ## install from the tarball and from a clone, and make a report with each
+	$(Q)tests/pipelines/install.sh $(BUILD)/flopkit-$(VERSION).tar.gz
+
+check-archive: all ## the archive under 200 kills, a full disk and 8 runs at once
+	$(Q)tests/cli/run.sh $(BIN) tests/pipelines/hardship.sh
+
+check-slurm: all ## LAUNCH, sweep and the sbatch example on a private Slurm
+	$(Q)tests/pipelines/with-slurm.sh tests/cli/run.sh $(BIN) tests/pipelines/slurm.sh
+
+bench-pipelines: all ## time a report on 1,000 files, a rerun, and a night on a large archive
+	$(Q)tests/bench/pipelines/run.sh $(BIN) $(BUILD)/bench/pipelines

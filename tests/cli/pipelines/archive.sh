@@ -1,0 +1,85 @@
+# shellcheck shell=bash disable=SC2016,SC2034
+# shellcheck source=tests/pipelines/helpers.sh
+source "$ROOT/tests/pipelines/helpers.sh"
+
+mkdir -p in/sub
+syr2_log 1024:10 2048:40 >in/a.log
+gzip <fixtures/maqao_amg_loops.txt >in/sub/loops.gz
+head -c 3000 in/sub/loops.gz >in/cut.gz
+echo 'private notes' >in/notes && chmod 600 in/notes
+touch in/empty
+for i in "${!AWKWARD_NAMES[@]}"; do syr2_log "$((100 + i)):5" >"in/${AWKWARD_NAMES[i]}"; done
+facts() { (cd "$1" && find . -type f -printf '%p %m %s %T@\n' | sort); }
+facts in >before
+
+# Storing, in cron's bare environment.
+prints '' 'env -i PATH=/usr/bin:/bin FLOPKIT_BIN="$BIN" make -f "$ROOT/pipelines/archive.mk" \
+    IN=in ARCHIVE=store TAGS="rocm=6.2 note=\$(touch\${IFS}ran)" 2>&1'
+prints 19 'entry_count store'
+prints '' 'find . -name ran; ls store/tmp'
+same 'cat before' 'facts in'
+same 'cat in/a.log' 'zcat "$(entry_of store in/a.log)/raw.gz"'
+same 'cd in && csvnorm a.log' 'zcat "$(entry_of store in/a.log)/table.csv.gz"'
+shows $'tags\trocm=6.2 note=$(touch${IFS}ran)' 'zcat "$(entry_of store in/a.log)/about.tsv.gz"'
+shows $'error\tcut.gz: the gzip stream is cut off' 'zcat "$(entry_of store in/cut.gz)/about.tsv.gz"'
+holds 'cd "$(entry_of store in/a.log)" && sha256sum -c SHA256SUMS'
+prints 700 'stat -c %a "$(entry_of store in/notes)"'
+prints '19 entries and 1 record are whole' 'archive verify ARCHIVE=store'
+
+# Nothing is stored twice.
+same 'facts store' 'archive IN=in ARCHIVE=store && facts store'
+cp in/a.log in/copy.log
+prints 19 'archive IN=in ARCHIVE=store && entry_count store'
+
+# Restoring.
+holds 'archive restore ARCHIVE=store OUT=back && diff -r in back'
+same 'facts in' 'facts back'
+echo mine >back/a.log
+fails 2 'a.log exists and differs' 'archive restore ARCHIVE=store OUT=back'
+prints mine 'cat back/a.log'
+
+mkdir versions
+day=0
+for text in one two one three; do
+    echo $text >versions/file
+    archive IN=versions ARCHIVE=old DATE=2026-01-0$((++day))
+done
+prints 3 'entry_count old'
+prints three 'archive restore ARCHIVE=old OUT=v4 >/dev/null && cat v4/file'
+prints one 'archive restore ARCHIVE=old OUT=v3 DATE=2026-01-03 >/dev/null && cat v3/file'
+# A run that died before its record still gives its files back.
+cp -r old unrecorded && rm -rf unrecorded/runs
+prints three 'archive restore ARCHIVE=unrecorded OUT=v5 >/dev/null && cat v5/file'
+
+# Pruning.
+fails 2 'set KEEP' 'archive prune ARCHIVE=old'
+echo two >versions/recent && archive IN=versions ARCHIVE=old
+shows 'deleted: 2' 'archive prune ARCHIVE=old KEEP=30d'
+shows '1 entry and 6 records are whole' 'archive IN=versions ARCHIVE=old && archive verify ARCHIVE=old'
+
+# Damage. Byte 4 is in gzip's header, which its own CRC does not cover.
+entry=$(entry_of store in/a.log)
+for file in "$entry"/* store/runs/*; do
+    flip "$file" 4
+    fails 2 "${file#store/}" 'archive verify ARCHIVE=store'
+    flip "$file" 4
+done
+flip "$entry/raw.gz" 40
+fails 2 'raw.gz (' 'archive verify ARCHIVE=store'
+fails 2 'a.log was not restored' 'archive restore ARCHIVE=store OUT=partly'
+holds '[[ ! -e partly/a.log && -f partly/notes ]]'
+rm -rf "$entry"
+fails 2 "${entry#store/} is missing" 'archive verify ARCHIVE=store'
+shows '19 entries' 'archive IN=in ARCHIVE=store && archive verify ARCHIVE=store'
+
+# Settings.
+fails 2 'set IN to' 'archive ARCHIVE=store'
+fails 2 'is not a folder' 'archive IN=absent ARCHIVE=store'
+fails 2 'holds other files' 'archive IN=versions ARCHIVE=back'
+fails 2 'write KEY=VALUE' 'archive IN=in ARCHIVE=store TAGS=nightly'
+fails 2 'is not an archive' 'archive verify ARCHIVE=in'
+echo 'flopkit archive, format 2' >old/flopkit-archive
+fails 2 'needs a newer flopkit' 'archive IN=in ARCHIVE=old'
+odd='versions/$(shell touch ran) `touch ran` #:'\'
+shows '2 entries' 'archive IN=versions ARCHIVE="$odd" && archive archive verify IN=versions ARCHIVE="$odd"'
+prints '' 'find . -name ran'
