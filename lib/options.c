@@ -182,10 +182,20 @@ static Option *all_options(const Command *command, Common *common, bool *help, b
     return options;
 }
 
+/* OpenMP calls exit(1) when it cannot get a thread or memory, and 1 would mean a failed check. */
+static bool running;
+
+static void catch_early_exit(void)
+{
+    if (running)
+        die_reported();
+}
+
 void options_parse(const Command *command, int argc, char **argv, Common *common)
 {
     static const char *const standard_input[] = {"-"};
     tool_name = command->name;
+    running = atexit(catch_early_exit) == 0;
     progress_due();           /* starts its clock */
     signal(SIGXFSZ, SIG_IGN); /* so that a file size limit is a failed write like any other */
     *common = (Common){.top = -1, .files = standard_input, .file_count = 1};
@@ -214,6 +224,7 @@ void options_parse(const Command *command, int argc, char **argv, Common *common
 
 void common_free(Common *common)
 {
+    running = false;
     where_free(&common->where);
     free(common->tags);
 }

@@ -72,6 +72,7 @@ typedef struct {
 
 /* Also sets tool_name, and answers --help and --version. */
 void options_parse(const Command *command, int argc, char **argv, Common *common);
+/* main() must call this before it returns: any earlier exit() counts as a failure, status 2. */
 void common_free(Common *common);
 
 static inline bool format_is(const Common *common, const char *format)

@@ -1,0 +1,81 @@
+"""robust.py BIN SCARCE.so: every fixture, cut at every byte and run with each allocation failing."""
+
+import os
+import re
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from itertools import count
+from pathlib import Path
+
+TOOLS = ["loopfilt", "csvnorm", "svgtrace", "flopsum"]
+FIXTURES = Path(__file__).resolve().parents[2] / "fixtures"
+
+
+def run(command, data, **settings):
+    environment = {**os.environ, **settings} if settings else None
+    return subprocess.run(command, input=data, capture_output=True, timeout=60, env=environment)
+
+
+def readers(bin_dir):
+    """Each fixture, with the command of the first tool that knows it."""
+    for path in sorted(p for p in FIXTURES.rglob("*") if p.is_file()):
+        for tool in TOOLS:
+            command = [str(bin_dir / tool), "--format", "csv"]
+            if run([*command, "--detect", str(path)], b"").stdout:
+                if run(command, path.read_bytes()).returncode == 0:
+                    yield path, command
+                    break
+
+
+def ends_line(data, cut):
+    """Whether the cut is in a line's last cell, where it looks like a file with no final line end."""
+    rest = data[cut:].partition(b"\n")[0]
+    return not re.search(rb"[,;\t]|  ", rest.rstrip(b" ,;\r"))
+
+
+def cut_fault(path, command):
+    data = path.read_bytes()
+    whole = set(run(command, data).stdout.splitlines()[1:])
+    at_line_start = set()
+    for cut in range(len(data)):
+        done = run(command, data[:cut])
+        if done.returncode not in (0, 2) or (done.returncode and b"stdin" not in done.stderr):
+            return f"cut at {cut}: status {done.returncode}, {done.stderr[-300:]!r}"
+        rows = set(done.stdout.splitlines()[1:])
+        if data[cut - 1 : cut] == b"\n":
+            at_line_start = rows
+        # Whole records may come through. A part of one may not pass for a whole one.
+        wrong = rows - whole - at_line_start
+        if done.returncode == 0 and wrong and not done.stderr and not ends_line(data, cut):
+            return f"cut at {cut}, after {data[:cut][-40:]!r}, gave {min(wrong)!r}"
+    return None
+
+
+def memory_fault(path, command, scarce):
+    data = path.read_bytes()
+    command = command[:1]
+    expected = run(command, data).stdout
+    for left in count():
+        done = run(command, data, LD_PRELOAD=scarce, ALLOCATIONS_LEFT=str(left))
+        if done.returncode == 0 and done.stdout == expected:
+            return None
+        if done.returncode != 2 or b"memory" not in done.stderr.lower():
+            return f"with {left} allocations: status {done.returncode}, {done.stderr[-300:]!r}"
+
+
+def main(bin_dir, scarce):
+    with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+        checks = []
+        for path, command in readers(bin_dir):
+            checks.append((path, pool.submit(cut_fault, path, command)))
+            checks.append((path, pool.submit(memory_fault, path, command, scarce)))
+    faults = [(path, check.result()) for path, check in checks if check.result()]
+    for path, fault in faults:
+        print(f"FAIL {path.relative_to(FIXTURES)}: {fault}")
+    print(f"robust: {len(checks) - len(faults)} passed, {len(faults)} failed")
+    return 1 if faults or not checks else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main(Path(sys.argv[1]).resolve(), str(Path(sys.argv[2]).resolve())))
