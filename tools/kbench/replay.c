@@ -125,8 +125,19 @@ static bool add_once(Replay *replay, const Row *row, Case *c)
     return cases_sweep(replay->cases, c, replay->settings->lists);
 }
 
+/* BLAS++ and SLATE print 3.1+1.4i for every type, and give a real routine the 3.1. */
+static bool real_part(Str text, double *value)
+{
+    for (size_t n = text.n; str_ends(text, "i") && n-- > 1;)
+        if ((text.p[n] == '+' || text.p[n] == '-') && parse_double(str_head(text, n), value))
+            return true;
+    return false;
+}
+
 static bool read_parameter(Replay *replay, const Row *row, ParameterId id, double *value)
 {
+    if ((id == P_ALPHA || id == P_BETA) && real_part(cell(replay, row, id), value))
+        return true;
     if (!parameters[id].choices)
         return read_number(replay, row, id, value);
     const Str text = cell(replay, row, id);

@@ -13,6 +13,7 @@ kbench: results.csv:9: skipped 1 row: kbench has no batched gemm
 kbench: results.csv:10: skipped 1 row: dot has no usable n
 kbench: results.csv:11: skipped 1 row: spmv names no grid or matrix' 'quick --replay results.csv 2>&1 >/dev/null'
 prints 'syr2,f64_r,1 syr2,f64_r,2' 'cells function,type,threads --replay -f syr2 -r d --threads 1,2 <results.csv'
+prints '-3.1' "head -n 2 results.csv | sed 's/alpha=0.5/alpha=-3.1+1.4e-3i/' | cells alpha --replay"
 prints 'axpy,f32_r' 'cells function,type --replay -f axpy -r s <results.csv'
 
 prints 'smm,f64_r,5,13,5,38 smm,f64_r,96,2,2,2' 'cells function,type,m,n,k,batch --replay shapes.csv'
