@@ -44,6 +44,10 @@ struct Log {
     Layouts layouts[PRODUCERS];
     uint64_t rows, complaint_line;
     Buf complaint;
+/* The last header of any rank, and the last line of noise before there was one. */
+const LogLayout *latest;
+const Producer *latest_producer;
+Buf line_above;
 };
 
 bool log_lists_calls(const Log *log)
@@ -151,7 +155,11 @@ LineUse stream_take_header(Stream *stream, Str key, Str titles)
     Str *names = mapping_names(header, producer->aliases);
     producer->bind(header, names);
     layout->mapping = mapping_make(stream->log->sheet, header, names);
-    stream->layout = layout;
+    const Str above = stream->log->latest ? STR("") : buf_str(&stream->log->line_above);
+    stream->layout = stream->log->latest = layout;
+    stream->log->latest_producer = producer;
+    if (above.n && is_plainly_row(header, above))
+        return stream_fail(stream, stream->line, "there is a row above this header, and none of its own");
     return LINE_TAKEN;
 }
 
@@ -240,17 +248,28 @@ bool log_is_complaint(const Log *log, Str line)
 static bool frame_noise(Stream *stream, Str line)
 {
     Log *log = stream->log;
+    const Producer *next = NULL;
+    for (size_t i = 0; i < PRODUCERS && !next; i++)
+        if (producers[i] != stream->producer && producers[i]->opens(log, line))
+            next = producers[i];
+    /* Where only one rank prints the header, it holds for the others too. */
+    const bool borrows =
+        !next && !stream->layout && log->latest && is_plainly_row(&log->latest->header, line);
+    next = borrows ? log->latest_producer : next;
+    if (next && next != stream->producer) {
+        if (!finish(stream))
+            return false;
+        hand_over(stream, next);
+    }
+    if (borrows)
+        stream->layout = log->latest;
+    if (next)
+        return next->frame(stream, line) != LINE_BAD;
+    if (!log->latest)
+        buf_set(&log->line_above, line);
     if (!log->rows && !log->complaint.n && log_is_complaint(log, line)) {
         buf_set(&log->complaint, str_head(line, LONGEST_FACT));
         log->complaint_line = stream->line;
-    }
-    for (size_t i = 0; i < PRODUCERS; i++) {
-        if (producers[i] == stream->producer || !producers[i]->opens(log, line))
-            continue;
-        if (!finish(stream))
-            return false;
-        hand_over(stream, producers[i]);
-        return producers[i]->frame(stream, line) != LINE_BAD;
     }
     return true;
 }
@@ -276,8 +295,8 @@ static inline bool frame_line(Log *log, Str line, uint64_t number, bool cut)
     if (log->numbered)
         log->numbered = strip_gutter(&line, number);
     if (line.n && is_letter(*line.p)) {
-        line = str_trim(line);
-    } else {
+        line = without_line_end(line);
+} else {
         str_skip(&line, "\xef\xbb\xbf");
         const Str rank = strip_prefixes(&line);
         if (rank.n && line.n && !(stream = stream_of_rank(log, rank, number)))
@@ -379,6 +398,7 @@ static void log_free(Log *log)
     free(log->batches);
     interner_free(&log->ranks);
     buf_free(&log->complaint);
+buf_free(&log->line_above);
 }
 
 static bool read_log(Input *input, Sheet *sheet, bool lists_calls)

@@ -44,13 +44,16 @@ static void bind(Header *header, Str *renamed)
     Columns *columns = header->binding;
     *columns =
         (Columns){NO_COLUMN, names_index(names, "min"), names_index(names, "sizeof"), {0, 1}};
-    if (columns->least_s < 1)
-        return;
-    columns->rate = columns->least_s - 1;
-    Str rate = renamed[columns->rate];
-    str_skip(&rate, "max_");
-    columns->unit = unit_of(rate);
-    renamed[columns->rate] = renamed[columns->least_s] = STR("");
+    for (size_t i = 0; i < names.count; i++) {
+        Str rate = renamed[i];
+        str_skip(&rate, "max_");
+        if (str_ends(rate, "_sec") || str_ends(rate, "b_s")) {
+            columns->rate = (int)i;
+            columns->unit = unit_of(rate);
+        }
+        if ((int)i == columns->rate || (int)i == columns->least_s)
+            renamed[i] = STR("");
+    }
 }
 
 static bool is_text_header(Str line)
@@ -146,26 +149,30 @@ static LineUse take_preamble(Stream *stream, Str line)
     return LINE_TAKEN;
 }
 
-static bool is_row(Str line)
+/* In text, a kernel's name and then figures. "Init: 0.1 s" is not one. */
+static bool is_row(const Stream *stream, Str line)
 {
-    static const char *const kernels[] = {"Copy", "Mul", "Add", "Triad", "Dot", "Nstream"};
-    Str rest;
-    for (size_t i = 0; i < COUNT_OF(kernels); i++) {
-        if (!labelled(line, kernels[i], &rest))
-            continue;
-        while (rest.n && strchr(",;\t\" ", *rest.p))
-            rest = str_from(rest, 1);
-        return !rest.n || is_digit(*rest.p) || str_starts(rest, "inf") || str_starts(rest, "nan");
-    }
-    return false;
+    if (!is_text_header(stream->layout->key))
+        return looks_like_row(&stream->layout->header, line) ||
+               (stream->cut && !str_contains(line, " "));
+    const Str kernel = str_word(&line), rate = str_word(&line);
+    double value;
+    if (str_among(kernel, "Copy Mul Add Triad Dot Nstream"))
+        return !rate.n || is_digit(*rate.p) || str_among(rate, "inf nan");
+    size_t figures = parse_double(rate, &value);
+    while (parse_double(str_word(&line), &value))
+        figures++;
+    return is_letter(*kernel.p) && figures + 1 == stream->layout->header.names.count;
 }
 
 static LineUse frame(Stream *stream, Str line)
 {
-    if (stream->layout && is_row(line))
-        return stream_take_row(stream, line);
     if (is_text_header(line) || is_csv_header(line))
         return take_header(stream, line, is_text_header(line));
+    if (stream->layout && is_row(stream, line))
+        return stream_take_row(stream, line);
+    if (has_cell(line, "phase")) /* the table of set-up times */
+        stream->layout = NULL;
     return take_preamble(stream, line);
 }
 
@@ -187,9 +194,11 @@ static bool read_row(Draft *draft, const Entry *entry)
         !plain_cell(&row, at->least_s, &spare, &least_s) ||
         !draft_set_coarse_time(draft, least_s, 6))
         return false;
-    const Str size = row_text(&row, at->element_size);
-    if (str_is(size, "4") || str_is(size, "8"))
-        draft->cells[RESULT_TYPE] = str_is(size, "4") ? STR("f32_r") : STR("f64_r");
+    int64_t size;
+    if (row_int64(&row, at->element_size, &size) == CELL_BAD)
+        return false;
+    if (size == 4 || size == 8)
+        draft->cells[RESULT_TYPE] = size == 4 ? STR("f32_r") : STR("f64_r");
     draft->cells[RESULT_PRODUCER] = STR("babelstream");
     draft_put(draft, (Slot){STR("impl"), RESULT_IMPL, ROLE_LOWER}, entry_fact(entry, FACT_IMPL));
     draft_write(draft);
