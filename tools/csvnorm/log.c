@@ -44,10 +44,10 @@ struct Log {
     Layouts layouts[PRODUCERS];
     uint64_t rows, complaint_line;
     Buf complaint;
-/* The last header of any rank, and the last line of noise before there was one. */
-const LogLayout *latest;
-const Producer *latest_producer;
-Buf line_above;
+    /* The last header of any rank, and the last line of noise before there was one. */
+    const LogLayout *latest;
+    const Producer *latest_producer;
+    Buf line_above;
 };
 
 bool log_lists_calls(const Log *log)
@@ -59,6 +59,11 @@ LineUse stream_fail(const Stream *stream, uint64_t line, const char *problem)
 {
     fail_at(stream->log->source.p, line, "%s", problem);
     return LINE_BAD;
+}
+
+void stream_warn(const Stream *stream, uint64_t line, const char *problem)
+{
+    warn_at(stream->log->source.p, line, "%s", problem);
 }
 
 void stream_set(Stream *stream, Fact fact, Str value)
@@ -152,6 +157,9 @@ LineUse stream_take_header(Stream *stream, Str key, Str titles)
     header->guarded = false;
     header->binding = arena_allocate(&header->memory, producer->binding_size);
     header_settle_marks(header, stream->log->rest);
+    /* A spreadsheet may have respelt only the cells that had no padding. */
+    if (separator == ';' && header->marks.comma == READS_THOUSANDS)
+        header->marks.comma = READS_AMBIGUOUS;
     Str *names = mapping_names(header, producer->aliases);
     producer->bind(header, names);
     layout->mapping = mapping_make(stream->log->sheet, header, names);
@@ -159,7 +167,8 @@ LineUse stream_take_header(Stream *stream, Str key, Str titles)
     stream->layout = stream->log->latest = layout;
     stream->log->latest_producer = producer;
     if (above.n && is_plainly_row(header, above))
-        return stream_fail(stream, stream->line, "there is a row above this header, and none of its own");
+        return stream_fail(stream, stream->line,
+                           "there is a row above this header, and none of its own");
     return LINE_TAKEN;
 }
 
@@ -225,7 +234,7 @@ static void hand_over(Stream *stream, const Producer *producer)
             stream_set(stream, (Fact)i, STR(""));
     stream->producer = producer;
     stream->layout = NULL;
-    stream->awaited = stream->held.n = 0;
+    stream->awaited = stream->command_line = stream->idle_commands = stream->held.n = 0;
     stream->number = 0;
     memset(stream->flags, 0, sizeof stream->flags);
     stream->log->stamp++;
@@ -296,7 +305,7 @@ static inline bool frame_line(Log *log, Str line, uint64_t number, bool cut)
         log->numbered = strip_gutter(&line, number);
     if (line.n && is_letter(*line.p)) {
         line = without_line_end(line);
-} else {
+    } else {
         str_skip(&line, "\xef\xbb\xbf");
         const Str rank = strip_prefixes(&line);
         if (rank.n && line.n && !(stream = stream_of_rank(log, rank, number)))
@@ -398,7 +407,7 @@ static void log_free(Log *log)
     free(log->batches);
     interner_free(&log->ranks);
     buf_free(&log->complaint);
-buf_free(&log->line_above);
+    buf_free(&log->line_above);
 }
 
 static bool read_log(Input *input, Sheet *sheet, bool lists_calls)

@@ -43,7 +43,7 @@ typedef struct {
     uint64_t line;           /* the line being framed */
     bool cut;                /* it is the last, and has no line end */
     /* The producer's own, zeroed when it takes over. */
-    uint64_t awaited, held_line;
+    uint64_t awaited, held_line, command_line, idle_commands;
     int64_t number;
     bool flags[2];
     Buf held;
@@ -105,5 +105,6 @@ LineUse stream_take_row(Stream *stream, Str line);
 void stream_take_held_row(Stream *stream);
 /* Reports a fault in the line `line`. */
 LineUse stream_fail(const Stream *stream, uint64_t line, const char *problem);
+void stream_warn(const Stream *stream, uint64_t line, const char *problem);
 
 #endif

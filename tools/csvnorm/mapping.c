@@ -1,5 +1,7 @@
 #include "tools/csvnorm/mapping.h"
 
+#include "lib/total.h"
+
 Str *mapping_names(Header *header, const Alias *aliases)
 {
     const size_t count = header->names.count;
@@ -36,7 +38,7 @@ Mapping mapping_make(Sheet *sheet, Header *header, const Str *names)
 static bool respell(const Row *row, int column, bool whole, Figure *spare, Str *text)
 {
     Decimal value;
-    *text = row_text(row, column);
+    *text = str_trim(row_text(row, column));
     if (!text->n || is_letter(*text->p) ||
         (decimal_parse(*text, &value) && row_reads_plainly(row, value)))
         return true;
@@ -73,6 +75,8 @@ static bool fill_carefully(Draft *draft, const Row *row, const Field *field)
     const Role role = field->slot.role;
     Figure spare;
     Str text = row_text(row, field->column);
+    if (role > ROLE_OTHER)
+        text = str_trim(text);
     if (field->is_scalar && tidy_complex(text, &spare))
         return draft_put_figure(draft, field->slot, spare);
     if (role >= ROLE_OTHER && role <= ROLE_ERROR &&
@@ -98,6 +102,8 @@ bool mapping_fill(const Mapping *mapping, Draft *draft, const Row *row)
         if (!(bare && draft_put(draft, field->slot, cell)) && !fill_carefully(draft, row, field))
             return false;
     }
+    if (draft->sheet->kind == SHEET_RESULTS && row_is_total(row))
+        draft->cells[RESULT_STATUS] = STR("aggregate");
     return true;
 }
 

@@ -94,14 +94,14 @@ Str strip_prefixes(Str *line)
     Str rank = STR("");
     for (bool taken = true; taken;) {
         while (line->n && is_blank(*line->p))
-*line = str_from(*line, 1);
-taken = false;
+            *line = str_from(*line, 1);
+        taken = false;
         const size_t tried = may_have_prefix(*line) ? COUNT_OF(patterns) : 0;
         for (size_t i = 0; i < tried && !taken; i++)
             taken = take_pattern(line, patterns[i], &rank);
     }
     *line = without_line_end(*line);
-while (rank.n > 1 && *rank.p == '0')
+    while (rank.n > 1 && *rank.p == '0')
         rank = str_from(rank, 1);
     return rank;
 }

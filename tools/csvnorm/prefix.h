@@ -15,7 +15,8 @@ static inline Str without_line_end(Str line)
     return line;
 }
 
-/* Takes blanks, time stamps and rank labels off the front. Returns the rank, which is empty if none. */
+/* Takes blanks, time stamps and rank labels off the front. Returns the rank, which is empty if
+ * none. */
 Str strip_prefixes(Str *line);
 
 /* Takes off the number that `cat -n` or a code browser gives line `number`, if it is there. */

@@ -8,6 +8,14 @@ extern const Producer rocm_bench, rocblas_calls, cutlass_profiler, magma_tester,
     google_benchmark, babelstream;
 extern const Format results_table, any_table;
 
+/* For any_table, where there is no separator. */
+typedef struct {
+    uint64_t header_line;
+    size_t gap; /* the blanks that part two cells */
+} AlignedTable;
+bool aligned_find(const Input *input, AlignedTable *table);
+bool aligned_read(Input *input, AlignedTable table, Sheet *sheet);
+
 enum { PRODUCERS = 7 };
 extern const Producer *const producers[PRODUCERS];
 /* Their readers take a Sheet. */

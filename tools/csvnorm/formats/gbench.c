@@ -17,7 +17,7 @@ static void bind(Header *header, Str *renamed)
                   names_index(names, "flops"),     names_index(names, "error_occurred")};
     /* Rows that report an error leave out the counters, whose names are the user's. */
     const int last_fixed = names_index(names, "error_message");
-    if (last_fixed == NO_COLUMN)
+    if (last_fixed <= names_index(names, "real_time"))
         return;
     header->least_cells = (size_t)last_fixed + 1;
     for (size_t i = header->least_cells; i < names.count; i++) {

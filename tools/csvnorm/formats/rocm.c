@@ -113,8 +113,18 @@ static bool opens(const Log *log, Str line)
            (log ? command_parse(line, &command) : labelled(line, "** On entry to", &value));
 }
 
+/* The first command that gave no result is named. There may be thousands, in a call log. */
+static void close_command(Stream *stream)
+{
+    if (stream->command_line && stream->layout && !stream->idle_commands++)
+        stream_warn(stream, stream->command_line,
+                    "this command has no result, and later ones may have none either");
+}
+
 static void take_command(Stream *stream, const BenchCommand *command)
 {
+    close_command(stream);
+    stream->command_line = stream->line;
     Str function = STR(""), type = STR(""), a_type = STR(""), iters = STR("");
     stream->number = 0;
     for (Str options = command->options, name, value;
@@ -188,7 +198,7 @@ static LineUse take_header(Stream *stream, Str line)
 /* The winner repeats a candidate. A hipblaslt row waits for the lines that name its kernel. */
 static LineUse take_row(Stream *stream, Str line)
 {
-    stream->awaited = 0;
+    stream->awaited = stream->command_line = 0;
     if (!((const Columns *)stream->layout->header.binding)->is_lt)
         return stream_take_row(stream, line);
     const bool repeat = stream->flags[AFTER_WINNER] && stream->flags[HAS_CANDIDATES];
@@ -260,6 +270,8 @@ static bool finish(Stream *stream)
 {
     if (stream->held.n)
         release_row(stream);
+    if (!stream->awaited)
+        close_command(stream);
     return !stream->awaited ||
            stream_fail(stream, stream->awaited,
                        "no values follow this header: the file looks cut off") != LINE_BAD;

@@ -93,7 +93,7 @@ static bool is_furniture(void *job, const Header *header, Str line)
 {
     int64_t number;
     (void)job;
-    return is_rule(line) ||
+    return is_rule(line) || str_is(line, "```") ||
            (((const Binding *)header->binding)->has_gutter && parse_int64(line, &number));
 }
 
@@ -136,8 +136,10 @@ static bool is_first_line(const Header *candidate, const Header *current)
 static bool read_any(Input *input, void *sheet)
 {
     const int above = lines_above_header(input);
+    AlignedTable aligned;
     if (above < 0)
-        return log_read(input, sheet);
+        return aligned_find(input, &aligned) ? aligned_read(input, aligned, sheet)
+                                             : log_read(input, sheet);
     Str title;
     for (int i = 0; i < above; i++)
         input_line(input, &title);

@@ -1,5 +1,6 @@
 #include "tools/flopsum/results/result.h"
 
+#include "lib/total.h"
 #include "tools/flopsum/results/printed.h"
 
 #include <math.h>
@@ -303,6 +304,7 @@ ALWAYS_INLINE bool read_result(ResultReader *reader, const Limits *limits,
         return true;
     if (!read_problem(reader, columns, row, result))
         return false;
+    result->aggregate = !result->routine && row_is_total(row);
     work_count_into(result->routine, result->type, &result->problem, &result->work);
     result->calls = NO_COUNT;
     const int calls = columns->at[RESULT_CALLS];

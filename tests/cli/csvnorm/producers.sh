@@ -1,0 +1,70 @@
+# shellcheck shell=bash disable=SC2016
+cd fixtures/bench || exit
+cells() { csvnorm --columns "$@" | tail -n +2; }
+log() { printf '%s\n' "$@"; }
+
+prints 'babelstream babelstream slate cutlass google-benchmark rocm-bench rocm-bench magma rocblas-calls rocm-bench rocblas-calls slate' \
+    'LC_ALL=C; csvnorm --detect * | cut -f1 | xargs'
+
+prints 'gemm,f64_r,300,,1
+gemm,f64_r,300,,1
+gemm_strided_batched_ex,f16_r,48,40,1
+axpy,f32_r,,,1
+gemm,f64_r,300,,1' 'cells function,type,m,batch,calls rocblas_calls.log'
+prints '3,-1' 'sort rocblas_calls.log | uniq -c | cells calls,alpha --where m=300'
+prints 'gemm,f64_r,T,7
+gemm_ex,bf16_r,N,900
+dot,f32_r,,25' 'cells function,type,trans_b,calls rocblas_profile.yaml'
+same 'cells calls rocblas_profile.yaml' "sed 's/^- //' rocblas_profile.yaml | cells calls"
+prints 'iamax,f64_c nrm2,f32_c dgmm,f64_r swap,f32_r csscal,f32_c' \
+    'printf -- "- { rocblas_function: rocblas_%s, N: 4 }\n" izamax scnrm2 ddgmm sswap csscal | cells function,type | xargs'
+fails 2 'stdin:3: the call is incomplete' 'head -c -9 rocblas_profile.yaml | csvnorm'
+fails 2 "m is 'many'" 'log "./rocblas-bench -f gemm -m many" | csvnorm'
+
+prints 'gemm,f32_r,cutlass,N,N,211.3,69.47496,example_sgemm_nn
+gemm,f32_r,cutlass,N,T,198.7,73.88052,example_sgemm_nt' \
+    'cells function,type,impl,trans_a,trans_b,time_us,gbps,kernel cutlass_gemm.log'
+prints 'failed ok' "sed '/_nn/s/passed/incorrect/' cutlass_gemm.log | cells status | xargs"
+
+# A time printed as 0.00 comes from the rate, and a skipped pair gives no row.
+prints 'potrf,f64_r,cpu,500,L,2100.09,
+potrf,f64_r,gpu,500,L,899.908,2.10e-17
+potrf,f64_r,cpu,3000,L,140000,
+potrf,f64_r,gpu,3000,L,20000,2.10e-17
+potrf,f64_r,gpu,9000,L,190000,
+syrk,f64_c,magma,800,U,1370,1.30e-17
+syrk,f64_c,cublas,800,U,1120,2.60e-17' 'cells function,type,impl,n,uplo,time_us,error magma_two_runs.txt'
+same 'cells function,uplo,time_us magma_two_runs.txt' "sed 's/^% \?//' magma_two_runs.txt | cells function,uplo,time_us"
+prints 'ok failed' "sed '/^ 3000/s/ok/failed/' magma_two_runs.txt | cells status --where n=3000 | xargs"
+prints failed "sed '/^ 9000/i magma_dpotrf returned error 7: not positive definite.' magma_two_runs.txt | cells status --where n=9000"
+prints 'syevd,gpu,12300' 'log "% Usage: ./testing_dsyevd [options]" "% MAGMA 2.5.0" "% Usage: ./testing_dsyevd" \
+    "%   N   CPU Time (sec)   GPU Time (sec)   |A-USU^H|" "  400   ---   0.0123   ---   ok" | cells function,impl,time_us'
+fails 2 'stdin:8: the row has 3 cells' "sed '8s/).*//' magma_two_runs.txt | csvnorm"
+
+prints 'slate,f64_r,C,73100,218.818,ok
+ref,f64_r,C,81300,196.875,ok
+slate,f64_c,C,1921000,266.472,ok' 'cells impl,type,trans_b,time_us,gflops,status slate_gemm.txt'
+prints 'failed ok ok' "sed 's/ pass$/ FAILED/;5i A = [\n  1.0  2.0\n];' slate_gemm.txt | cells status | xargs"
+prints 'syr2,blaspp,L,812,11.102
+syr2,ref,L,655,13.772' 'cells function,impl,uplo,time_us,gbps blaspp_syr2.txt'
+fails 2 'cut off' 'head -c -30 blaspp_syr2.txt | csvnorm'
+
+prints 'sort,4096,71.250,0.25,0.46,ok
+sort,4096,72.750,0.24,0.45,ok
+sort,4096,72.000,0.245,0.455,aggregate
+sort,4096,,,,aggregate
+"merge<int, 2>",,1500,,,ok' 'cells function,n,time_us,gflops,gbps,status gbench_sort.csv'
+prints '"keys, ""random"""' 'cells label --top 1 gbench_sort.csv'
+prints 'gpu,failed' '{ cat gbench_sort.csv; echo "\"gpu\",,,,,,,,true,\"none, skipped\""; } | cells function,status | tail -n 1'
+prints 0.250 'log name,iterations,real_time,cpu_time,bytes_per_second,items_per_second,label "\"old\",5,250,249,,," | cells time_us'
+same 'cells function,time_us gbench_sort.csv' "sed '/^Load/!s/,\([^ ]\|$\)/\t\1/g;s/\t,/\t\t/g' gbench_sort.csv | cells function,time_us"
+
+prints 'triad,f32_r,openmp,16777216,4560,44.140888' 'cells function,type,impl,n,time_us,gbps --where function=triad babelstream.txt'
+prints 'triad,f64_r,16777216,9122,44.14086' 'cells function,type,n,time_us,gbps --where function=triad babelstream.csv'
+prints '20000000,1' "sed 's/67.1 MB/80.0 MB/' babelstream.txt | cells n,n_is_estimate --top 1"
+prints 'failed ok' "{ sed '/^Function/i Validation failed on a[]. Average error 2' babelstream.txt; cat babelstream.txt; } | cells status --where function=add | xargs"
+
+# Many files, and many producers in one file.
+prints 'night,48.3' 'cells build,time_us --tag build=night --where function=symm --top 1 *'
+same 'cells function,impl,time_us *.txt *.csv' 'cat *.txt *.csv | cells function,impl,time_us'
+fails 2 'absent.log' 'csvnorm absent.log slate_gemm.txt'

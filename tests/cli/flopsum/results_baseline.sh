@@ -1,0 +1,48 @@
+# shellcheck shell=bash disable=SC2016
+table() { printf '%s\n' "$@"; }
+run() { table device,function,type,impl,n,lda,time_us,status "$@"; }
+# against COLUMNS OLD [OPTION]...: those columns of the comparison, and the exit status.
+against() {
+    flopsum --format csv --columns "$1" --baseline "${@:2}" | tail -n +2 | xargs
+    echo "status ${PIPESTATUS[0]}"
+}
+run A,syr,d,x,100,100,10, A,syr,d,x,200,200,40, >old.csv
+
+prints '100,1.040000,same 200,1.000000,same
+status 0' 'run B,SYR,f64_r,y,100,100,10.4, B,syr,d,y,200,200.0,40, | against n,ratio,verdict old.csv'
+prints '200,slower 100,faster
+status 1' 'run B,syr,d,x,100,100,5, B,syr,d,x,200,200,43, | against n,verdict old.csv'
+holds 'run B,syr,d,x,100,100,5, B,syr,d,x,200,200,43, | flopsum --baseline old.csv --threshold 10'
+prints '200,missing 100,same 300,new
+status 1' 'run B,syr,d,x,100,100,10, B,syr,d,x,300,300,1, | against n,verdict old.csv'
+prints '100,failed 200,same
+status 1' 'run B,syr,d,x,100,100,10,failed B,syr,d,x,200,200,40, | tee failing.csv | against n,verdict old.csv'
+holds 'flopsum --baseline failing.csv failing.csv'
+fails 1 'new time over old is 2.0000, across 2 cases' \
+    'run B,syr,d,x,100,100,40, B,syr,d,x,200,200,40, B,syr,d,x,300,300,1, | flopsum --baseline old.csv'
+fails 1 'New is B, old is A' 'run B,syr,d,x,100,100,40, | flopsum --format markdown --baseline old.csv'
+fails 1 'syr f64_r n=100 (4.00x)' 'run B,syr,d,x,100,100,40, | flopsum --baseline old.csv'
+fails 2 "no case matches the baseline: it starts with 'syr f64_r n=100'" 'run B,spr,d,x,100,100,1, | flopsum --baseline old.csv'
+holds 'run B,spr,d,x,{100\,100\,10,200\,200\,40}, | flopsum --baseline old.csv --match n'
+fails 2 "--match: there is no column 'size'" 'flopsum --baseline old.csv --match size old.csv'
+fails 2 'holds a summary' 'flopsum --format csv old.csv | flopsum --baseline old.csv'
+
+# A parameter counts where both sides have it, also from extra; impl where a side has several.
+prints '100,100,missing 100,128,new 200,200,same
+status 1' 'table function,type,n,time_us,extra syr,d,100,10,lda=128 syr,d,200,40,lda=200 | against n,lda,verdict old.csv'
+holds 'table function,type,m,batch,threads,time_us syr,d,100,1,8,10 syr,d,200,1,8,40 | flopsum --baseline old.csv'
+prints '100,x,same 100,y,new 200,x,same
+status 0' 'run B,syr,d,x,100,100,10, B,syr,d,y,100,100,99, B,syr,d,x,200,200,40, | against n,impl,verdict old.csv'
+
+# Enough repeats can show that a change is noise. Too few never excuse one.
+run A,syr,d,x,9,9,{10,14,11,15,12}, >noisy.csv
+prints 'same,0.84127
+status 0' 'run B,syr,d,x,9,9,{10.5,13,13.5,16,11.5}, | against verdict,p_value noisy.csv'
+prints 'slower,0.00793651
+status 1' 'run B,syr,d,x,9,9,{16,17,18,19,20}, | against verdict,p_value noisy.csv'
+fails 1 'slower' 'run B,syr,d,x,9,9,{14.5,19}, | flopsum --baseline noisy.csv'
+
+# Both times print as 0.02 s, but the rates show the change.
+prints 'slower
+status 1' "csvnorm --where impl=gpu --where n=3000 fixtures/bench/magma_two_runs.txt >magma.csv
+    sed 's/552.42/400.00/' fixtures/bench/magma_two_runs.txt | csvnorm --where impl=gpu --where n=3000 | against verdict magma.csv"
