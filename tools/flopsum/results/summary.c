@@ -1,6 +1,8 @@
+#include "lib/writer.h"
 #include "tools/flopsum/results/views.h"
 
 #include <math.h>
+#include <omp.h>
 
 static int most_work_first(const void *left, const void *right)
 {
@@ -41,76 +43,128 @@ static double roofline_pct(const Wide *rare)
                : NAN;
 }
 
+enum { FIXED_COLUMNS = 6, MOST_FIGURES = FIXED_COLUMNS + RARE_SUMS + 2, ROWS_AT_ONCE = 1024 };
+
 typedef struct {
-    const ResultsPlan *plan;
+    const ResultsTally *tally;
     bool rounded, roofline;
-    size_t rare_shown; /* the first so many rare sums */
-} Columns;
+    size_t rare_shown; /* the first so many rare sums; the others only serve merging */
+    uint32_t *order;
+    size_t rows;
+    Grid grid; /* names the columns */
+} Summary;
 
-static void add_count(Grid *grid, const Columns *columns, bool known, Wide count)
-{
-    if (!known)
-        grid_text(grid, STR(""));
-    else
-        grid_figure(grid,
-                    columns->rounded ? figure_grouped(figure_count(count)) : figure_count(count));
-}
-
-static void add_row(Grid *grid, const Columns *columns, const ResultTotals *totals,
-                    const Wide *rare)
-{
-    grid_figure(grid, figure_count(totals->rows));
-    add_count(grid, columns, totals->has_flops, totals->flops);
-    add_count(grid, columns, totals->has_bytes, totals->bytes);
-    if (!totals->time)
-        grid_text(grid, STR(""));
-    else if (columns->rounded)
-        grid_figure(grid,
-                    figure_places(fixed_double(totals->time), totals->time < FIXED_ONE ? 4 : 1));
-    else
-        grid_figure(grid, figure_scaled(totals->time, FIXED_PLACES));
-    const double rates[] = {gflops_of(totals, rare), gbps_of(totals, rare)};
-    for (size_t i = 0; i < COUNT_OF(rates); i++)
-        grid_figure(grid, columns->rounded && rates[i] >= 1
-                              ? figure_places(rates[i], 2)
-                              : figure_significant(rates[i], columns->rounded ? 3 : 9));
-    for (size_t i = 0; i < columns->rare_shown; i++) {
-        if (i != RARE_FLAGGED && !rare[i])
-            grid_text(grid, STR(""));
-        else
-            grid_figure(grid, figure_scaled(rare[i], i < RARE_FLOPLESS_TIME ? 0 : FIXED_PLACES));
-    }
-    if (columns->roofline) {
-        grid_measure(grid, columns->plan, intensity_of(totals, rare));
-        grid_figure(grid, figure_places(roofline_pct(rare), columns->rounded ? 1 : 4));
-    }
-}
-
-/* The sums that only merging needs are left out of what people read. */
-static void summary_grid(const ResultsPlan *plan, const ResultsTally *tally, bool roofline,
-                         Grid *grid)
+static Summary summary_make(const ResultsPlan *plan, const ResultsTally *tally, bool roofline)
 {
     const bool rounded = for_people(plan->request);
-    const Columns columns = {plan, rounded, roofline,
-                             rounded    ? RARE_UNTIMED_FLOPS
-                             : roofline ? RARE_SUMS
-                                        : RARE_ROOFLINE_TIME};
-    const Groups *groups = &tally->groups;
-    grouping_name_columns(&plan->grouping, grid);
-    grid_columns(grid, "rows,flops,bytes,total_time_us,gflops,gbps");
-    for (size_t i = 0; i < columns.rare_shown; i++)
-        grid_column(grid, rare_columns[i]);
-    if (roofline)
-        grid_columns(grid, "intensity,roofline_pct");
-    uint32_t *order = groups_order(groups, most_work_first);
-    for (size_t i = 0; i < groups->keys.count; i++) {
-        const ResultTotals *totals = groups_totals(groups, order[i]);
-        if (!totals->rows && plan->grouping.count)
-            continue; /* it held only aggregates */
-        grid_key(grid, groups->keys.keys[order[i]]);
-        add_row(grid, &columns, totals, rare_totals(tally, order[i])->sum);
+    Summary summary = {
+        .tally = tally,
+        .rounded = rounded,
+        .roofline = roofline,
+        .rare_shown = rounded    ? RARE_UNTIMED_FLOPS
+                      : roofline ? RARE_SUMS
+                                 : RARE_ROOFLINE_TIME,
+        .order = groups_order(&tally->groups, most_work_first),
+    };
+    /* A group may have held only aggregates. */
+    for (size_t i = 0; i < tally->groups.keys.count; i++) {
+        const ResultTotals *totals = groups_totals(&tally->groups, summary.order[i]);
+        if (totals->rows || !plan->grouping.count)
+            summary.order[summary.rows++] = summary.order[i];
     }
-    free(order);
+    grouping_name_columns(&plan->grouping, &summary.grid);
+    grid_columns(&summary.grid, "rows,flops,bytes,total_time_us,gflops,gbps");
+    for (size_t i = 0; i < summary.rare_shown; i++)
+        grid_column(&summary.grid, rare_columns[i]);
+    if (roofline)
+        grid_columns(&summary.grid, "intensity,roofline_pct");
+    return summary;
+}
+
+static Figure count_figure(const Summary *summary, bool known, Wide count)
+{
+    if (!known)
+        return (Figure){.n = 0};
+    return summary->rounded ? figure_grouped(figure_count(count)) : figure_count(count);
+}
+
+static Figure time_figure(const Summary *summary, Fixed time)
+{
+    if (!time)
+        return (Figure){.n = 0};
+    return summary->rounded ? figure_places(fixed_double(time), time < FIXED_ONE ? 4 : 1)
+                            : figure_scaled(time, FIXED_PLACES);
+}
+
+static Figure rate_figure(const Summary *summary, double value)
+{
+    return summary->rounded && value >= 1 ? figure_places(value, 2)
+                                          : figure_significant(value, summary->rounded ? 3 : 9);
+}
+
+/* The cells lie in the group's key and in `figures`. */
+static void summary_row(const Summary *summary, size_t row, Figure *figures, Str *cells)
+{
+    const Groups *groups = &summary->tally->groups;
+    const uint32_t id = summary->order[row];
+    const ResultTotals *totals = groups_totals(groups, id);
+    const Wide *rare = rare_totals(summary->tally, id)->sum;
+    Figure *figure = figures;
+    *figure++ = figure_count(totals->rows);
+    *figure++ = count_figure(summary, totals->has_flops, totals->flops);
+    *figure++ = count_figure(summary, totals->has_bytes, totals->bytes);
+    *figure++ = time_figure(summary, totals->time);
+    *figure++ = rate_figure(summary, gflops_of(totals, rare));
+    *figure++ = rate_figure(summary, gbps_of(totals, rare));
+    for (size_t i = 0; i < summary->rare_shown; i++, figure++) {
+        figure->n = 0;
+        if (i == RARE_FLAGGED || rare[i])
+            *figure = figure_scaled(rare[i], i < RARE_FLOPLESS_TIME ? 0 : FIXED_PLACES);
+    }
+    if (summary->roofline) {
+        *figure++ = rate_figure(summary, intensity_of(totals, rare));
+        *figure++ = figure_places(roofline_pct(rare), summary->rounded ? 1 : 4);
+    }
+    for (Str key = groups->keys.keys[id]; key.n;)
+        *cells++ = key_take(&key);
+    for (; figures < figure; figures++)
+        *cells++ = figure_str(figures);
+}
+
+static void fill_grid(Summary *summary)
+{
+    Figure figures[MOST_FIGURES];
+    Str *cells = allocate(summary->grid.names.count, sizeof *cells);
+    for (size_t row = 0; row < summary->rows; row++) {
+        summary_row(summary, row, figures, cells);
+        for (size_t i = 0; i < summary->grid.names.count; i++)
+            grid_text(&summary->grid, cells[i]);
+    }
+    free(cells);
+}
+
+/* With many groups, writing their figures is a good part of the job, so the threads share it. */
+static void write_summary(const Request *request, const Summary *summary, Output *output)
+{
+    Common common = request->common;
+    common.where = (Where){0};
+    Writer *writer = writer_open(&common, output);
+    writer_columns(writer, summary->grid.names);
+#pragma omp parallel for ordered schedule(static, 1) \
+    num_threads((int)thread_count()) if (summary->rows > (size_t)8 * ROWS_AT_ONCE)
+    for (size_t first = 0; first < summary->rows; first += ROWS_AT_ONCE) {
+        const size_t worker = (size_t)omp_get_thread_num();
+        Figure figures[MOST_FIGURES];
+        Str *cells = allocate(summary->grid.names.count, sizeof *cells);
+        for (size_t row = first; row < first + ROWS_AT_ONCE && row < summary->rows; row++) {
+            summary_row(summary, row, figures, cells);
+            writer_add(writer, worker, cells);
+        }
+        free(cells);
+#pragma omp ordered
+        writer_commit(writer, worker);
+    }
+    writer_close(writer);
 }
 
 /* With no report, they are warnings. */
@@ -203,16 +257,17 @@ void print_summary(const ResultsPlan *plan, ResultsTally *tally, Output *output)
         if (!totals_add(&all, groups_totals(&tally->groups, id)) ||
             (id < tally->rare_count && !rare_add(&rare, &tally->rare[id])))
             return;
-    Grid summary = {0};
-    summary_grid(plan, tally, limits_have_roofline(&plan->limits) || rare.sum[RARE_BOUNDED_TIME],
-                 &summary);
+    Summary summary = summary_make(
+        plan, tally, limits_have_roofline(&plan->limits) || rare.sum[RARE_BOUNDED_TIME]);
     if (wants_report(plan->request)) {
         Report report = start_report(plan->request, output);
-        report_summary(plan, tally, &summary, &all, rare.sum, &report);
+        fill_grid(&summary);
+        report_summary(plan, tally, &summary.grid, &all, rare.sum, &report);
         report_finish(&report);
     } else {
         tell_gaps(tally, NULL);
-        present_table(plan->request, output, &summary);
+        write_summary(plan->request, &summary, output);
     }
-    grid_free(&summary);
+    grid_free(&summary.grid);
+    free(summary.order);
 }
