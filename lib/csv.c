@@ -63,20 +63,24 @@ static inline size_t note_boundaries(Boundary *boundaries, Boundary before, uint
     return count;
 }
 
-SCAN_HOT void csv_split_run(Str text, char separator, uint32_t *starts, size_t wanted,
-                            Records *records)
+typedef uint64_t ScanByte(const char *p, char c);
+typedef size_t NoteStarts(uint32_t *starts, uint32_t base, uint64_t separators);
+
+/* The one splitter, built over each target's two primitives. */
+ALWAYS_INLINE void split_run(Str text, char separator, uint32_t *starts, size_t wanted,
+                             Records *records, ScanByte *scan, NoteStarts *note)
 {
     Boundary now = records->boundaries[0] = (Boundary){0};
     size_t count = 0, at = 0;
     starts[0] = 0;
     while (at < text.n && count < wanted && now.end < COLUMN_LIMIT) {
         const char *chunk = text.p + at;
-        const uint64_t valid = scan_first(text.n - at), quotes = scan_byte(chunk, '"') & valid;
+        const uint64_t valid = scan_first(text.n - at), quotes = scan(chunk, '"') & valid;
         const uint64_t unquoted = (quotes - 1) & ~quotes & valid;
-        const uint64_t line_ends = scan_byte(chunk, '\n') & unquoted;
-        const uint64_t ends = (scan_byte(chunk, separator) & unquoted) | line_ends;
+        const uint64_t line_ends = scan(chunk, '\n') & unquoted;
+        const uint64_t ends = (scan(chunk, separator) & unquoted) | line_ends;
         count += note_boundaries(records->boundaries + count + 1, now, ends, line_ends);
-        now.end += (uint32_t)note_starts(starts + now.end + 1, (uint32_t)at + 1, ends);
+        now.end += (uint32_t)note(starts + now.end + 1, (uint32_t)at + 1, ends);
         if (!quotes) {
             at += SCAN_WIDTH;
             continue;
@@ -92,6 +96,61 @@ SCAN_HOT void csv_split_run(Str text, char separator, uint32_t *starts, size_t w
         starts[++now.end] = (uint32_t)text.n + 1;
         records->boundaries[1] = now;
     }
+}
+
+SCAN_HOT static void split_run_anywhere(Str text, char separator, uint32_t *starts, size_t wanted,
+                                        Records *records)
+{
+    split_run(text, separator, starts, wanted, records, scan_byte, note_starts);
+}
+
+#if defined(__x86_64__) && (__GNUC__ >= 9 || __clang_major__ >= 9)
+#include <immintrin.h>
+#define WITH_VBMI2 __attribute__((target("avx512bw,avx512vbmi2,bmi,bmi2,popcnt")))
+
+WITH_VBMI2 static inline uint64_t scan_byte_vbmi2(const char *p, char c)
+{
+    return _mm512_cmpeq_epi8_mask(_mm512_loadu_si512(p), _mm512_set1_epi8(c));
+}
+
+/* Packs the offsets of the set bits together, and widens them 32 at a time. */
+WITH_VBMI2 static inline size_t note_starts_vbmi2(uint32_t *starts, uint32_t base,
+                                                  uint64_t separators)
+{
+    const __m512i offsets = _mm512_set_epi64(
+        0x3F3E3D3C3B3A3938, 0x3736353433323130, 0x2F2E2D2C2B2A2928, 0x2726252423222120,
+        0x1F1E1D1C1B1A1918, 0x1716151413121110, 0x0F0E0D0C0B0A0908, 0x0706050403020100);
+    const __m512i bases = _mm512_set1_epi32((int)base);
+    const size_t count = scan_count(separators);
+    __m512i packed = _mm512_maskz_compress_epi8(separators, offsets);
+    size_t done = 0;
+    do {
+#pragma GCC unroll 2
+        for (size_t i = 0; i < 2; i++, done += 16) {
+            const __m512i wide = _mm512_cvtepu8_epi32(_mm512_castsi512_si128(packed));
+            _mm512_storeu_si512(starts + done, _mm512_add_epi32(wide, bases));
+            packed = _mm512_alignr_epi32(packed, packed, 4);
+        }
+    } while (done < count);
+    return count;
+}
+
+WITH_VBMI2 static void split_run_vbmi2(Str text, char separator, uint32_t *starts, size_t wanted,
+                                       Records *records)
+{
+    split_run(text, separator, starts, wanted, records, scan_byte_vbmi2, note_starts_vbmi2);
+}
+#endif
+
+void csv_split_run(Str text, char separator, uint32_t *starts, size_t wanted, Records *records)
+{
+#ifdef WITH_VBMI2
+    if (__builtin_cpu_supports("avx512vbmi2")) {
+        split_run_vbmi2(text, separator, starts, wanted, records);
+        return;
+    }
+#endif
+    split_run_anywhere(text, separator, starts, wanted, records);
 }
 
 Record csv_split(Str text, char separator, uint32_t *starts)

@@ -5,8 +5,8 @@
 #include "lib/shaping.h"
 
 enum {
-    PAGE_ROWS = 20000,     /* a text or Markdown table is laid out this many rows at a time */
-    HOLD_BACK = 64 * 1024, /* so that a small input with a mistyped column prints only the error */
+    PAGE_ROWS = 20000,      /* a text or Markdown table is laid out this many rows at a time */
+    HOLD_BACK = 256 * 1024, /* so that a small input with a mistyped column prints only the error */
 };
 
 /* One worker's rows, until they are committed. */

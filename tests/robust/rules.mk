@@ -4,3 +4,8 @@ $(BUILD)/tests/robust/scarce.so: tests/robust/scarce.c
 .PHONY: check-robust
 check-robust: all $(BUILD)/tests/robust/scarce.so ## cut each fixture at every byte, and fail each allocation
 	$(Q)python3 tests/robust/robust.py $(BIN) $(BUILD)/tests/robust/scarce.so
+
+# The splitter picks its SIMD at run time, so the plain tests reach only the best that the host has.
+.PHONY: check-old-cpus
+check-old-cpus: $(BUILD)/tests/unit/lib/table ## test the table reader as older x86-64 CPUs run it (qemu)
+	$(Q)for cpu in qemu64 Haswell; do qemu-x86_64 -cpu $$cpu $< 2>/dev/null || exit; done
