@@ -133,7 +133,7 @@ static void potrf(const Call *call)
 {
     const size_t blocks = divide_up(call->n, POTRF_BLOCK);
 #pragma omp parallel num_threads(call->threads) if (blocks > 2)
-#pragma omp single
+#pragma omp master /* after `single`, libgomp leaks the table of dependences */
     for (size_t j = 0; j < blocks; j++)
         for (size_t i = j; i < blocks; i++) {
             /* The first element of a packed block stands for the block. */
