@@ -72,16 +72,17 @@ bool labelled(Str line, const char *label, Str *value)
 SCAN_HOT bool is_plainly_row(const Header *header, Str line)
 {
     const char separator = header->separator;
-    size_t at = line.n - (line.p[line.n - 1] == separator);
-    const size_t end = at;
-    while (at && (is_digit(line.p[at - 1]) || line.p[at - 1] == '.'))
-        at--;
-    if (at == end || at < 2 || line.p[at - 1 - (line.p[at - 1] == ' ')] != separator)
+    const size_t end = line.n - (line.p[line.n - 1] == separator);
+    if (!end || !is_digit(line.p[end - 1]))
         return false;
-    size_t cells = 1;
-    for (at = 0; at < line.n; at += SCAN_WIDTH)
-        cells += scan_count(scan_byte(line.p + at, separator) & scan_first(line.n - at));
-    return cells >= header->least_cells;
+    size_t cells = 1 + line.n - end, last_cell = 0;
+    for (size_t at = 0; at < end; at += SCAN_WIDTH) {
+        const uint64_t separators = scan_byte(line.p + at, separator) & scan_first(end - at);
+        cells += scan_count(separators);
+        last_cell = separators ? at + SCAN_WIDTH - (size_t)__builtin_clzll(separators) : last_cell;
+    }
+    return cells >= header->least_cells && last_cell &&
+           is_digit(line.p[last_cell + (line.p[last_cell] == ' ')]);
 }
 
 bool looks_like_row(const Header *header, Str line)

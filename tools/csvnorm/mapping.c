@@ -1,5 +1,6 @@
 #include "tools/csvnorm/mapping.h"
 
+#include "lib/short_figure.h"
 #include "lib/total.h"
 
 Str *mapping_names(Header *header, const Alias *aliases)
@@ -91,17 +92,31 @@ static bool fill_carefully(Draft *draft, const Row *row, const Field *field)
     return false;
 }
 
+/* False if the cell needs more care. */
+static inline bool fill_quickly(Draft *draft, const Row *row, const Field *field)
+{
+    const Role role = field->slot.role;
+    Str cell = csv_raw(row->text, row->starts, (size_t)field->column);
+    if (cell.n && *cell.p == ' ')
+        cell = (Str){cell.p + 1, cell.n - 1};
+    uint64_t digits;
+    unsigned places;
+    if ((role == ROLE_MEASURE || role == ROLE_WHOLE) && short_figure(cell, &digits, &places) &&
+        (role == ROLE_MEASURE || (!places && cell.p[cell.n - 1] != '.'))) {
+        draft->cells[field->slot.index] = cell;
+        return true;
+    }
+    return !csv_wrapped(cell) && !(cell.n && *cell.p == '(') && role != ROLE_EXTRA &&
+           draft_put(draft, field->slot, cell);
+}
+
 bool mapping_fill(const Mapping *mapping, Draft *draft, const Row *row)
 {
-    for (const Field *field = mapping->fields; field < mapping->fields + mapping->count; field++) {
-        Str cell = csv_raw(row->text, row->starts, (size_t)field->column);
-        if (cell.n && *cell.p == ' ')
-            cell = (Str){cell.p + 1, cell.n - 1};
-        const bool bare = !mapping->respell && !csv_wrapped(cell) && !(cell.n && *cell.p == '(') &&
-                          field->slot.role != ROLE_EXTRA;
-        if (!(bare && draft_put(draft, field->slot, cell)) && !fill_carefully(draft, row, field))
+    const Row copy = *row; /* which no store to a cell can change */
+    const bool careful = mapping->respell;
+    for (const Field *field = mapping->fields, *end = field + mapping->count; field < end; field++)
+        if ((careful || !fill_quickly(draft, &copy, field)) && !fill_carefully(draft, row, field))
             return false;
-    }
     if (draft->sheet->kind == SHEET_RESULTS && row_is_total(row))
         draft->cells[RESULT_STATUS] = STR("aggregate");
     return true;

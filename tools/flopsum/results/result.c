@@ -1,5 +1,6 @@
 #include "tools/flopsum/results/result.h"
 
+#include "lib/short_figure.h"
 #include "lib/total.h"
 #include "tools/flopsum/results/printed.h"
 
@@ -87,24 +88,9 @@ static bool read_odd_size(const Row *row, int column, int64_t *size)
     return state != CELL_BAD;
 }
 
-/* Reads up to 8 digits, with at most one point among them, and with no branch on their number:
- * sizes and times vary in length from row to row, so such a branch is mispredicted. */
 ALWAYS_INLINE bool read_short(const Row *row, int column, uint64_t *digits, unsigned *places)
 {
-    const Str cell = csv_raw(row->text, row->starts, (size_t)column);
-    if (cell.n - 1 >= sizeof(uint64_t) || !is_digit(*cell.p) ||
-        __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__)
-        return false;
-    const uint64_t zeros = 0x3030303030303030U;
-    uint64_t word = (first_bytes(cell.p, sizeof word) ^ zeros) << 8 * (sizeof word - cell.n);
-    const uint64_t others = word & 0x1010101010101010U, point = (others & -others) >> 4;
-    if ((word & point * 0xFF) != point * ('.' ^ '0'))
-        return false;
-    const uint64_t before = point - (point != 0);
-    word = ((word & ~(before | point * 0xFF)) | (word & before) << 8) ^ zeros;
-    *places = 7 - scan_lowest(point | (uint64_t)1 << 56) / 8;
-    *digits = 0;
-    return take_eight_digits((const char *)&word, digits);
+    return short_figure(csv_raw(row->text, row->starts, (size_t)column), digits, places);
 }
 
 ALWAYS_INLINE bool read_size(const Row *row, int column, int64_t *size)
