@@ -63,7 +63,7 @@ static void report_caveats(const Summary *summary, Report *report)
     }
     if (projected)
         report_paragraph(report, "The speed-ups are upper bounds: MAQAO's model ignores memory "
-                                 "traffic. They count only the loops above, and do not add up. "
+                                 "traffic. They count only the loops given, and do not add up. "
                                  "Perfect balance is flopsum's estimate from the threads' times.");
     if (summary->run_count > RUNS_IN_FULL)
         report_paragraph(report,

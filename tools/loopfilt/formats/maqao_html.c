@@ -4,7 +4,7 @@
 #include "tools/loopfilt/html.h"
 #include "tools/loopfilt/sheet.h"
 
-enum { PAGE_LIMIT = 1024 * 1024 * 1024, NO_CELL = -1 };
+enum { PAGE_LIMIT = 100 * 1024 * 1024, NO_CELL = -1 };
 
 typedef struct {
     Sheet sheet;
