@@ -60,7 +60,8 @@ static void check_build(const cudaDeviceProp &card)
         device.host.die("%s has compute capability %d.%d, and the plug-in needs 8.0 or more",
                         card.name, card.major, card.minor);
     cudaFuncAttributes build;
-    const cudaError_t status = cudaFuncGetAttributes(&build, sample_kernel);
+    const cudaError_t status =
+        cudaFuncGetAttributes(&build, reinterpret_cast<void *>(sample_kernel));
     if (status == cudaErrorNoKernelImageForDevice || status == cudaErrorInvalidDeviceFunction ||
         status == cudaErrorUnsupportedPtxVersion)
         device.host.die("the plug-in has no code for %s; run make cuda CUDA_ARCHS=%d%d", card.name,

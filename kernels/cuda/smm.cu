@@ -28,13 +28,12 @@ template <class Real, int DOWN, int ACROSS> struct Tile {
     /* The steps along k that are loaded at once: all of them, for a cube. */
     static constexpr int STEPS = (DOWN > ACROSS ? DOWN : ACROSS) * SIDE / STEP;
 
-    int top, left;
+    int row, column; /* of this lane's first elements of a and b */
     double sum[DOWN][ACROSS][2];
 
     __device__ void add_product(const Stack<Real> &s, StackEntry entry, int first)
     {
-        const int lane = threadIdx.x % WARP, depth = first + lane % STEP;
-        const int row = top + lane / STEP, column = left + lane / STEP;
+        const int depth = first + threadIdx.x % STEP;
         const Real *a = s.a + size_t(entry.a) * (s.m * s.k) + (depth * s.m + row);
         const Real *b = s.b + size_t(entry.b) * (s.k * s.n) + (column * s.k + depth);
         Real of_a[STEPS][DOWN] = {}, of_b[STEPS][ACROSS] = {};
@@ -63,14 +62,14 @@ template <class Real, int DOWN, int ACROSS> struct Tile {
     __device__ void flush(const Stack<Real> &s, int32_t block)
     {
         const int lane = threadIdx.x % WARP;
-        const int row = top + lane / STEP, column = left + lane % STEP * 2;
-        Real *c = s.c + size_t(block) * (s.m * s.n) + (column * s.m + row);
+        const int left = column - lane / STEP + lane % STEP * 2;
+        Real *c = s.c + size_t(block) * (s.m * s.n) + (left * s.m + row);
         UNROLLED
         for (int j = 0; j < 2 * ACROSS; j++) {
             const int right = j / 2 * SIDE + j % 2;
             UNROLLED
             for (int i = 0; i < DOWN; i++) {
-                if (row + i * SIDE < s.m && column + right < s.n)
+                if (row + i * SIDE < s.m && left + right < s.n)
                     atomicAdd(c + right * s.m + i * SIDE, Real(sum[i][j / 2][j % 2]));
                 sum[i][j / 2][j % 2] = 0;
             }
@@ -86,8 +85,10 @@ __global__ void __launch_bounds__(THREADS) smm_kernel(Stack<Real> s)
     const unsigned first = warp / s.tiles * s.share, end = min(first + s.share, s.count);
     if (first >= end)
         return;
-    Tile<Real, DOWN, ACROSS> tile = {
-        int(place % s.tiles_down) * GPU_SMM_TILE, int(place / s.tiles_down) * GPU_SMM_TILE, {}};
+    const int group = threadIdx.x % WARP / STEP;
+    Tile<Real, DOWN, ACROSS> tile = {int(place % s.tiles_down) * GPU_SMM_TILE + group,
+                                     int(place / s.tiles_down) * GPU_SMM_TILE + group,
+                                     {}};
     StackEntry next = s.entries[first];
     NOT_UNROLLED
     for (unsigned e = first; e < end; e++) {

@@ -7,6 +7,7 @@ namespace
 {
 
 constexpr unsigned THREADS = 128, LONG_ROW_THREADS = 256;
+constexpr unsigned BLOCKS_AT_ONCE = 8;              /* leaves registers for all the loads */
 constexpr int IN_FLIGHT = 8, ENTRIES_IN_FLIGHT = 4; /* diagonals; a lane's compressed entries */
 
 template <class Real> struct Product {
@@ -87,7 +88,8 @@ template <class Real> __device__ void multiply_rows(const Product<Real> &p, int 
     }
 }
 
-template <class Real> __global__ void __launch_bounds__(THREADS) slices_kernel(Product<Real> p)
+template <class Real>
+__global__ void __launch_bounds__(THREADS, BLOCKS_AT_ONCE) slices_kernel(Product<Real> p)
 {
     await_previous_grid();
     const unsigned row = blockIdx.x * THREADS + threadIdx.x, top = row / WARP * WARP;

@@ -6,6 +6,7 @@ namespace
 {
 
 constexpr unsigned THREADS = 256, DEPTH = 4, TILE = THREADS * DEPTH;
+constexpr unsigned BLOCKS_AT_ONCE = 4; /* leaves registers for all the loads */
 
 template <class Real> struct Sum {
     size_t n, sweeps;
@@ -38,7 +39,7 @@ __device__ Real sum_tile(const Sum<Real> &sum, size_t first)
 }
 
 template <bool HAS_Y, int WIDTH, class Real>
-__global__ void __launch_bounds__(THREADS) sum_kernel(Sum<Real> sum, GridSum grid)
+__global__ void __launch_bounds__(THREADS, BLOCKS_AT_ONCE) sum_kernel(Sum<Real> sum, GridSum grid)
 {
     await_previous_grid();
     const size_t packs = sum.n / WIDTH, stride = size_t(gridDim.x) * TILE;

@@ -7,6 +7,7 @@ namespace
 {
 
 constexpr unsigned THREADS = 256, DEPTH = 4, TILE = THREADS * DEPTH;
+constexpr unsigned BLOCKS_AT_ONCE = 4; /* leaves registers for all the loads */
 
 /* A routine with one vector has it as y. */
 template <class Real> struct Update {
@@ -49,11 +50,12 @@ __device__ void update_tile(const Update<Real> &update, size_t first)
 }
 
 template <KernelId ROUTINE, int WIDTH, class Real>
-__global__ void __launch_bounds__(THREADS) update_kernel(Update<Real> update)
+__global__ void __launch_bounds__(THREADS, BLOCKS_AT_ONCE) update_kernel(Update<Real> update)
 {
     await_previous_grid();
+    const size_t sweeps = ROUTINE == COPY || ROUTINE == SCAL ? update.sweeps : 1;
     NOT_UNROLLED
-    for (size_t sweep = 0; sweep < update.sweeps; sweep++) {
+    for (size_t sweep = 0; sweep < sweeps; sweep++) {
         update_tile<ROUTINE, WIDTH>(update, size_t(blockIdx.x) * TILE);
         if (blockIdx.x == 0 && update.n % WIDTH)
             update_tile<ROUTINE, 1>(update, update.n / WIDTH * WIDTH);
