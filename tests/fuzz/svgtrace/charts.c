@@ -1,5 +1,5 @@
 /* Every chart, on tables with any figures in them.
- * Seeds: tests/cli/svgtrace/tables/*.csv
+ * Seeds: tests/cli/svgtrace/tables/?*.csv
  */
 #include "tests/fuzz/svgtrace/drive.h"
 

@@ -1,5 +1,5 @@
 /* Every delimited trace, and the telling apart of formats.
- * Seeds: fixtures/traces/*.csv
+ * Seeds: fixtures/traces/?*.csv
  */
 #include "tests/fuzz/svgtrace/drive.h"
 

@@ -1,5 +1,5 @@
 /* Chrome JSON: the envelope, the framing, the tokenizer and the pairing.
- * Seeds: fixtures/traces/*.json
+ * Seeds: fixtures/traces/?*.json
  */
 #include "tests/fuzz/svgtrace/drive.h"
 

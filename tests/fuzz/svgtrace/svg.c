@@ -1,5 +1,5 @@
 /* The SVG of MAGMA and SLATE.
- * Seeds: fixtures/traces/*.svg
+ * Seeds: fixtures/traces/?*.svg
  */
 #include "tests/fuzz/svgtrace/drive.h"
 

@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-enum { MARKED_POINTS = 64, MARK_SPACING = 4, SPOT_LIMIT = 4096 };
+enum { MARKED_POINTS = 64, MARK_SPACING = 4, SPARSE_SPACING = 60, SPOT_LIMIT = 4096 };
 
 Series *curves_add(Curves *curves)
 {
@@ -51,6 +51,9 @@ static Bounds bounds_of(const Curves *curves)
     if (curves->x_scale == SCALE_DOUBLING) {
         bounds.left /= 1.15;
         bounds.right *= 1.15;
+    } else if (curves->x_scale == SCALE_LINEAR && bounds.left > 0 &&
+               bounds.left < bounds.right / 4) {
+        bounds.left = 0;
     } else if (curves->x_scale == SCALE_DATES) {
         const double margin = (bounds.right - bounds.left) / 30;
         bounds.left -= margin;
@@ -99,13 +102,17 @@ static void draw_point(Buf *out, const Series *series, const Point *point, const
 static void draw_marks(Buf *out, const Series *series, const Frame *frame)
 {
     long columns[SPOT_LIMIT] = {0}; /* by row of spots: the last column marked, plus one */
-    const bool all = series->loose || series->count <= MARKED_POINTS;
+    /* A long curve keeps a mark now and then, to be known without its colour. */
+    const double spacing = series->loose || series->count <= MARKED_POINTS ? 0 : SPARSE_SPACING;
+    double next_x = -INFINITY;
     for (const Point *point = series->points; point < series->points + series->count; point++) {
         const long column =
             lround(axis_px(&frame->x, point->x) / MARK_SPACING) * 2 + 1 + point->flagged;
         long *marked =
             &columns[(size_t)lround(axis_px(&frame->y, point->y) / MARK_SPACING) % SPOT_LIMIT];
-        if ((all || point->flagged) && *marked != column) {
+        const double x = axis_px(&frame->x, point->x);
+        if ((x >= next_x || point->flagged) && *marked != column) {
+            next_x = x + spacing;
             draw_point(out, series, point, frame);
             *marked = column;
         }

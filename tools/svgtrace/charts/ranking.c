@@ -146,7 +146,7 @@ static void draw_bar(Buf *out, const Bar *bar, const Axis *axis, double origin, 
 
 void ranking_draw(Ranking *ranking, const char *axis_title, bool ratios, Svg *svg)
 {
-    const double origin = ratios, narrow = 1.6;
+    const double origin = ratios, narrow = 3;
     hoist_shared(ranking, svg);
     const Extents room = measure(ranking, origin, svg->width);
     const double aside_x = MARGIN + room.label + (room.aside > 0 ? GAP + 2 : 0);

@@ -87,6 +87,8 @@ static void draw_panel(Gains *gains, size_t panel, Svg *svg)
                "The loops cover %.2f%% of the run. These are upper bounds: the model ignores "
                "memory traffic.",
                gains->coverage_pct[panel]);
+    if (gains->savings[panel][REMEDY_COUNT - 1].count)
+        chart_note(svg, "The gain from perfect balance is an estimate.");
     if (loops)
         curves_draw_whole(&curves, svg);
     curves_free(&curves);

@@ -13,6 +13,7 @@ typedef struct {
 
 typedef struct {
     Str name, class;
+    Str given;     /* the class that the input had */
     uint32_t kind; /* in the Trace, once committed */
 } KnownName;
 
@@ -90,34 +91,39 @@ static void learn_lane(const Intake *intake, Clerk *clerk, uint32_t index)
         (KnownLane){name, !wanted || pattern_matches(wanted, name, &clerk->scratch), 0};
 }
 
-static void learn_name(const Intake *intake, Clerk *clerk, const Span *span, uint32_t index)
+/* `key` starts with the name as it will be shown, which is `shown` bytes long. */
+static inline uint32_t name_index(const Intake *intake, Clerk *clerk, const Span *span, Str key,
+                                  size_t shown)
 {
-    const Str key = clerk->name_keys.keys[index];
-    const Str class = classify(&intake->settings->rules, span->name, span->class, &clerk->scratch);
-    RESERVE(clerk->names, clerk->name_capacity, (size_t)index + 1);
-    clerk->names[index] =
-        (KnownName){str_head(key, key.n - (span->class.n ? span->class.n + 1 : 0)),
-                    arena_copy(&clerk->text, class), 0};
-    if (!clerk->names[index].name.n)
-        clerk->names[index].name = clerk->names[index].class;
-    clerk->name_bytes += key.n;
+    const size_t known = clerk->name_keys.count;
+    const uint32_t index = intern(&clerk->name_keys, key);
+    if (index < known)
+        return index;
+    const Str class = arena_copy(
+        &clerk->text, classify(&intake->settings->rules, span->name, span->class, &clerk->scratch));
+    RESERVE(clerk->names, clerk->name_capacity, known + 1);
+    clerk->names[index] = (KnownName){shown ? str_head(clerk->name_keys.keys[index], shown) : class,
+                                      class, arena_copy(&clerk->text, span->class), 0};
+    clerk->name_bytes += key.n + span->class.n;
+    return index;
 }
 
-static inline Str name_key(Clerk *clerk, const Span *span)
+/* A name nearly always comes with the same class, so the name alone is tried first. */
+static inline uint32_t known_name(const Intake *intake, Clerk *clerk, const Span *span)
 {
-    if (!span->class.n && !span->detail.n)
-        return span->name;
-    char *key = buf_room(&clerk->key, span->name.n + span->detail.n + span->class.n + 2);
-    char *end = copy_text(key, span->name);
-    if (span->detail.n) {
-        *end++ = ' ';
-        end = copy_text(end, span->detail);
+    if (!span->detail.n) {
+        const uint32_t index = name_index(intake, clerk, span, span->name, span->name.n);
+        if (str_equal(clerk->names[index].given, span->class))
+            return index;
     }
-    if (span->class.n) {
-        *end++ = '\0';
-        end = copy_text(end, span->class);
-    }
-    return (Str){key, (size_t)(end - key)};
+    Buf *key = &clerk->key;
+    buf_set(key, span->name);
+    buf_repeat(key, ' ', span->detail.n > 0);
+    buf_add(key, span->detail);
+    const size_t shown = key->n;
+    buf_char(key, '\0');
+    buf_add(key, span->class);
+    return name_index(intake, clerk, span, buf_str(key), shown);
 }
 
 void intake_add(Intake *intake, size_t worker, const Span *span)
@@ -127,13 +133,12 @@ void intake_add(Intake *intake, size_t worker, const Span *span)
         clerk->left_out++;
         return;
     }
-    const size_t lanes = clerk->lane_keys.count, names = clerk->name_keys.count;
+    const size_t lanes = clerk->lane_keys.count;
     const uint32_t lane = intern(&clerk->lane_keys, span->lane);
-    const uint32_t name = intern(&clerk->name_keys, name_key(clerk, span));
+    const uint32_t name = known_name(intake, clerk, span);
     if (lane == lanes)
         learn_lane(intake, clerk, lane);
-    if (name == names)
-        learn_name(intake, clerk, span, name);
+
     RESERVE(clerk->pending, clerk->pending_capacity, clerk->pending_count + 1);
     clerk->pending[clerk->pending_count++] = (Event){span->start_ns, span->end_ns, name, lane};
     if (intake->listing && (clerk->lanes[lane].chosen || listing_holds(intake->listing))) {

@@ -16,6 +16,7 @@ typedef struct {
     int32_t *numbers; /* each kind's place among the names, or UNLISTED */
     uint32_t *named;  /* the kinds in that order */
     size_t named_count, listed;
+    bool any_rare;
 } Choice;
 
 static int ascending(const void *a, const void *b)
@@ -72,7 +73,8 @@ static void list_track(const Scene *scene, const Track *track, Choice *choice, s
     buf_printf(out, "\",\"box\":[%d,%d,%d,%d,%d],\"events\":[", track->top, track->height,
                row_top(track, 0), track->row_pitch, track->bar_height);
     Wide previous = scene->window.from_ns;
-    for (size_t i = 0, count = lane->count; i < count; i++) {
+    const size_t count = choice->any_rare || track->longest_ns >= choice->wide_ns ? lane->count : 0;
+    for (size_t i = 0; i < count; i++) {
         const Event *event = &lane->events[i];
         const uint64_t length = (uint64_t)event->end - (uint64_t)event->start;
         if (length < choice->wide_ns && scene->kinds[event->tag].events > choice->rare)
@@ -135,8 +137,11 @@ static bool list_events(const Scene *scene, Choice *choice, size_t end, Buf *out
 {
     const size_t budget = end > out->n ? end - out->n : 0;
     choice->named_count = choice->listed = 0;
-    for (size_t i = 0; i < scene->trace->kinds.count; i++)
+    choice->any_rare = false;
+    for (size_t i = 0; i < scene->trace->kinds.count; i++) {
         choice->numbers[i] = UNLISTED;
+        choice->any_rare |= scene->kinds[i].events && scene->kinds[i].events <= choice->rare;
+    }
     buf_put(out, "\"lanes\":[");
     for (size_t i = 0; i < scene->track_count; i++)
         list_track(scene, &scene->tracks[i], choice, end, out);

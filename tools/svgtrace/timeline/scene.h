@@ -12,7 +12,7 @@ typedef struct {
     Lane *lane;
     size_t rows;
     bool crowded; /* it needed more rows than it may have */
-    uint64_t busy_ns;
+    uint64_t busy_ns, longest_ns;
     int top, height, row_pitch, bar_height;
 } Track;
 

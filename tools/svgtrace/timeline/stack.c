@@ -67,6 +67,7 @@ static void stack_track(const Scene *scene, Track *shared, Tallies tallies)
         const size_t class = scene->trace->kind_classes[event.tag];
         const uint64_t length = (uint64_t)event.end - (uint64_t)event.start;
         row_ns[lane->events[i].mark = take_row(&track, ends, scene->row_limit, event)] += length;
+        track.longest_ns = length > track.longest_ns ? length : track.longest_ns;
         track.busy_ns += interval_uncovered(event, &reach);
         tallies.classes[class].ns += interval_uncovered(event, &tallies.class_reach[class]);
         tallies.kinds[event.tag].ns += length;
