@@ -13,6 +13,7 @@ typedef struct {
     Str source;
     const Row *row;
     const RunColumns *run;
+    const RunColumns *threaded; /* one whose rows are all of a run that is known to be threaded */
     double figure[LOOP_COLUMNS];
 } Loop;
 
@@ -306,9 +307,18 @@ static double peek_figure(const Loop *loop, LoopColumn field)
     return read ? value : 0;
 }
 
-static void watch_serial(const Loop *loop, bool dropped)
+static void watch_serial(Loop *loop, bool dropped)
 {
+    const int *column = loop->run->column;
+    const Str cell = field_text(loop, LOOP_THREADS, STR(""));
+    if (!cell.n || (loop->threaded == loop->run && *cell.p != '1'))
+        return;
     const double threads = peek_figure(loop, LOOP_THREADS);
+    if (loop->threaded == loop->run && !is_one_thread(threads))
+        return;
+    if (is_threaded_run(threads) && column[LOOP_SOURCE] == NO_COLUMN &&
+        column[LOOP_RUN] == NO_COLUMN)
+        loop->threaded = loop->run;
     Run *run = runs_find(&loop->space->runs, source_of(loop), run_name_of(loop));
     run->most_threads = threads > run->most_threads ? threads : run->most_threads;
     if (dropped && is_one_thread(threads)) {

@@ -42,6 +42,7 @@ prints '0 0.00' "sed '/^<tr><td>/d' $L/scaling_index.html | count_and_cover"
 fails 2 'the page is cut off' "head -n 9 $PAGES/loops_index.html | loopfilt"
 fails 2 'the page is cut off' "head -n -3 $PAGES/loops_index.html | loopfilt"
 fails 2 'stdin:8: the row has' "sed '8s/<td>Innermost<.td>//' $PAGES/loops_index.html | loopfilt"
+fails 2 'limit' "(head -n 7 $PAGES/loops_index.html; echo '<tr><td>'; head -c 9M /dev/zero; echo '</td></tr>') | loopfilt"
 fails 2 'limit of 100 MiB' "(head -n 7 $PAGES/loops_index.html; head -c 110M /dev/zero) | loopfilt"
 
 # MAQAO's CSV files

@@ -16,6 +16,7 @@ typedef struct {
     int location; /* the column whose tooltip is passed on */
     Buf cell, ranges, unescaped;
     Str tooltip;
+    bool tooltip_in_script; /* so it still has its backslashes */
 } Page;
 
 static bool recognise(Input *input)
@@ -44,16 +45,21 @@ static void find_tooltips(Page *page, Str text)
 static void note_tooltip(Page *page, const HtmlTag *tag)
 {
     int64_t id;
-    if (parse_int64(html_attribute(tag, "tooltip_id"), &id) && (uint64_t)id < page->tooltip_count)
-        page->tooltip = extra_unescape(page->tooltips[id], &page->unescaped);
-    else
-        page->tooltip = html_attribute(tag, "title");
+    page->tooltip_in_script =
+        parse_int64(html_attribute(tag, "tooltip_id"), &id) && (uint64_t)id < page->tooltip_count;
+    page->tooltip = page->tooltip_in_script ? page->tooltips[id] : html_attribute(tag, "title");
+}
+
+static Str tooltip_text(Page *page)
+{
+    return page->tooltip_in_script ? extra_unescape(page->tooltip, &page->unescaped)
+                                   : page->tooltip;
 }
 
 /* "/src/a.c: 1-2<br>/src/b.h: 7-7<br>" becomes "/src/a.c:1-2,/src/b.h:7-7". */
 static void note_ranges(Page *page)
 {
-    for (Str rest = page->tooltip; rest.n;) {
+    for (Str rest = tooltip_text(page); rest.n;) {
         const Str range = str_head(rest, str_find(rest, "<br>"));
         const size_t colon = str_find(range, ": ");
         rest = str_from(rest, range.n + strlen("<br>"));
@@ -72,7 +78,7 @@ static void end_cell(Page *page)
         note_ranges(page);
     } else if (page->in_table && page->tooltip.n && str_ends(shown, "...")) {
         page->cell.n = 0;
-        html_decode(&page->cell, page->tooltip);
+        html_decode(&page->cell, tooltip_text(page));
     }
     if (!page->in_table && str_is(shown, "Source Location"))
         page->location = (int)page->sheet.cells;
@@ -135,6 +141,8 @@ static uint64_t line_at(Page *page, const char *at)
 static bool read_tag(Page *page, const HtmlTag *tag)
 {
     const Str name = tag->name;
+    if (page->sheet.cells && page->sheet.text.n > LINE_LIMIT)
+        return fail_long_line(page->sheet.source, page->row_line);
     if (page->in_cell)
         html_decode(&page->cell, tag->text_before);
     if (str_is(name, "td") || str_is(name, "th")) {
