@@ -3,7 +3,7 @@
 #ifndef KERNELS_GEMM_H
 #define KERNELS_GEMM_H
 
-#include "kernels/tile.h"
+#include "kernels/small.h"
 
 enum {
     GEMM_DEPTH = 384,                   /* a panel of b stays in L1 */
@@ -23,7 +23,7 @@ static size_t gemm_room(const Call *call)
     return gemm_a_room(call) + round_up(columns * min_size(call->k, GEMM_DEPTH), LINE_REALS);
 }
 
-static bool gemm_prepare(Call *call)
+static bool gemm_packed_prepare(Call *call)
 {
     return plan_workspace(call, gemm_room(call) * (size_t)call->threads);
 }
@@ -86,8 +86,48 @@ static void gemm_part(const Call *call, int part, int parts)
                    part_start(call->n, TILE_COLUMNS, column + 1, across));
 }
 
+static bool gemm_prepare(Call *call)
+{
+    return smm_is_small(call) ? small_prepare(call, (call->m + call->n) * call->k)
+                              : gemm_packed_prepare(call);
+}
+
+static const real *transposed(real *to, const real *from, size_t ld, size_t rows, size_t columns)
+{
+    for (size_t j = 0; j < columns; j++)
+        for (size_t i = 0; i < rows; i++)
+            to[j * rows + i] = from[i * ld + j];
+    return to;
+}
+
+static void gemm_small(const Call *call)
+{
+    static const StackEntry only;
+    const SmallPlan *plan = call->plan;
+    const size_t m = call->m, n = call->n, k = call->k;
+    const Run run = {
+        .entries = &only,
+        .later = &only,
+        .count = 1,
+        .k = k,
+        .lda = call->trans_a ? m : call->lda,
+        .ldb = call->trans_b ? k : call->ldb,
+        .ldc = call->ldc,
+        .a = call->trans_a ? transposed(plan->scratch, call->a, call->lda, m, k) : call->a,
+        .b = call->trans_b ? transposed(plan->scratch + m * k, call->b, call->ldb, k, n) : call->b,
+        .c = call->c,
+        .alpha = (real)call->alpha,
+        .beta = (real)call->beta,
+    };
+    small_multiply(plan, &run);
+}
+
 static void gemm(const Call *call)
 {
+    if (smm_is_small(call)) {
+        gemm_small(call);
+        return;
+    }
     /* Two multiply-adds take about as long as a byte. */
     run_parts(gemm_part, call, parts_for(call, call->m * call->n * min_size(call->k, 1 << 20) / 2));
 }

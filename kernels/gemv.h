@@ -29,8 +29,10 @@ INLINE vec gemv_add_row(vec sum, const real *a, size_t lda, size_t count, const 
     return sum;
 }
 
-/* y[first, end) += alpha times `count` columns from j. */
-INLINE void gemv_add_columns(const Call *call, size_t j, size_t count, size_t first, size_t end)
+/* y[first, end) += alpha times `count` columns from j. Rows past the last whole vector add to
+ * `tail`. */
+INLINE void gemv_add_columns(const Call *call, size_t j, size_t count, size_t first, size_t end,
+                             vec *tail)
 {
     const size_t lda = call->lda;
     const bool fetches = gemv_past_l1(call);
@@ -45,10 +47,7 @@ INLINE void gemv_add_columns(const Call *call, size_t j, size_t count, size_t fi
             gemv_fetch(a, lda, count, i, first, end);
         store(y + i, gemv_add_row(load(y + i), a + i, lda, count, factor));
     }
-    if (i < end) {
-        const mask lanes = lanes_between(0, end - i);
-        store_some(y + i, gemv_add_row(load_some(y + i, lanes), a + i, lda, count, factor), lanes);
-    }
+    *tail = i < end ? gemv_add_row(*tail, a + i, lda, count, factor) : *tail;
 }
 
 static void gemv_plain_part(const Call *call, int part, int parts)
@@ -56,13 +55,17 @@ static void gemv_plain_part(const Call *call, int part, int parts)
     const size_t first = part_start(call->m, LINE_REALS, part, parts);
     const size_t end = part_start(call->m, LINE_REALS, part + 1, parts);
     real *y = call->y;
-    for (size_t i = first; i < end; i += LANES)
-        store_scaled(y + i, 0, splat(0), (real)call->beta, y + i, end - i);
+    const size_t whole = end - (end - first) % LANES;
+    for (size_t i = first; i < whole; i += LANES)
+        store_scaled(y + i, 0, splat(0), (real)call->beta, y + i, LANES);
+    vec tail = {0};
     size_t j = 0;
     for (; j + GEMV_COLUMNS <= call->n; j += GEMV_COLUMNS)
-        gemv_add_columns(call, j, GEMV_COLUMNS, first, end);
+        gemv_add_columns(call, j, GEMV_COLUMNS, first, end, &tail);
     for (; j < call->n; j++)
-        gemv_add_columns(call, j, 1, first, end);
+        gemv_add_columns(call, j, 1, first, end, &tail);
+    if (whole < end)
+        store_scaled(y + whole, 1, tail, (real)call->beta, y + whole, end - whole);
 }
 
 INLINE void gemv_dot_columns(const Call *call, size_t j, size_t count)

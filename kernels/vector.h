@@ -118,15 +118,26 @@ static void set(const Call *call)
     run_parts(set_part, call, parts_for(call, call->n * sizeof(real)));
 }
 
-/* The sum of x[i] y[i], or of x[i] alone. */
+static real strided_dot(Span s)
+{
+    enum { SUMS = 4 };
+    double sum[SUMS] = {0};
+    ptrdiff_t i = 0;
+    for (; i + SUMS <= (ptrdiff_t)s.n; i += SUMS) {
+        UNROLLED
+        for (ptrdiff_t u = 0; u < SUMS; u++)
+            sum[u] += s.x[(i + u) * s.incx] * s.y[(i + u) * s.incy];
+    }
+    for (; i < (ptrdiff_t)s.n; i++)
+        sum[0] += s.x[i * s.incx] * s.y[i * s.incy];
+    return (real)((sum[0] + sum[1]) + (sum[2] + sum[3]));
+}
+
+/* The sum of x[i] y[i], or of a contiguous x alone. */
 INLINE real reduce_span(Span s, bool has_y)
 {
-    if (s.incx != 1 || s.incy != 1) {
-        double sum = 0;
-        for (ptrdiff_t i = 0; i < (ptrdiff_t)s.n; i++)
-            sum += s.x[i * s.incx] * (has_y ? s.y[i * s.incy] : 1);
-        return (real)sum;
-    }
+    if (s.incx != 1 || s.incy != 1)
+        return strided_dot(s);
     vec sum[VECTOR_UNROLL] = {0};
     size_t i = 0;
     for (; i + VECTOR_STEP <= s.n; i += VECTOR_STEP) {
