@@ -188,8 +188,7 @@ bool intake_commit(Intake *intake, size_t worker)
         Event *event = &clerk->pending[i];
         event->mark = clerk->lanes[event->mark].id;
         Lane *lane = &trace->lanes[event->mark];
-        lane->first_ns = event->start < lane->first_ns ? event->start : lane->first_ns;
-        lane->last_ns = event->end > lane->last_ns ? event->end : lane->last_ns;
+        lane_note(lane, event->start, event->end);
         if (!intake->listing)
             lane_add(lane, (Event){event->start, event->end, clerk->names[event->tag].kind, 0});
     }

@@ -47,6 +47,12 @@ static inline Str kind_name(const Trace *trace, uint32_t kind)
     return str_from(trace->kinds.keys[kind], sizeof *trace->kind_classes);
 }
 
+static inline void lane_note(Lane *lane, int64_t start, int64_t end)
+{
+    lane->first_ns = start < lane->first_ns ? start : lane->first_ns;
+    lane->last_ns = end > lane->last_ns ? end : lane->last_ns;
+}
+
 static inline void lane_add(Lane *lane, Event event)
 {
     RESERVE(lane->events, lane->capacity, lane->count + 1);

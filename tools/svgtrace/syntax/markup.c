@@ -27,7 +27,8 @@ static bool closes_value(Str after)
     const Str rest = str_from(after, at);
     if (at > name)
         return name && str_starts(rest, "=\"");
-    return !rest.n || str_starts(rest, "/>") || *rest.p == '>' || str_starts(rest, "?>");
+    return !rest.n || str_starts(rest, "/>") || (*rest.p == '>' && !str_starts(after, " > ")) ||
+           str_starts(rest, "?>");
 }
 
 /* The length of the attribute value that `text` starts inside. */

@@ -143,8 +143,8 @@ static void draw_lanes(const Scene *scene, Svg *svg)
                             .keep_end = true};
     const Font share_font = {.size = SMALL_TEXT, .colour = SOFT_INK, .align = ALIGN_RIGHT};
     const double right = svg->width - MARGIN;
-    double named_y = -INFINITY;
-    svg_text(out, right, svg->y - 7, share_font, STR("busy"));
+    double named_y = svg->y - 7;
+    svg_text(out, right, named_y, share_font, STR("busy"));
     for (const Track *track = scene->tracks; track < scene->tracks + scene->track_count; track++) {
         const double y = track->top + fmin(track->height / 2.0, 16);
         if (track->height > 6)

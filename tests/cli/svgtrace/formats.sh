@@ -1,0 +1,113 @@
+# shellcheck shell=bash disable=SC2016
+# Each trace format gives the right events, and bad input gives the right message.
+t=fixtures/traces
+events() { svgtrace --format csv --columns lane,name,class,start_ns,end_ns "$@" | tail -n +2; }
+times() { svgtrace --format csv --columns lane,class,start_ns,end_ns "$@" | tail -n +2; }
+json() { printf '%s' "$1" | events "${@:2}"; }
+
+prints 'chrome events magma nsys nvprof pj_dump rocprof rocprofv3 slate starvz' \
+    'svgtrace --detect $t/* | cut -f1 | LC_ALL=C sort | xargs'
+
+prints 'CPU thread 41,aten::linear,1700000000001000250,1700000000001120750
+CPU thread 41,cudaLaunchKernel,1700000000001060000,1700000000001100000
+GPU 0 stream 7,set,1700000000001020000,1700000000001075000
+GPU 0 stream 7,gemm,1700000000001110000,1700000000001320125
+GPU 0 stream 7,softmax_rows,1700000000001318000,1700000000001388000
+CPU thread 41,sync,1700000000001140000,1700000000001400000
+CPU thread 41 async,load batch,1700000000001125000,1700000000001300000' 'times $t/chrome.json'
+shows 'Spans PyTorch Profiler,' 'times --all $t/chrome.json'
+prints 'GPU 2 queue 0,init,12000000000110001,12000000000131003
+GPU 2 queue 0,gemm,12000000000150001,12000000000390002
+GPU 2 queue 1,stencil,12000000000260000,12000000000420007' 'times $t/rocprof.csv'
+prints 'Agent 2 queue 1,axpy,5000010000,5000042000
+Agent 2 queue 1,gemv,5000050000,5000171500
+Agent 2 queue 2,pack_halo,5000090000,5000130250' 'times $t/rocprofv3.csv'
+prints 'Example GPU (0) stream 7,set,400100000,400181000
+Example GPU (0) stream 7,trsm,400190000,400495500
+Example GPU (0) stream 13,gemm,400250000,400400000
+Example GPU (0) stream 7,get,400500000,400579000' 'times $t/nsys.csv'
+prints 'Example GPU (0) stream 7,set,310100000,310112500
+Example GPU (0) stream 7,axpy,310120500,310150750
+Example GPU (0) stream 7,get,310155000,310166000' 'times $t/nvprof.csv'
+prints 'CPU0 Worker,potrf,1000000,6500000
+CPU0 Worker,syrk,12000000,20500000
+CPU1 Worker,trsm,6750000,11875001' 'times $t/pj_dump.csv'
+shows 'CPU0 Worker,idle,6500000000,12000000000' 'times --all --time-unit s $t/pj_dump.csv'
+prints '0_CPU0 Worker,getrf,2000000,2000000
+0_CPU0 Worker,getrf,2000000,9250000
+1_CPU0 Worker,gemm,9500000,21000000' 'times $t/starvz.csv'
+prints 'CPU 0,panel,geqrf,80000000,282500000
+GPU 0 queue 0,get A,comm,0,75000000
+GPU 0 queue 0,C = C - V*W,gemm,290000000,640005000' 'events $t/magma.svg'
+prints 'Rank 0 thread 0,MPI_Barrier,sync,-2000000,0
+Rank 0 thread 0,task::panel,task::panel,1000000,41000000
+Rank 0 thread 0,lapack::potrf,potrf,3000000,38500000
+Rank 0 thread 1,blas::trsm,trsm,42000000,102000000
+Rank 1 thread 0,blas::gemm,gemm,104000000,194250000' 'events $t/slate.svg'
+
+# Variants of the formats.
+shows 'CPU 0,geqrf,8000000,28250000' 'sed "s/> 0.5</> 0.05</" $t/magma.svg | times'
+shows 'CPU 0,"a<b ""c"" > d",geqrf' 'sed "s/\"panel\"/\"a<b \"c\" > d\"/" $t/magma.svg | events'
+shows 'stream 7,set,400100000000,400181000000' 'sed "s/(ns)/(μs)/g" $t/nsys.csv | times'
+prints 'Copy from agent 0 to agent 1,set,5,9' \
+    'printf "Direction,Source_Agent_Id,Destination_Agent_Id,Start_Timestamp,End_Timestamp\nMEMORY_COPY_HOST_TO_DEVICE,Agent 0,Agent 1,5,9\n" | times'
+prints 'Process 3 thread 4,hipInit,5,9' \
+    'printf "Function,Process_Id,Thread_Id,Start_Timestamp,End_Timestamp\nhipInit,3,4,5,9\n" | times'
+prints 'a,dgemm,gemm,1500000,1502000' 'printf "Lane;Name;Start (ms);dur_us\r\na;dgemm;1,5;2\r\n" | events'
+prints $'a,x,one,1,2\na,x,two,3,4' 'printf "lane,name,class,start_ns,end_ns\na,x,one,1,2\na,x,two,3,4\n" | events'
+prints 'Process 1 thread 2,a,a,1000,3000' 'json "[{},{\"ph\":\"X\",\"name\":\"a\",\"pid\":1,\"tid\":2,\"ts\":\"1\",\"dur\":\"2\"},"'
+prints 'Main,a,a,1234,3456' \
+    'json "[{\"ph\":\"X\",\"name\":\"a\",\"ts\":\"1\",\"dur\":\"2\",\"args\":{\"BeginNs\":\"1234\",\"EndNs\":\"3456\"}}]"'
+total='[{"ph":"X","name":"Total Source","ts":0,"dur":5,"args":{"count":1,"avg ms":0}},{"ph":"X","name":"Total cost","ts":0,"dur":1}]'
+prints 'Main,Total cost,Total cost,0,1000' "json '$total'"
+crossed='[{"ph":"b","id":1,"name":"a","ts":1},{"ph":"b","id":1,"name":"b","ts":2},{"ph":"e","id":1,"name":"a","ts":3},{"ph":"e","id":1,"ts":4}]'
+prints $'Main async,a,a,1000,3000\nMain async,b,b,2000,4000' "json '$crossed'"
+unended='[{"ph":"B","name":"a","ts":1},{"ph":"X","name":"b","ts":2},{"ph":"E","tid":5,"ts":3}]'
+prints 'svgtrace: stdin: left out 2 spans with no end or no duration
+svgtrace: stdin: left out 1 end with no beginning' "json '$unended' 2>&1"
+
+# No column is lost, and the table reads back the same.
+shows 'lane,name,class,start_ns,end_ns,corr_id,grd_x,' 'svgtrace --format csv $t/nsys.csv'
+shows 'grid_size_x=8192' 'svgtrace --format csv $t/nsys.csv $t/rocprofv3.csv'
+for file in "$t"/*; do
+    same "svgtrace --format csv $file" "svgtrace --format csv $file | svgtrace --format csv"
+done
+
+# Two files keep their lanes apart, except parts of an events table.
+cp $t/nsys.csv rank1.csv
+shows 'Example GPU (0) stream 13 (rank1.csv),gemm' 'times $t/nsys.csv rank1.csv'
+prints 3 'times $t/events.csv $t/events.csv | cut -d, -f1 | sort -u | wc -l'
+
+# Many blocks, pairs that cross them, and more held rows than stay in memory.
+awk 'BEGIN { print "{\"traceEvents\":[{\"ph\":\"B\",\"name\":\"all\",\"tid\":9,\"ts\":0},"
+    for (i = 0; i < 60000; i++)
+        printf "{\"ph\":\"X\",\"name\":\"a \\\"long\\\" name, which [has] {brackets} in it %d\",\"tid\":%d,\"ts\":%d,\"dur\":3},\n", i, i % 4, i
+    print "{\"ph\":\"E\",\"tid\":9,\"ts\":70000}],\"baseTimeNanoseconds\":5}" }' >big.json
+prints '60001 thread 9,all,all,5,70000005' 'events big.json | awk "END { print NR, \$0 }"'
+same 'OMP_NUM_THREADS=1 svgtrace big.json | cksum' 'OMP_NUM_THREADS=3 svgtrace big.json | cksum'
+fails 2 'point TMPDIR at a folder' 'TMPDIR=absent events big.json'
+fails 2 'stdin:50002: the event ends before it starts' 'sed "50002s/:3}/:-3}/" big.json | svgtrace'
+
+fails 2 'stdin:3: the event ends before it starts' 'printf "lane,start_ns,end_ns\na,1,2\na,5,4\n" | svgtrace'
+fails 2 'stdin:2: the event ends before it starts' 'json "[{\"ph\":\"B\",\"ts\":5},
+{\"ph\":\"E\",\"ts\":4}]"'
+fails 2 'stdin:6: the event ends before it starts' 'sed "s/  40.500/ -40.500/" $t/magma.svg | svgtrace'
+fails 2 'stdin:5: the event ends before it starts' 'sed "5s/6.500000/0.5/" $t/pj_dump.csv | svgtrace'
+fails 2 "stdin:6: the event's ts" 'sed "s/1000.25/\"soon\"/" $t/chrome.json | svgtrace'
+fails 2 'stdin:6: a string does not end on its line' 'sed "s/aten::linear/a\"b/" $t/chrome.json | svgtrace'
+fails 2 'stdin:6: this is not the JSON of an event' 'sed "s/aten::linear/a \"b\" c/" $t/chrome.json | svgtrace'
+fails 2 'cut off' 'head -c 500 $t/chrome.json | svgtrace'
+fails 2 'cut off' 'head -n 19 $t/chrome.json | svgtrace'
+fails 2 'cut off' 'json "[{\"ph\":\"X\",\"ts\":1"'
+fails 2 'cut off' 'head -n 12 $t/magma.svg | svgtrace'
+fails 2 'cut off' 'head -c -9 $t/pj_dump.csv | svgtrace'
+fails 2 'text after the end of the JSON' 'cat $t/chrome.json $t/chrome.json | svgtrace'
+fails 2 'limit of 1000 levels' '{ printf "[{\"ph\":"; head -c 2000 /dev/zero | tr "\0" "["; } | svgtrace'
+fails 2 'limit of 100000 lanes' 'seq 0 100000 | sed "s/$/,1,2/; 1i lane,start_ns,end_ns" | svgtrace'
+fails 2 'the times have no unit' 'grep -v ^ms $t/nvprof.csv | svgtrace'
+fails 2 '--output-format csv' 'json "{\"rocprofiler-sdk-tool\":[{}]}"'
+fails 2 'no traceEvents array' 'json "{\"a\":1}"'
+fails 2 '--timestamp on' 'cut -d, -f1-4 $t/rocprof.csv | svgtrace'
+fails 2 'convert it with pj_dump' 'printf "%%EventDef PajeSetState 1\n%%EndEventDef\n" | svgtrace'
+fails 2 'unknown format' 'svgtrace fixtures/hipblas_syr2.txt'
+holds '! svgtrace -o out.svg $t/events.csv absent.csv && ! test -e out.svg'
