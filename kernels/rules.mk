@@ -14,6 +14,8 @@ $(foreach bits,128 256 512,\
 
 # Tracking variables through unrolled tiles doubles the build time; line numbers stay.
 KERNEL_FLAGS = -ffp-contract=fast -fno-math-errno $(if $(filter -g%,$(CFLAGS)),-g1)
+# So does instrumenting them, many times over.
+KERNEL_FLAGS += $(if $(filter -fsanitize=%,$(ALL_CFLAGS)),-DNO_UNROLLING)
 TARGET_OBJECTS := $(foreach target,$(KERNEL_TARGETS),$(foreach bits,32 64,\
     $(OBJ)/kernels/$(target)_f$(bits).o))
 REFERENCE_OBJECTS := $(OBJ)/kernels/reference_f32.o $(OBJ)/kernels/reference_f64.o

@@ -40,7 +40,9 @@
 
 /* For code whose loop bounds must be constants in its caller, so that arrays become registers. */
 #define INLINE static inline __attribute__((always_inline))
-#ifdef __clang__
+#if defined NO_UNROLLING
+#define UNROLLED
+#elif defined __clang__
 #define UNROLLED _Pragma("clang loop unroll(full)")
 #else
 #define UNROLLED _Pragma("GCC unroll 16")
