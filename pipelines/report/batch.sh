@@ -37,15 +37,14 @@ make_output() {
 
 # Makes the input's table, summary and chart.
 convert() {
-    local table=$tables/$id.csv title=()
+    local table=$tables/$id.csv
     make_output t "$table" tidy "$kind" "$path"
     [[ $outputs && $tables == "$OUT/tables" ]] || return 0
     # A CP2K log says more than its table of shapes.
     [[ $kind != dbcsr ]] || make_output s "$OUT/summaries/$id.html" flopsum --format html -- "$path"
     [[ $kind == dbcsr || $kind == other ]] ||
         make_output s "$OUT/summaries/$id.html" flopsum --format html "$table"
-    [[ $kind == loops ]] || title=("--title=$path") # a profile's chart names its source anyway
-    make_output c "$OUT/charts/$id.svg" svgtrace "${title[@]}" "$table"
+    make_output c "$OUT/charts/$id.svg" svgtrace "$table"
     if [[ $kind == other && $outputs != *c* ]]; then
         # It only looked like a summary, as prose around a table does.
         rm -- "$table"
@@ -99,13 +98,15 @@ keep_finished() {
 }
 
 sum_tables() {
-    local kind
+    local kind columns
     for kind in loops results dbcsr events; do
         KIND=$kind awk -F '\t' '$5 == ENVIRON["KIND"] && $8 != "error"' "$batch.next-done" | sort |
             join_tables "$tables" >"$batch.tables"
         if [[ -s $batch.tables ]]; then
-            flopsum --format csv "$batch.tables" >"$batch.$kind.csv" 2>"$batch.messages" ||
-                die "$(<"$batch.messages")"
+            # Separate traces share no clock, so they have no busy time together.
+            [[ $kind == events ]] && columns=--columns=class,events,time_s || columns=
+            flopsum --format csv ${columns:+"$columns"} "$batch.tables" >"$batch.$kind.csv" \
+                2>"$batch.messages" || die "$(<"$batch.messages")"
         else
             rm -f -- "$batch.$kind.csv"
         fi

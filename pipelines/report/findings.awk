@@ -13,9 +13,12 @@ FILENAME == ARGV[1] {
 
 $7 ~ /s/ {
     file = "../../summaries/" $1 ".html"
-    while ((getline line <file) > 0)
+    while ((getline line <file) > 0) {
+        # A benchmark log with nothing wrong has only its total to tell.
+        sub(/^<p>In all: /, "<p class=\"finding\">In all: ", line)
         if ((text = finding_in(line)) != "")
             classify(without_name(text))
+    }
     close(file)
 }
 

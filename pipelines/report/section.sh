@@ -9,6 +9,7 @@ section=sections/$kind
 TOTAL_ROWS=15
 declare -A headings=([loops]=Profiles [results]=Benchmarks [dbcsr]='CP2K and DBCSR' [events]=Traces
     [other]='Other tables')
+declare -A totals_state=([loops]=open [results]=open [dbcsr]=closed [events]=closed)
 
 # overview FILE: the top of the merged summary. Profiles do not add up, so they are ranked.
 overview() {
@@ -16,7 +17,8 @@ overview() {
     if [[ $kind == loops ]]; then
         columns+=$(printf ,app_speedup_%s no_scalar_int fp_vec full_vec balance)
         flopsum --total --sort -app_speedup_full_vec --top "$TOTAL_ROWS" --columns "$columns" \
-            --format csv "$1" >"$section.ranking" && fragment "$section.totals" csvnorm "$section.ranking"
+            --format csv "$1" | sed '1s/app_speedup_//g' >"$section.ranking" &&
+            fragment "$section.totals" csvnorm "$section.ranking"
     else
         fragment "$section.totals" flopsum --top "$TOTAL_ROWS" "$1"
     fi
@@ -31,8 +33,10 @@ totals() {
     fi
     : >"$section.errors"
     ((count > 1)) || return 0
+    printf 'open\t%s-totals\tAll %s together\t\t%s\n' "$kind" "$count" "${totals_state[$kind]}"
+    [[ $kind != loops ]] ||
+        printf 'text\tThe last columns are upper bounds on the speed-up of the whole program by each remedy.\n'
     overview "$OUT/totals/$kind.csv" || die "cannot show $OUT/totals/$kind.csv"
-    printf 'open\t%s-totals\tAll %s together\t\topen\n' "$kind" "$count"
     printf 'include\t%s\nlinks\ttotals/%s.csv\tall rows (CSV)\nclose\n' "$section.totals" "$kind"
 }
 
