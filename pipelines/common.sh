@@ -5,7 +5,7 @@
 set -eo pipefail
 shopt -s nullglob
 unset CDPATH GZIP COLUMNS POSIXLY_CORRECT
-export LC_ALL=C OMP_WAIT_POLICY=${OMP_WAIT_POLICY:-passive}
+export LC_ALL=C
 
 PIPELINES=$(cd -P -- "${BASH_SOURCE[0]%/*}" && pwd)
 program=${0##*/}
@@ -105,14 +105,14 @@ unescape_paths() {
     while IFS= read -r path; do printf '%b\0' "$path"; done
 }
 
-# list_files PATH [SKIPPED_FOLDER]: prints "size:mtime:ctime:inode, mode, path" for each file
+# list_files PATH [SKIPPED_PATH]: prints "size:mtime:ctime:inode, mode, path" for each file
 # under PATH, once however many links lead to it. Reports, archives and version control are left
 # out. Paths are relative to PATH, or to its folder if it is a file. Says on standard error what it
 # cannot list.
 list_files() (
     local start=. fields='%D:%i %s:%T@:%C@:%i %m %p\0'
     local skip=(-name .git -o -name .hg -o -name .svn)
-    [[ ! -d $2 ]] || skip+=(-o -samefile "$2")
+    [[ ! -e $2 || $2 -ef $1 ]] || skip+=(-o -samefile "$2")
     if [[ -d $1 ]]; then cd -- "$1"; else cd -- "${1%/*}/" && start=./${1##*/}; fi
     # shellcheck disable=SC2016 # the inner shell expands them
     {
@@ -191,7 +191,8 @@ render() {
     mv -f -- "$state/rendered.$$" "$3"
 }
 
-# launch COMMAND...: runs it behind the user's LAUNCH command, if there is one.
+# launch SCRIPT ARGUMENT...: runs it behind the user's LAUNCH command, which may drop the environment.
 launch() {
-    if [[ $LAUNCH ]]; then bash -c "$LAUNCH"' "$@"' launch "$@" </dev/null; else "$@"; fi
+    bash -c "$LAUNCH"' "$@"' launch "$(type -P env)" "PATH=$PATH" "FLOPKIT_BIN=$FLOPKIT_BIN" \
+        "IN=$IN" "OUT=$OUT" "OLD=$OLD" "KBENCH=$KBENCH" bash "$@" </dev/null
 }

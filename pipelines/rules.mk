@@ -1,6 +1,6 @@
 # The pipelines in the checkout, installing, and their slower tests.
 include pipelines/report.mk pipelines/archive.mk
-$(foreach name,PREFIX DESTDIR,$(eval override $(name) := $$(value $(name)))$(eval export $(name)))
+export PREFIX DESTDIR
 
 PIPELINE_GOALS := report sweep archive history
 $(PIPELINE_GOALS): all

@@ -162,8 +162,10 @@ clear_dead_stages
 
 list_files "$IN" "$ARCHIVE" 2>"$stage/unlisted" >"$stage/listing"
 complain_of_each 2 <"$stage/unlisted"
-{ entry_names && echo && records pruned && echo && records runs && echo && cat "$stage/listing"; } |
-    run_awk archive/changed | tab_sort -s -k1,1n | run_awk archive/dates >"$stage/changed"
+load_records
+entry_names >"$stage/names"
+run_awk archive/changed "$stage"/{names,pruned,runs,listing} |
+    tab_sort -s -k1,1n | run_awk archive/dates >"$stage/changed"
 
 paths=() lines=() bytes=0
 while IFS= read -r line <&3; do

@@ -1,13 +1,11 @@
-# Picks the files that need storing. Reads four parts, with an empty line between them: the names
-# of the entries, the pruned records, the runs' records, and the listing of IN.
+# Picks the files that need storing. Reads the names of the entries, the pruned records, the runs'
+# records, and the listing of IN.
 # Prints "0, date" for each date in use, then "mtime, stat, mode, path, follows" for each file,
 # where `follows` is the entry of which it may be a longer version.
-!NF { part++; next }
+FILENAME == ARGV[1] { stored[$1]; next }
+FILENAME == ARGV[2] { pruned[$1, $3]; next }
 
-part == 0 { stored[$1]; next }
-part == 1 { pruned[$1, $3]; next }
-
-part == 2 {
+FILENAME == ARGV[3] {
     if (!($2 in dates))
         print 0, dates[$2] = $2
     if ($5 != ENVIRON["FOLDER"] || !($1 in stored || ($1, $3) in pruned))

@@ -19,7 +19,7 @@ dated_results() {
     awk -F '\t' '$3 == "results" && $4 == "ok"' "$stage/entries" >"$stage/results"
     sed 's,\t.*,/table.csv.gz,' "$stage/results" | tr '\n' '\0' |
         (cd -- "$ARCHIVE" && { [[ ! -d entries ]] || cd entries; } && each gzip -cd --) |
-        run_awk archive/dated "$stage/results" - || die 'a table is damaged: make verify names it'
+        run_awk archive/dated "$stage/results" - || die 'a table cannot be read: make verify names it'
 }
 
 check_age() {
@@ -96,6 +96,7 @@ open_archive
 claim_out history history.{html,txt,csv,svg}
 make_stage "$state/stage."
 
+load_records
 counted_entries >"$stage/entries"
 dated_results >"$stage/dated"
 { check_age && check_broken; } >"$stage/faults"

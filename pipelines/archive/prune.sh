@@ -13,6 +13,8 @@ export LIMIT
 mkdir -p -- "$ARCHIVE/tmp"
 make_stage "$ARCHIVE/tmp/$HOSTNAME."
 
+load_records
+((status == 0)) || exit "$status"
 sightings | awk -F '\t' '
     { line[NR] = $0; sum[NR] = $1 }
     $2 >= ENVIRON["LIMIT"] { kept[$1] }
@@ -20,11 +22,12 @@ sightings | awk -F '\t' '
 [[ ! -s $stage/old ]] || publish_record pruned <"$stage/old"
 
 # This also finishes a prune that was killed.
-{ sightings && echo && records pruned && echo && entry_names; } | awk -F '\t' '
-    !NF { part++; next }
-    part == 0 { kept[$1] }
-    part == 1 { pruned[$1] }
-    part == 2 && $1 in pruned && !($1 in kept)' >"$stage/doomed"
+load_records
+sightings >"$stage/kept"
+entry_names | awk -F '\t' '
+    FILENAME == ARGV[1] { kept[$1]; next }
+    FILENAME == ARGV[2] { pruned[$1]; next }
+    $1 in pruned && !($1 in kept)' "$stage"/{kept,pruned} - >"$stage/doomed"
 mkdir -- "$stage/entries"
 [[ ! -s $stage/doomed ]] ||
     tr '\n' '\0' <"$stage/doomed" | (cd -- "$ARCHIVE/entries" && each mv -t "$stage/entries" --)

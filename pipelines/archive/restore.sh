@@ -6,8 +6,8 @@ source "${0%/*}/store.sh"
 
 # Prints a record's line for each entry that no record names: its run was killed.
 unrecorded() {
-    { records pruned && records runs && echo && entry_names; } |
-        awk -F '\t' '!NF { names = 1; next } !names { known[$1] } names && !($1 in known)' |
+    entry_names | awk -F '\t' 'FILENAME != ARGV[3] { known[$1] } !($1 in known)' \
+        "$stage"/{pruned,runs} /dev/stdin |
         sed 's,$,/about.tsv.gz,' | tr '\n' '\0' | (cd -- "$ARCHIVE/entries" && each gzip -cd --) |
         awk -F '\t' -v OFS='\t' '{ of[$1] = $2 } $1 == "error" {
             print of["sha256"], of["date"], of["stat"], of["mode"], of["folder"], of["path"] }'
@@ -43,7 +43,9 @@ need_path OUT 'the folder to restore into'
 mkdir -p -- "$OUT"
 make_stage "$OUT/.flopkit-restore."
 
-{ unrecorded && sightings; } | run_awk archive/restore | tab_sort -k4 >"$stage/wanted"
+load_records
+unrecorded >"$stage/unrecorded" || complain 2 'an entry is damaged: make verify names it'
+sightings | cat "$stage/unrecorded" - | run_awk archive/restore | tab_sort -k4 >"$stage/wanted"
 restored=0
 while IFS=$'\t' read -r sum mtime mode escaped <&3; do
     printf -v path %b "$escaped"

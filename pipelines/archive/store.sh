@@ -34,7 +34,8 @@ clear_dead_stages() {
     local folder pid dead=()
     for folder in "$ARCHIVE/tmp/$HOSTNAME".*.*/; do
         pid=${folder%.*}
-        [[ ! -O $folder || -d /proc/${pid##*.} ]] || dead+=("${folder%/}")
+        # A zombie is still in /proc, but has no root.
+        [[ ! -O $folder || -e /proc/${pid##*.}/root ]] || dead+=("${folder%/}")
     done
     while IFS= read -r -d '' folder; do dead+=("$folder"); done < <(
         find "$ARCHIVE/tmp" -mindepth 1 -maxdepth 1 -mtime +6 -print0 2>/dev/null
@@ -45,11 +46,23 @@ clear_dead_stages() {
     remove "$stage/dead" 2>/dev/null || true
 }
 
-# records runs|pruned: prints the lines of all the records in that folder.
-records() {
-    [[ -d $ARCHIVE/$1 ]] || return 0
-    find "$ARCHIVE/$1" -name '*.tsv.gz' -print0 | sort -z | each gzip -cd -- ||
-        die "a record in $ARCHIVE/$1 is damaged: make verify names it"
+# Joins the records into $stage/runs and $stage/pruned. A damaged one is reported and left out, so
+# that it holds up neither storing nor restoring.
+load_records() {
+    local folder record
+    for folder in runs pruned; do
+        : >"$stage/$folder"
+        [[ -d $ARCHIVE/$folder ]] || continue
+        find "$ARCHIVE/$folder" -name '*.tsv.gz' -print0 | sort -z |
+            each gzip -cd -- >"$stage/$folder" 2>/dev/null && continue
+        for record in "$ARCHIVE/$folder"/*.tsv.gz; do
+            if gzip -t <"$record" 2>/dev/null; then
+                gzip -cd <"$record"
+            else
+                complain 2 "$record is damaged: take it from a backup, or delete it"
+            fi
+        done >"$stage/$folder"
+    done
 }
 
 entry_names() {
@@ -59,10 +72,9 @@ entry_names() {
 # Prints the lines of the runs' records that have not been pruned, in the order in which their
 # files last changed.
 sightings() {
-    { records pruned && echo && records runs; } | awk -F '\t' '
-        !NF { past_pruned = 1 }
-        !NF || $1 == "sha256" || seen[$1, $3, $5, $6]++ || !past_pruned { next }
-        { split($3, stat, ":"); print stat[3] "\t" stat[1] "\t" $0 }' |
+    awk -F '\t' '
+        $1 == "sha256" || seen[$1, $3, $5, $6]++ || FILENAME == ARGV[1] { next }
+        { split($3, stat, ":"); print stat[3] "\t" stat[1] "\t" $0 }' "$stage/pruned" "$stage/runs" |
         tab_sort -s -k1,1n -k2,2n | cut -f 3-
 }
 

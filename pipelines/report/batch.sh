@@ -6,8 +6,10 @@
 source "${0%/*}/step.sh"
 
 if [[ $LAUNCH && $2 != launched ]]; then
-    cd -- "$LAUNCH_FROM"
-    launch bash "$0" "$1" launched || die "LAUNCH failed on batch $1"
+    (cd -- "$LAUNCH_FROM" && launch "$0" "$1" launched) || die "LAUNCH failed on batch $1"
+    # Writing in the folder also makes NFS look at it afresh.
+    touch "batches/$1.returned" && rm "batches/$1.returned"
+    [[ -f batches/$1.ok ]] || die "batch $1 is not done: LAUNCH must wait for its command, as srun does"
     exit
 fi
 # Inside a job, srun may start a copy for each task. One is enough.
@@ -98,20 +100,17 @@ keep_finished() {
 }
 
 sum_tables() {
-    local kind columns
+    local kind inputs columns
+    rm -f -- "$batch".*.csv
     for kind in loops results dbcsr events; do
-        KIND=$kind awk -F '\t' '$5 == ENVIRON["KIND"] && $8 != "error"' "$batch.next-done" | sort |
-            join_tables "$tables" >"$batch.tables"
-        if [[ -s $batch.tables ]]; then
-            # Separate traces share no clock, so they have no busy time together.
-            [[ $kind == events ]] && columns=--columns=class,events,time_s || columns=
-            flopsum --format csv ${columns:+"$columns"} "$batch.tables" >"$batch.$kind.csv" \
-                2>"$batch.messages" || die "$(<"$batch.messages")"
-        else
-            rm -f -- "$batch.$kind.csv"
-        fi
+        inputs=$(KIND=$kind awk -F '\t' '$5 == ENVIRON["KIND"] && $8 != "error"' "$batch.next-done" | sort)
+        [[ $inputs ]] || continue
+        # Separate traces share no clock, so they have no busy time together.
+        [[ $kind == events ]] && columns=--columns=class,events,time_s || columns=
+        join_tables "$tables" <<<"$inputs" |
+            flopsum --format csv ${columns:+"$columns"} >"$batch.$kind.csv" 2>"$batch.messages" ||
+            die "$(<"$batch.messages")"
     done
-    rm -- "$batch.tables"
 }
 
 declare -A had_outputs
@@ -122,3 +121,4 @@ route "${files[@]}"
 for item in "${fresh[@]}"; do work_on "$item"; done >>"$batch.next-done"
 [[ $1 != new* ]] || sum_tables
 mv -- "$batch.next-done" "$batch.done"
+: >"$batch.ok"

@@ -3,9 +3,6 @@
 # shellcheck source=pipelines/report/step.sh
 source "${0%/*}/step.sh"
 
-for list in batches/*.list; do
-    [[ -f ${list%list}done ]] || die "a batch left nothing in $OUT: every node must see that folder"
-done
 tab_sort -k4,4 /dev/null batches/new*.done >inputs
 tab_sort -k4,4 /dev/null batches/old*.done >old-inputs
 {

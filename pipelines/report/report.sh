@@ -80,12 +80,13 @@ run_steps() {
         jobs=("-j$((cores < 4 ? cores : 4))")
         [[ ! $LAUNCH ]] || jobs=("-j$BATCHES")
     fi
-    # The caller's variables stay out of these flags, where make would expand them.
-    MAKEFLAGS=${MAKEFLAGS%%-- *} "${FLOPKIT_MAKE:-make}" -s --no-print-directory "${jobs[@]}" \
+    "${FLOPKIT_MAKE:-make}" -s --no-print-directory "${jobs[@]}" \
         -f "$PIPELINES/report/steps.mk" || die 'the report is unfinished: run make report again'
     outputs >written
 }
 
+# The caller's variables stay out of these flags, where make would expand them.
+MAKEFLAGS=${MAKEFLAGS%%-- *}
 # Under make -n this script still runs, as any that calls make does.
 flags=${MAKEFLAGS%% *}
 [[ $flags == -* || $flags != *[nqt]* ]] || exit 0

@@ -4,6 +4,8 @@
 source "${BASH_SOURCE[0]%/*}/../common.sh"
 
 program=report
+# Steps run side by side, so a waiting thread should not spin.
+export OMP_WAIT_POLICY=${OMP_WAIT_POLICY:-passive}
 state=$OUT/.flopkit/report
 cd -- "$state"
 

@@ -24,7 +24,7 @@ fi
 claim_out sweep sweep.{html,txt,csv} nodes.csv
 rm -rf -- "$state/nodes"
 mkdir -- "$state/nodes"
-launch bash "$PIPELINES/sweep/sweep.sh" node "$state/nodes" || complain 2 'LAUNCH failed'
+launch "$PIPELINES/sweep/sweep.sh" node "$state/nodes" || complain 2 'LAUNCH failed'
 
 cd -- "$state"
 for node in $expected; do

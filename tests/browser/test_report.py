@@ -35,7 +35,14 @@ class ReportPage(unittest.TestCase):
             (inputs / f"notes{i}").write_text("to do\n")
         tools = Path(str(shutil.which("flopsum"))).parent
         made = subprocess.run(
-            ["make", "-f", ROOT / "pipelines/report.mk", "IN=in", "OUT=out", f"FLOPKIT_BIN={tools}"],
+            [
+                "make",
+                "-f",
+                ROOT / "pipelines/report.mk",
+                "IN=in",
+                "OUT=out",
+                f"FLOPKIT_BIN={tools}",
+            ],
             cwd=folder,
             capture_output=True,
             check=False,

@@ -71,6 +71,11 @@ holds '[[ ! -e partly/a.log && -f partly/notes ]]'
 rm -rf "$entry"
 fails 2 "${entry#store/} is missing" 'archive verify ARCHIVE=store'
 shows '19 entries' 'archive IN=in ARCHIVE=store && archive verify ARCHIVE=store'
+# A damaged record holds up neither storing nor restoring.
+cp -r store hurt && flip "$(find hurt/runs -type f -size +1 | head -n 1)" 200 && echo late >in/late
+fails 2 'tsv.gz is damaged' 'archive IN=in ARCHIVE=hurt'
+fails 2 'tsv.gz is damaged' 'archive restore ARCHIVE=hurt OUT=saved'
+holds 'diff -r in saved'
 
 # Settings.
 fails 2 'set IN to' 'archive ARCHIVE=store'

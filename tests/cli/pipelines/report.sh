@@ -18,6 +18,8 @@ ln -s . in/self && ln -s trace in/link
 shows '1 profile, 2 benchmark logs, 1 CP2K log or counter table, 1 trace, 1 unknown file' 'report IN=in OUT=out'
 shows 'Flagged rows' findings
 shows 'Hottest loops' findings
+shows 'Possible gain' findings
+shows 'In all: 6,460,129,280 flops' findings
 shows 'CPU fallbacks' findings
 shows 'The idlest, copy, is busy 10.0%' findings
 shows '* notes: unknown' 'cat out/report.txt'
@@ -36,8 +38,9 @@ echo mine | tee out/tables/mine.csv >out/mine.txt
 rm in/trace out/charts/profile-*
 holds 'report IN=in OUT=out && rm out/tables/mine.csv out/mine.txt'
 holds 'report -j1 IN=in OUT=fresh BATCHES=1 && diff -r -x .flopkit out fresh'
-holds 'report IN=in OUT=launched LAUNCH="env '\''A=b c'\''" BATCHES=3 && diff -r -x .flopkit out launched'
+holds 'report IN=in OUT=launched LAUNCH="env -i '\''A=b c'\''" BATCHES=3 && diff -r -x .flopkit out launched'
 fails 2 'LAUNCH failed' 'report IN=in OUT=unlaunched LAUNCH=false'
+fails 2 'LAUNCH must wait' 'report IN=in OUT=unlaunched LAUNCH=true'
 
 # Broken files stop nothing else, and fail every run until they go.
 head -c 2000 in/profile >in/cut.gz
@@ -71,7 +74,7 @@ prints 98 'cat study/tables/exp-???????????.csv | wc -l'
 odd='-$(shell touch ran) `touch ran` #:'\'
 mkdir -- "$odd"
 for name in "${AWKWARD_NAMES[@]}"; do syr2_log 512:5 >"./$odd/$name"; done
-shows '14 benchmark logs' 'report IN="$odd" OUT="$odd.out" BASELINE="./$odd/-rf" TITLE="$odd"'
+shows '13 benchmark logs' 'report IN="$odd" OUT="$odd.out" BASELINE="./$odd/-rf" TITLE="$odd"'
 prints '' 'find . -name ran'
 shows '&lt;img src=x&gt;&amp;.log' 'cat "./$odd.out/index.html"'
 holds '! grep -E "(^|[^\\])<img" "./$odd.out"/{index.html,report.md}'
