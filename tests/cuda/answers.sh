@@ -9,6 +9,7 @@ sparse 200 3000 '2 ^ int(r / 25) + r % 3' 'r * r + 7 * e' >widening.mtx
 sparse 70 2100 'r == 3 ? 1025 : r == 40 ? 1024 : r == 69 ? 2100 : 2' '31 * r + e' >long_rows.mtx
 sparse 150 90 'r < 64 ? 5 - (r % 9 == 0) : r < 96 ? 0 : 3' 'r < 64 ? r + 6 * e : 17 * r + e' >mixed.mtx
 sparse 1 1 1 0 >single.mtx
+sparse 40 3 'r == 39' 2 >nearly_empty.mtx
 matrices=$(printf -- '--matrix %s ' ./*.mtx)
 
 # Only memcheck is run on NVIDIA's own kernels.
@@ -28,7 +29,7 @@ for backend in "${backends[@]}"; do
     prints 10 "$on -f smm --size 5 --stack 1,2,16,17,1001"
     prints 4 "$on -f smm --size 80,81 --stack 2"
     prints 48 "$on -f spmv --grid 1,2,3,5,12,33 --alpha 1,-0.5 --beta 0,2"
-    prints 20 "$on -f spmv $matrices --alpha 1.5 --beta 0,-1"
+    prints 24 "$on -f spmv $matrices --alpha 1.5 --beta 0,-1"
 done
 prints 12 'right --backend cuda -f set -n 1,4099 --incx 1,2,-3 --alpha 2.5'
 prints 8 'right --backend cuda -f peak --level L2'

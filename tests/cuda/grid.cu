@@ -1,9 +1,10 @@
 /* Runs a grid: one block at a time, its threads as coroutines.
  *
- * Each warp runs as far ahead of the others as the barriers let it, and every other launch takes
- * blocks, warps and lanes backwards, so that a missing barrier gives a wrong result. */
+ * Each warp runs as far ahead of the others as the barriers let it, and a seeded coin decides
+ * whether blocks, warps and lanes go backwards, so that a missing barrier gives a wrong result. */
 #include "tests/cuda/mock.cuh"
 
+#include <random>
 #include <ucontext.h>
 
 uint3 threadIdx, blockIdx;
@@ -26,7 +27,7 @@ struct Thread {
 void *scheduler[5];
 const std::function<void()> *body;
 Offer offers[WARP];
-bool backwards;
+std::mt19937 coin;
 
 /* swapcontext() would make a system call at every shuffle. */
 __attribute__((noipa, no_sanitize_address)) void jump(void **to)
@@ -71,7 +72,7 @@ __attribute__((noipa, no_sanitize_address)) void resume(unsigned index)
     jump(threads[index].resume);
 }
 
-unsigned in_turn(unsigned i, unsigned count)
+unsigned in_turn(unsigned i, unsigned count, bool backwards)
 {
     return backwards ? count - 1 - i : i;
 }
@@ -82,11 +83,11 @@ unsigned count_in(State state, unsigned first, unsigned count)
     return unsigned(std::count_if(threads + first, threads + first + count, is_so));
 }
 
-void run_warp(unsigned first)
+void run_warp(unsigned first, bool backwards)
 {
     for (;;) {
         for (unsigned lane = 0; lane < WARP; lane++)
-            resume(first + in_turn(lane, WARP));
+            resume(first + in_turn(lane, WARP, backwards));
         REQUIRE(count_in(threads[first].state, first, WARP) == WARP);
         if (threads[first].state != AT_WARP)
             return;
@@ -100,8 +101,9 @@ void run_block()
     for (unsigned i = 0; i < blockDim.x; i++)
         threads[i].awaited = false;
     do {
+        const bool backwards = coin() % 2;
         for (unsigned warp = 0; warp < blockDim.x / WARP; warp++)
-            run_warp(in_turn(warp, blockDim.x / WARP) * WARP);
+            run_warp(in_turn(warp, blockDim.x / WARP, backwards) * WARP, backwards);
         REQUIRE(count_in(threads[0].state, 0, blockDim.x) == blockDim.x);
     } while (threads[0].state == AT_BLOCK);
 }
@@ -114,10 +116,10 @@ void run_grid(dim3 blocks, dim3 block, const std::function<void()> &thread)
     gridDim = blocks;
     blockDim = block;
     body = &thread;
-    backwards = !backwards;
+    const bool backwards = coin() % 2;
     for (unsigned y = 0; y < blocks.y; y++)
         for (unsigned x = 0; x < blocks.x; x++) {
-            blockIdx = {in_turn(x, blocks.x), in_turn(y, blocks.y), 0};
+            blockIdx = {in_turn(x, blocks.x, backwards), in_turn(y, blocks.y, backwards), 0};
             run_block();
         }
 }

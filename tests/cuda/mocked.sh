@@ -38,6 +38,14 @@ prints gemmBatched-writes 'last_with gemmBatched-adds gemm -f smm -m 3 -n 5 -k 7
 # Times are the device's, not the host's.
 prints 1 "EMULATED_SLOW=kernel $axpy --columns time_us | awk 'NR == 2 { print (\$1 >= 1e6) }'"
 
+# --cold adds a kernel that reads through L2 ahead of the timed call.
+kernels_in() {
+    rm -f log
+    EMULATED_LOG=log once --backend cuda -f axpy "$@" >/dev/null && grep -cx kernel log
+}
+prints 2 kernels_in
+prints 3 'kernels_in --cold'
+
 # However long gemm takes, the diagonal block goes to the host and back meanwhile.
 done_before_gemm_ends() {
     awk -F, 'NR == FNR { if ($2 == "gemm") end = $5; next }
