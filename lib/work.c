@@ -39,7 +39,10 @@ const ElementType *type_find(Str name)
     char lower[LONGEST_NAME];
     name = lower_case(name, lower);
     for (size_t i = 0; name.n && i < COUNT_OF(types); i++)
-        if (str_is(name, types[i].type.name) || str_among(name, types[i].aliases))
+        if (str_is(name, types[i].type.name))
+            return &types[i].type;
+    for (size_t i = 0; name.n && i < COUNT_OF(types); i++)
+        if (str_among(name, types[i].aliases))
             return &types[i].type;
     return NULL;
 }
@@ -62,6 +65,7 @@ const ElementType *type_find(Str name)
 #define SHORTER (m < n ? m : n)
 
 // clang-format off
+// NOLINTBEGIN(bugprone-branch-clone): some routines count real and complex alike
 /*    name      real flops            complex flops          elements */
 MODEL(asum,     2*n,                  4*n,                   n)
 MODEL(axpy,     2*n,                  8*n,                   3*n)
@@ -109,6 +113,7 @@ MODEL(set,      0,                    0,                     n)
 MODEL(mul,      n,                    6*n,                   2*n)
 MODEL(add,      n,                    2*n,                   3*n)
 MODEL(nstream,  3*n,                  10*n,                  4*n)
+// NOLINTEND(bugprone-branch-clone)
 // clang-format on
 
 /* ROCm counts each vector element of hpmv as one byte. */
@@ -212,8 +217,9 @@ const Routine *routine_find(Str name, bool sparse)
     while (suffixes.n)
         if (!str_among(str_cut(&suffixes, '_'), "strided batched ex 64 gpu"))
             return NULL;
-    for (size_t i = 0; i < COUNT_OF(routines); i++)
-        if (str_is(name, routines[i].name) && (sparse || !(routines[i].needs & NEEDS_NNZ)))
+    for (size_t i = 0; name.n && i < COUNT_OF(routines); i++)
+        if (*name.p == *routines[i].name && str_is(name, routines[i].name) &&
+            (sparse || !(routines[i].needs & NEEDS_NNZ)))
             return &routines[i];
     return NULL;
 }

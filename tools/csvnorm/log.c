@@ -143,7 +143,8 @@ LineUse stream_take_header(Stream *stream, Str key, Str titles)
     Header parsed;
     if (layouts->keys.count == HEADER_LIMIT)
         return stream_fail(stream, stream->line, "more than the limit of 10000 different headers");
-    const char separator = str_contains(titles, "\t") ? '\t' : separators_in(titles).each[0];
+    const char separator =
+        (char)(str_contains(titles, "\t") ? '\t' : separators_in(titles).each[0]);
     if (!separator || !header_parse(&parsed, titles, separator))
         return stream_fail(stream, stream->line, "the header is cut off, or has over 4096 columns");
     const uint32_t id = intern(&layouts->keys, key);

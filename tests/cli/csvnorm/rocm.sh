@@ -1,4 +1,4 @@
-# shellcheck shell=bash disable=SC2016
+# shellcheck shell=bash disable=SC2016,SC2034
 syr2=fixtures/hipblas_syr2.txt
 mixed=fixtures/bench/hipblas_mixed.log
 # cells COLUMNS [ARGUMENT]...: those columns of csvnorm's rows, with no header.

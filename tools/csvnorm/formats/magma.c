@@ -232,7 +232,7 @@ static Str gather_figures(Draft *draft, Str line, size_t most)
         size_t n = 0;
         while (n < line.n && !is_blank(line.p[n]) && line.p[n] != '(' && line.p[n] != ')')
             n++;
-        if (!n || str_among(str_head(line, n), "ok failed"))
+        if (!n || (is_letter(*line.p) && str_among(str_head(line, n), "ok failed")))
             break;
         buf_put(out, cells ? "\t" : "");
         buf_add(out, str_head(line, str_is(str_head(line, n), "---") ? 0 : n));
@@ -245,11 +245,12 @@ static Str gather_figures(Draft *draft, Str line, size_t most)
 static void derive_time(Draft *draft)
 {
     double time, gflops;
-    if (parse_double(draft->cells[RESULT_TIME_US], &time) && time == 0 &&
-        parse_double(draft->cells[RESULT_GFLOPS], &gflops) && gflops > 0 &&
-        !isnan(draft_flops(draft)))
-        draft_set_figure(draft, RESULT_TIME_US,
-                         figure_significant(draft_flops(draft) / gflops / 1e3, 6));
+    if (!parse_double(draft->cells[RESULT_TIME_US], &time) || time > 0 ||
+        !parse_double(draft->cells[RESULT_GFLOPS], &gflops))
+        return;
+    time = draft_flops(draft) / gflops / 1e3;
+    if (isfinite(time))
+        draft_set_figure(draft, RESULT_TIME_US, figure_significant(time, 6));
 }
 
 /* An error that names no implementation, and the verdict, are about all but the CPU reference. */

@@ -42,13 +42,13 @@ typedef enum {
 enum { EXCLUDING_FAULTS = (1 << FAULT_MISPRINTED_GFLOPS) - 1 };
 
 typedef struct {
+    Work work;  /* of one call */
+    Fixed time; /* of one call, in microseconds; 0 if not timed */
+    Wide calls; /* NO_COUNT unless the row is from a call log */
     const Routine *routine;
     const ElementType *type;
-    Problem problem;
-    Work work;       /* of one call */
-    Fixed time;      /* of one call, in microseconds; 0 if not timed */
     double finer_us; /* where the rate has more digits than a rounded time; else 0 */
-    Wide calls;      /* NO_COUNT unless the row is from a call log */
+    Problem problem;
     unsigned faults; /* a bit for each Fault */
     bool aggregate;
 } Result;

@@ -235,9 +235,9 @@ bool results_merge(Plan *plan, Tally *into_tally, Tally *from_tally)
     return ok;
 }
 
-void results_discard(Plan *plan, Tally *results)
+void results_discard(Plan *plan, Tally *results_tally)
 {
-    ResultsTally *tally = results;
+    ResultsTally *tally = results_tally;
     (void)plan;
     groups_free(&tally->groups);
     free(tally->rare);
