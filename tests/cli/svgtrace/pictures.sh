@@ -1,6 +1,6 @@
 # shellcheck shell=bash disable=SC2016
 # What the timeline and the charts say. tests/browser checks how they are laid out.
-t=fixtures/traces
+
 ln -s "$ROOT/tests/cli/svgtrace/tables" tables
 # A picture's text, in drawing order, with | between the pieces.
 words() { svgtrace "$@" | sed -n 's/.*<text[^>]*>\(.*\)<\/text>.*/\1/p' | tr '\n' '|'; }
@@ -13,7 +13,7 @@ shows '|gemm|8 µs|trsm|2 µs|wait|1 µs|' 'words run.csv'
 shows 'Mine|3 events on 2 lanes over 2 µs|busy|gpu 2|100%|gpu 10|50.0%|3.0|' \
     'words --title Mine --lanes gpu --from 3000ns --to 0.005ms run.csv'
 shows '1 event on 1 lane' 'words --where class=trsm run.csv'
-shows '2 events on 1 lane' 'words --where cat=kernel $t/chrome.json'
+shows '2 events on 1 lane' 'words --where cat=kernel fixtures/traces/chrome.json'
 shows '|blas|' 'words --class "gemm|trsm=blas" run.csv'
 shows 'width="640"' 'svgtrace --width 640 run.csv'
 prints $'gpu 2,3000,5000\ngpu 2,3000,3500' \

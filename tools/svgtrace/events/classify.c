@@ -8,55 +8,57 @@ typedef enum {
     LEADING, /* the same, but only as the first word or after a library's name */
 } Match;
 
+enum { MOST_STEMS = 5 };
+
 /* Words are tried from left to right, and within one the longest stem wins. */
 static const struct {
     const char *class;
     Match match;
-    const char *stems;
+    const char *stems[MOST_STEMS];
 } routines[] = {
-    {"gemm", INSIDE, "gemm splitkreduce"},
-    {"gemm", LEADING, "cijk nvjet"},
-    {"gemv", INSIDE, "gemv"},
-    {"dot", LEADING, "dot"},
-    {"sum", WHOLE, "asum 1block"},
-    {"scal", WHOLE, "scal scale"},
-    {"axpy", INSIDE, "axpy"},
-    {"max", WHOLE, "amax amin"},
-    {"norm", INSIDE, "nrm2 layernorm rmsnorm"},
-    {"norm", WHOLE, "norm lange lansy lanhe lantr"},
-    {"ger", LEADING, "ger"},
-    {"hemv", INSIDE, "hemv"},
-    {"symv", INSIDE, "symv"},
-    {"syr", LEADING, "syr"},
-    {"her", LEADING, "her"},
-    {"trmv", INSIDE, "trmv"},
-    {"trsv", INSIDE, "trsv"},
-    {"symm", WHOLE, "symm"},
-    {"hemm", WHOLE, "hemm"},
-    {"herk", WHOLE, "herk"},
-    {"syrk", INSIDE, "syrk"},
-    {"syr2k", INSIDE, "syr2k"},
-    {"her2k", INSIDE, "her2k"},
-    {"trmm", INSIDE, "trmm"},
-    {"trsm", INSIDE, "trsm trtri"},
-    {"getrf", WHOLE, "getrf getf2"},
-    {"potrf", INSIDE, "potrf potf2"},
-    {"geqrf", INSIDE, "geqrf geqr2 geqrt tpqrt"},
-    {"larfb", INSIDE, "larfb gemqrt tpmqrt"},
-    {"larft", INSIDE, "larft"},
-    {"larfg", INSIDE, "larfg"},
-    {"ungqr", INSIDE, "ungqr orgqr"},
-    {"permute", WHOLE, "laswp swap"},
-    {"transpose", WHOLE, "transpose"},
-    {"symmetrize", INSIDE, "symmetrize"},
-    {"copy", INSIDE, "lacpy memcpy copybuffer"},
-    {"copy", WHOLE, "copy"},
-    {"init", INSIDE, "memset fillbuffer malloc"},
-    {"init", WHOLE, "laset"},
-    {"destroy", INSIDE, "hipfree cudafree"},
-    {"sync", INSIDE, "synchronize"},
-    {"sync", WHOLE, "sync barrier"},
-    {"comm", LEADING, "nccl rccl ncclkernel nccldevkernel rcclkernel"},
+    {"gemm", INSIDE, {"gemm", "splitkreduce"}},
+    {"gemm", LEADING, {"cijk", "nvjet"}},
+    {"gemv", INSIDE, {"gemv"}},
+    {"dot", LEADING, {"dot"}},
+    {"sum", WHOLE, {"asum", "1block"}},
+    {"scal", WHOLE, {"scal", "scale"}},
+    {"axpy", INSIDE, {"axpy"}},
+    {"max", WHOLE, {"amax", "amin"}},
+    {"norm", INSIDE, {"nrm2", "layernorm", "rmsnorm"}},
+    {"norm", WHOLE, {"norm", "lange", "lansy", "lanhe", "lantr"}},
+    {"ger", LEADING, {"ger"}},
+    {"hemv", INSIDE, {"hemv"}},
+    {"symv", INSIDE, {"symv"}},
+    {"syr", LEADING, {"syr"}},
+    {"her", LEADING, {"her"}},
+    {"trmv", INSIDE, {"trmv"}},
+    {"trsv", INSIDE, {"trsv"}},
+    {"symm", WHOLE, {"symm"}},
+    {"hemm", WHOLE, {"hemm"}},
+    {"herk", WHOLE, {"herk"}},
+    {"syrk", INSIDE, {"syrk"}},
+    {"syr2k", INSIDE, {"syr2k"}},
+    {"her2k", INSIDE, {"her2k"}},
+    {"trmm", INSIDE, {"trmm"}},
+    {"trsm", INSIDE, {"trsm", "trtri"}},
+    {"getrf", WHOLE, {"getrf", "getf2"}},
+    {"potrf", INSIDE, {"potrf", "potf2"}},
+    {"geqrf", INSIDE, {"geqrf", "geqr2", "geqrt", "tpqrt"}},
+    {"larfb", INSIDE, {"larfb", "gemqrt", "tpmqrt"}},
+    {"larft", INSIDE, {"larft"}},
+    {"larfg", INSIDE, {"larfg"}},
+    {"ungqr", INSIDE, {"ungqr", "orgqr"}},
+    {"permute", WHOLE, {"laswp", "swap"}},
+    {"transpose", WHOLE, {"transpose"}},
+    {"symmetrize", INSIDE, {"symmetrize"}},
+    {"copy", INSIDE, {"lacpy", "memcpy", "copybuffer"}},
+    {"copy", WHOLE, {"copy"}},
+    {"init", INSIDE, {"memset", "fillbuffer", "malloc"}},
+    {"init", WHOLE, {"laset"}},
+    {"destroy", INSIDE, {"hipfree", "cudafree"}},
+    {"sync", INSIDE, {"synchronize"}},
+    {"sync", WHOLE, {"sync", "barrier"}},
+    {"comm", LEADING, {"nccl", "rccl", "ncclkernel", "nccldevkernel", "rcclkernel"}},
 };
 
 void class_rules_add(ClassRules *rules, const char *text)
@@ -156,16 +158,30 @@ static bool is_whole_word(Str word, Str stem, size_t at)
            (!variant.n || str_among(variant, "u c x"));
 }
 
+static inline uint64_t letter_bit(char c)
+{
+    return (uint64_t)1 << (c & 63);
+}
+
 static const char *class_of_word(Str word, bool leading)
 {
     const char *class = NULL;
     size_t longest = 0;
+    /* Nearly every stem is ruled out by its first three letters. */
+    uint64_t letters = 0;
+    for (size_t i = 0; i < word.n; i++)
+        letters |= letter_bit(word.p[i]);
     for (size_t i = 0; i < COUNT_OF(routines) && word.n >= strlen("dot"); i++) {
         const Match match = routines[i].match;
-        for (Str stems = str_of(routines[i].stems); stems.n && (leading || match != LEADING);) {
-            const Str stem = str_cut(&stems, ' ');
-            const char *found = stem.n > longest ? memmem(word.p, word.n, stem.p, stem.n) : NULL;
-            if (found && (match == INSIDE || is_whole_word(word, stem, (size_t)(found - word.p)))) {
+        for (size_t j = 0; j < MOST_STEMS && routines[i].stems[j]; j++) {
+            const char *text = routines[i].stems[j];
+            if ((letter_bit(text[0]) | letter_bit(text[1]) | letter_bit(text[2])) & ~letters)
+                continue;
+            const Str stem = str_of(text);
+            const size_t at = str_find(word, text);
+            if (at < word.n && stem.n > longest &&
+                (match == INSIDE ||
+                 ((leading || match == WHOLE) && is_whole_word(word, stem, at)))) {
                 class = routines[i].class;
                 longest = stem.n;
             }

@@ -77,6 +77,14 @@ static inline Str lane_name(const Row *row, const LanePart *parts, Buf *lane)
     return buf_str(lane);
 }
 
+/* For a row without a name. A spreadsheet's sum of the times would pass for a long event. */
+static bool is_total(const Row *row, const EventColumns *columns)
+{
+    const Str first = row_text(row, 0);
+    return !row_text(row, columns->lane[0].column).n || str_is_fold(first, "total") ||
+           str_is_fold(first, "sum");
+}
+
 static bool take_rows(void *job, const Row *rows, size_t count, size_t worker)
 {
     const Delivery *delivery = job;
@@ -96,6 +104,8 @@ static bool take_rows(void *job, const Row *rows, size_t count, size_t worker)
         span.lane = lane_name(row, columns->lane, &desk->lane);
         span.name = row_text(row, columns->name);
         span.class = row_text(row, columns->class);
+        if (!span.name.n && is_total(row, columns))
+            return row_fail(row, "the row looks like a total, not an event: delete it");
         if (span.carry)
             span.others = other_cells(desk, row, span.carry);
         if (dialect->adjust)

@@ -12,7 +12,10 @@ enum {
 /* Completes a span that has its name. Its lane then lies in `lane`. */
 static inline void paje_state(Str container, Str type, Span *span, Buf *lane)
 {
-    buf_set(lane, container);
+    /* A spreadsheet keeps the space after each comma as part of the next cell. */
+    span->name = str_trim(span->name);
+    type = str_trim(type);
+    buf_set(lane, str_trim(container));
     buf_char(lane, ' ');
     buf_add(lane, str_head(type, type.n - (str_ends(type, " State") ? strlen(" State") : 0)));
     span->lane = buf_str(lane);

@@ -15,7 +15,7 @@ typedef struct {
     uint64_t wide_ns; /* events this long are listed */
     int32_t *numbers; /* each kind's place among the names, or UNLISTED */
     uint32_t *named;  /* the kinds in that order */
-    size_t named_count, listed;
+    size_t named_count;
     bool any_rare;
 } Choice;
 
@@ -86,7 +86,6 @@ static void list_track(const Scene *scene, const Track *track, Choice *choice, s
         add_number(out, name_number(choice, event->tag));
         add_number(out, event->mark);
         previous = event->start;
-        choice->listed++;
     }
     close_list(out, "]},");
 }
@@ -136,7 +135,7 @@ static void list_classes(const Scene *scene, Buf *out)
 static bool list_events(const Scene *scene, Choice *choice, size_t end, Buf *out)
 {
     const size_t budget = end > out->n ? end - out->n : 0;
-    choice->named_count = choice->listed = 0;
+    choice->named_count = 0;
     choice->any_rare = false;
     for (size_t i = 0; i < scene->trace->kinds.count; i++) {
         choice->numbers[i] = UNLISTED;
@@ -171,8 +170,7 @@ void scene_detail(const Scene *scene, size_t budget, Buf *out)
             break;
         choice.wide_ns += choice.wide_ns < UINT64_MAX / 2 ? choice.wide_ns : 0;
     }
-    buf_printf(out, "\"complete\":%s}</metadata>\n<script><![CDATA[\n",
-               choice.listed == scene->event_count ? "true" : "false");
+    buf_printf(out, "\"total\":%zu}</metadata>\n<script><![CDATA[\n", scene->event_count);
     buf_add(out, (Str){(const char *)viewer, sizeof viewer});
     buf_put(out, "]]></script>\n");
     free(choice.numbers);

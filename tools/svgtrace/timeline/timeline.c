@@ -13,7 +13,8 @@ enum {
     NAMED_LANES = 256,    /* with more lanes, only some are named */
     WANTED_HEIGHT = 1000, /* of all lanes; rows get thinner to stay within it */
     MOST_ROWS = 12000,    /* in all lanes together */
-    BARS_BYTES = 1300000, /* at the default width, for up to NAMED_LANES */
+    BARS_BYTES = 1300000, /* at the default width, for up to SMALL_LANES */
+    SMALL_LANES = 1024,
     DETAIL_BYTES = 550000,
 };
 
@@ -263,7 +264,7 @@ static void draw_scene(Scene *scene, const Settings *settings, Svg *svg)
     draw_heading(scene, settings, svg);
     const int height = lay_out(scene, svg);
     const double room =
-        fmax(svg->width / DEFAULT_WIDTH, 1) * fmax((double)scene->track_count / NAMED_LANES, 1);
+        fmax(svg->width / DEFAULT_WIDTH, 1) * fmax((double)scene->track_count / SMALL_LANES, 1);
     draw_lanes(scene, svg);
     draw_axis(scene, svg, height);
     buf_put(&svg->body, "<g class=\"events\"");

@@ -5,7 +5,7 @@
 //   names     [name, class, events, total time]
 //   lanes     name; box [top, height, first row, row pitch, bar height];
 //             events, four numbers each: start less the previous start, length, name, row
-//   complete  false if some events are only in the merged columns
+//   total     the number of events; those not in `lanes` are only in the merged columns
 (() => {
   "use strict";
   const SVG = "http://www.w3.org/2000/svg", HTML = "http://www.w3.org/1999/xhtml";
@@ -50,9 +50,12 @@
   class Timeline {
     constructor(svg) {
       const data = JSON.parse(svg.querySelector("metadata").textContent);
-      Object.assign(this, data, { svg, from: 0, to: data.length, searching: false });
+      Object.assign(this, data, { svg, from: 0, to: data.length, searching: false, matchingClasses: [] });
       this.names = data.names.map(([text, rank, count, ns]) => ({ text, rank, count, ns, listed: 0 }));
       this.lanes = data.lanes.map((lane) => unpack(lane, this.names));
+      const allOf = (field) => this.names.reduce((sum, name) => sum + name[field], 0) === this.total;
+      this.complete = allOf("listed");
+      this.allNamed = allOf("count");
       const last = this.lanes[this.lanes.length - 1];
       this.top = this.lanes[0].top;
       this.bottom = last.top + last.height;
@@ -264,7 +267,8 @@
         if (name.matches) [count, ns] = [count + name.count, ns + name.ns];
       }
       const verdict = `${grouped(count, 0)} ${count === 1 ? "match" : "matches"}, ${duration(ns)}`;
-      this.found.textContent = this.searching ? verdict : "";
+      this.found.textContent = this.searching ? (this.allNamed ? "" : "at least ") + verdict : "";
+      this.matchingClasses = this.allNamed ? [] : [...this.classes.keys()].filter((rank) => test(this.classes[rank][0]));
       this.showControls();
       this.draw();
     }
@@ -277,7 +281,7 @@
       show(this.stretched, !zoomed || !this.complete);
       this.stretched.setAttribute("transform", `translate(${this.x(0) - this.left * stretch}) scale(${stretch} 1)`);
       const unlisted = this.names.filter((name) => name.matches && name.listed < name.count);
-      const bright = new Set(unlisted.map((name) => String(name.rank)));
+      const bright = new Set([...unlisted.map((name) => name.rank), ...this.matchingClasses].map(String));
       for (const path of this.stretched.querySelectorAll("path"))
         path.setAttribute("opacity", this.searching && !bright.has(path.dataset.class) ? 0.15 : 1);
       this.live.replaceChildren();
