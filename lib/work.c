@@ -110,11 +110,19 @@ MODEL(dgmm,     m*n,                  6*m*n,                 2*m*n + a)
 MODEL(trtri,    n*n*n / 3,            8*n*n*n / 3,           2*T(n))
 
 MODEL(set,      0,                    0,                     n)
+MODEL(peak_read,0,                    0,                     n)
+MODEL(peak_copy,0,                    0,                     2*n)
 MODEL(mul,      n,                    6*n,                   2*n)
 MODEL(add,      n,                    2*n,                   3*n)
 MODEL(nstream,  3*n,                  10*n,                  4*n)
 // NOLINTEND(bugprone-branch-clone)
 // clang-format on
+
+/* n multiply-adds, in registers. */
+static void peak_fma(const Problem *p, const ElementType *type, Work *work)
+{
+    *work = (Work){(type->is_complex ? 8 : 2) * (Wide)p->n, NO_COUNT};
+}
 
 /* ROCm counts each vector element of hpmv as one byte. */
 static void hpmv(const Problem *p, const ElementType *type, Work *work)
@@ -184,6 +192,8 @@ enum { N = NEEDS_N, MN = NEEDS_M | NEEDS_N, NK = NEEDS_N | NEEDS_K, MNK = MN | N
 static const Routine routines[] = {
     {"spmv", N | NEEDS_NNZ, csr_product}, {"relax", N | NEEDS_NNZ, csr_relax},
     {"smm", MNK, gemm},    {"set", N, set},
+    {"peak_fma", N, peak_fma},   {"peak_read", N, peak_read},
+    {"peak_copy", N, peak_copy}, {"peak_update", N, peak_copy},
     {"mul", N, mul},       {"add", N, add},       {"triad", N, axpy},    {"nstream", N, nstream},
 
     {"asum", N, asum},     {"axpy", N, axpy},     {"copy", N, copy},     {"swap", N, swap},
@@ -212,11 +222,10 @@ static const Routine routines[] = {
 const Routine *routine_find(Str name, bool sparse)
 {
     char lower[LONGEST_NAME];
-    Str suffixes = lower_case(name, lower);
-    name = str_cut(&suffixes, '_');
-    while (suffixes.n)
-        if (!str_among(str_cut(&suffixes, '_'), "strided batched ex 64 gpu"))
-            return NULL;
+    name = lower_case(name, lower);
+    for (size_t end = name.n; end-- > 0;)
+        if (name.p[end] == '_' && str_among(str_from(name, end + 1), "strided batched ex 64 gpu"))
+            name.n = end;
     for (size_t i = 0; name.n && i < COUNT_OF(routines); i++)
         if (*name.p == *routines[i].name && str_is(name, routines[i].name) &&
             (sparse || !(routines[i].needs & NEEDS_NNZ)))

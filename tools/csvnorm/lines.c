@@ -1,5 +1,7 @@
 #include "tools/csvnorm/lines.h"
 
+#include "tools/csvnorm/prefix.h"
+
 static uint64_t scan_fold(const char *p, char c)
 {
     const char upper = (char)(is_letter(c) ? c - ('a' - 'A') : c);
@@ -67,6 +69,37 @@ bool labelled(Str line, const char *label, Str *value)
         return false;
     *value = unpadded(str_from(line, strlen(label)));
     return true;
+}
+
+bool is_complaint(const Log *log, Str line)
+{
+    static const char *const signs[] = {"error",  "illegal", "invalid",     "fail",      "abort",
+                                        "cannot", " fault",  "unsupported", "not found", "killed"};
+    (void)log;
+    for (size_t i = 0; i < COUNT_OF(signs); i++)
+        if (find_fold(line, signs[i]) < line.n)
+            return true;
+    return false;
+}
+
+size_t count_head_lines(const Input *input, bool (*test)(const Log *log, Str line), size_t most)
+{
+    Buf plain = {0};
+    size_t count = 0;
+    uint64_t number = 0;
+    bool numbered = true;
+    for (Str rest = input_head(input); rest.n && count < most;) {
+        Str line = str_line(&rest);
+        if (memchr(line.p, '\033', line.n)) {
+            buf_set(&plain, line);
+            line = (Str){plain.p, strip_colours(plain.p, plain.n)};
+        }
+        numbered = numbered && strip_gutter(&line, ++number);
+        strip_prefixes(&line);
+        count += line.n && test(NULL, line);
+    }
+    buf_free(&plain);
+    return count;
 }
 
 SCAN_HOT bool is_plainly_row(const Header *header, Str line)

@@ -16,6 +16,11 @@ Str uncommented(Str line);
 /* If `line` starts with `label`, what follows it. */
 bool labelled(Str line, const char *label, Str *value);
 
+/* Whether a line reads like an error message. `log` is not used. */
+bool is_complaint(const Log *log, Str line);
+/* How many lines of input_head() pass `test` once they are bare, counting up to `most`. */
+size_t count_head_lines(const Input *input, bool (*test)(const Log *log, Str line), size_t most);
+
 /* Whether a line has all the separators of a row and ends in a number. This is the quick test. */
 bool is_plainly_row(const Header *header, Str line);
 /* Whether a line is a row, or a damaged one, rather than prose with a few commas. */

@@ -242,19 +242,6 @@ static void hand_over(Stream *stream, const Producer *producer)
     stream->log->known = true;
 }
 
-bool log_is_complaint(const Log *log, Str line)
-{
-    static const char *const signs[] = {"error",  "illegal", "invalid",     "fail",      "abort",
-                                        "cannot", "fault",   "unsupported", "not found", "killed"};
-    (void)log;
-    for (size_t i = 0; i < COUNT_OF(signs); i++) {
-        const size_t at = find_fold(line, signs[i]);
-        if (at < line.n && !(str_is(str_of(signs[i]), "fault") && at && is_letter(line.p[at - 1])))
-            return true;
-    }
-    return false;
-}
-
 static bool frame_noise(Stream *stream, Str line)
 {
     Log *log = stream->log;
@@ -277,7 +264,7 @@ static bool frame_noise(Stream *stream, Str line)
         return next->frame(stream, line) != LINE_BAD;
     if (!log->latest)
         buf_set(&log->line_above, line);
-    if (!log->rows && !log->complaint.n && log_is_complaint(log, line)) {
+    if (!log->rows && !log->complaint.n && is_complaint(log, line)) {
         buf_set(&log->complaint, str_head(line, LONGEST_FACT));
         log->complaint_line = stream->line;
     }
@@ -436,24 +423,4 @@ bool log_read(Input *input, void *sheet)
 bool log_read_calls(Input *input, void *sheet)
 {
     return read_log(input, sheet, true);
-}
-
-size_t log_count_lines(const Input *input, bool (*test)(const Log *log, Str line), size_t most)
-{
-    Buf plain = {0};
-    size_t count = 0;
-    uint64_t number = 0;
-    bool numbered = true;
-    for (Str rest = input_head(input); rest.n && count < most;) {
-        Str line = str_line(&rest);
-        if (memchr(line.p, '\033', line.n)) {
-            buf_set(&plain, line);
-            line = (Str){plain.p, strip_colours(plain.p, plain.n)};
-        }
-        numbered = numbered && strip_gutter(&line, ++number);
-        strip_prefixes(&line);
-        count += line.n && test(NULL, line);
-    }
-    buf_free(&plain);
-    return count;
 }

@@ -85,11 +85,6 @@ bool log_read_calls(Input *input, void *sheet);
 /* `log` is NULL while a format is being recognised. */
 bool log_lists_calls(const Log *log);
 
-/* How many of the first lines pass `test` once they are bare, counting up to `most`. */
-size_t log_count_lines(const Input *input, bool (*test)(const Log *log, Str line), size_t most);
-/* Whether a line reads like a complaint. */
-bool log_is_complaint(const Log *log, Str line);
-
 /* Facts are copied. Those from lines with no rank hold for each rank that has none of its own. */
 void stream_set(Stream *stream, Fact fact, Str value);
 void stream_add_note(Stream *stream, Str key, Str value);

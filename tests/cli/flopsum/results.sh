@@ -68,3 +68,4 @@ shows '3 shapes, by flops times calls' 'csvnorm fixtures/bench/rocblas_calls.log
 same 'flopsum --format csv all.csv' 'flopsum --format csv --by source,device,function,type,impl all.csv | flopsum --format csv'
 awk 'NR == 1 { print; next } { for (i = 0; i < 4000; i++) print }' bad.csv >long.csv
 same 'OMP_NUM_THREADS=1 flopsum long.csv' 'OMP_NUM_THREADS=3 flopsum long.csv'
+prints '96000,96' 'table function,type,n,batch,time_us peak_update,d,1000,6,1 | cells bytes,gbps --total'

@@ -85,7 +85,7 @@ static bool read_row(Draft *draft, const Entry *entry)
 
 static bool recognise(Input *input)
 {
-    return log_count_lines(input, opens, 1);
+    return count_head_lines(input, opens, 1);
 }
 
 const Producer cutlass_profiler = {

@@ -110,10 +110,10 @@ static bool read_row(Draft *draft, const Entry *entry)
 /* Commands that each met an error are a failed sweep, not a list of calls. */
 static bool recognise(Input *input)
 {
-    if (log_count_lines(input, is_profile_line, 1))
+    if (count_head_lines(input, is_profile_line, 1))
         return true;
-    const size_t calls = log_count_lines(input, is_call_line, SIZE_MAX);
-    return calls && log_count_lines(input, log_is_complaint, calls) < calls;
+    const size_t calls = count_head_lines(input, is_call_line, SIZE_MAX);
+    return calls && count_head_lines(input, is_complaint, calls) < calls;
 }
 
 const Producer rocblas_calls = {
