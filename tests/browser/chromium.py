@@ -76,7 +76,7 @@ class Browser:
         for end in (their_input, their_output, *ends):
             os.close(end)
 
-    def __enter__(self) -> "Browser":
+    def __enter__(self) -> "Browser":  # noqa: PYI034 (typing.Self needs Python 3.11)
         return self
 
     def __exit__(self, *_: object) -> None:

@@ -83,7 +83,7 @@ static void parse(Settings *settings, int argc, char **argv)
         {"time-unit", 0, "UNIT", set_unit, &settings->paje_places,
          "of a pj_dump or StarVZ file: s, ms (default), us or ns"},
         {"machine", 0, "FILE", set_text, &settings->machine,
-         "the output of 'kbench peak', for the roofline"},
+         "the output of 'kbench -f peak', for the roofline"},
     };
     const Command command = {
         .name = "svgtrace",

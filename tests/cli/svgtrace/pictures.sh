@@ -54,8 +54,11 @@ shows 'BLAS|30.0%|SMM (CPU)|60.0%|ACC (GPU)|10.0%|' 'words tables/counters.csv'
 shows 'All: syr2, uplo=L|f64_r n=4096|missing|f32_r n=2048|1.5×|f64_r n=2048|1.01×|f32_r n=4096|0.5×|' 'words tables/comparison.csv'
 shows '2 cases, 1 of them slower, failed or missing in the newest run|gemm f64_r n=512|node1|' 'words tables/trend.csv'
 shows '17 s in all|multiply_cannon|12.5 s|fft_3d|4.25 s|qs_init|250 ms|' 'words tables/timers.csv'
+shows '|GB/s|' 'printf "function,type,n,time_us,gbps\ntriad,f64_r,1000,1,24\n" | words'
+shows '|TFLOP/s|' 'printf "function,n,time_us,gflops\ngemm,1,1,20000\ngemm,2,1,30000\n" | words'
 
 # flopsum's summaries.
+shows '|ACC (GPU)|25.0%|not known|75.0%|' 'printf "m,n,k,flops,matmuls,blas_pct,smm_pct,acc_pct\n1,1,1,8,4,,,25\n" | words'
 shows '|smooth|40.00%|' 'flopsum --format csv tables/loops.csv | words'
 shows 'BLAS|30.0%|SMM (CPU)|60.0%|ACC (GPU)|10.0%|' 'flopsum --format csv tables/counters.csv | words'
 shows '|gemm|9 µs|' 'svgtrace --format csv run.csv | flopsum --format csv | words'

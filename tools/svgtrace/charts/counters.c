@@ -8,15 +8,19 @@
 #define COLUMNS "m n k flops matmuls kind backend untuned blas_pct smm_pct acc_pct"
 enum { M, N, K, FLOPS, MATMULS, KIND, BACKEND, UNTUNED, FIRST_SHARE, SHAPE_LIMIT = 1000000 };
 
+/* The last part is what a summary gives no share for. */
+enum { BACKENDS = 3, UNKNOWN = BACKENDS };
 static const struct {
     const char *name, *title;
     Colour colour;
-} backends[BAR_PARTS] = {
-    {"blas", "BLAS", ORANGE}, {"smm", "SMM (CPU)", SKY}, {"acc", "ACC (GPU)", BLUE}};
+} backends[BAR_PARTS] = {{"blas", "BLAS", ORANGE},
+                         {"smm", "SMM (CPU)", SKY},
+                         {"acc", "ACC (GPU)", BLUE},
+                         {"", "not known", NEUTRAL_GREY}};
 
 typedef struct {
     double flops[BAR_PARTS];
-    double unassigned; /* a summary gave no shares */
+
     bool untuned;
 } Shape;
 
@@ -58,9 +62,9 @@ static void add_counter(void *state, Cells *cells)
     if (!mixed && !str_is_fold(cell_text(cells, KIND), "shape"))
         return;
     size_t backend = 0;
-    while (backend < BAR_PARTS && !str_is_fold(cell_text(cells, BACKEND), backends[backend].name))
+    while (backend < BACKENDS && !str_is_fold(cell_text(cells, BACKEND), backends[backend].name))
         backend++;
-    if (backend == BAR_PARTS) {
+    if (backend == BACKENDS) {
         cells->bad = row_reject(cells->row, cells->places[BACKEND].index, "not blas, smm or acc") ==
                      CELL_BAD;
         return;
@@ -76,23 +80,26 @@ static void add_counter(void *state, Cells *cells)
 static void add_summary(void *state, Cells *cells)
 {
     const double flops = cell_number(cells, FLOPS);
-    double shares[BAR_PARTS], whole = 0;
-    for (size_t i = 0; i < BAR_PARTS; i++)
-        whole += shares[i] = fmax(cell_number(cells, FIRST_SHARE + i), 0);
-    if (!(flops > 0))
-        return;
-    /* Shares that are unknown leave the known ones far short of the whole. */
-    if (whole < 99)
-        whole = 0;
-    Shape *shape = shape_of(state, cells, false);
-    for (size_t i = 0; i < BAR_PARTS && whole > 0; i++)
+    double shares[BAR_PARTS] = {0}, whole = 0;
+    bool complete = true;
+    for (size_t i = 0; i < BACKENDS; i++) {
+        const double share = cell_number(cells, FIRST_SHARE + i);
+        complete &= !isnan(share);
+        whole += shares[i] = fmax(share, 0);
+    }
+    if (!complete || whole == 0)
+        whole += shares[UNKNOWN] = fmax(100 - whole, 0);
+    Shape *shape = flops > 0 ? shape_of(state, cells, false) : NULL;
+    for (size_t i = 0; i < BAR_PARTS && shape; i++)
         shape->flops[i] += flops * shares[i] / whole;
-    shape->unassigned += whole > 0 ? 0 : flops;
 }
 
 static double flops_of(const Shape *shape)
 {
-    return shape->flops[0] + shape->flops[1] + shape->flops[2] + shape->unassigned;
+    double flops = 0;
+    for (size_t i = 0; i < BAR_PARTS; i++)
+        flops += shape->flops[i];
+    return flops;
 }
 
 static void rank_shapes(const Shapes *shapes, size_t top, double total, Ranking *ranking)
@@ -104,8 +111,8 @@ static void rank_shapes(const Shapes *shapes, size_t top, double total, Ranking 
             continue;
         buf_add(&bar->label, shapes->labels.keys[i]);
         buf_printf(&bar->value, "%.1f%%%s", bar->rank, shape->untuned ? ", untuned" : "");
-        bar->colours[0] = NEUTRAL_GREY;
-        for (size_t part = 0; part < BAR_PARTS && shape->unassigned == 0; part++) {
+
+        for (size_t part = 0; part < BAR_PARTS; part++) {
             bar->parts[part] = 100 * shape->flops[part] / total;
             bar->colours[part] = backends[part].colour;
         }
@@ -130,15 +137,15 @@ static bool draw(void *state, const Settings *settings, Svg *svg)
     chart_start(svg, settings, "Flops by block shape and back end");
     chart_note(svg, "%s; %s flops in all", buf_text(&note), figure_brief(total).text);
     ranking_draw(&ranking, "Share of all flops (%)", false, svg);
-    LegendEntry entries[BAR_PARTS + 1] = {
-        [BAR_PARTS] = {STR_INIT("not known"), STR_INIT(""), NEUTRAL_GREY, MARK_SWATCH}};
+    LegendEntry entries[BAR_PARTS];
+    size_t count = 0;
     for (size_t i = 0; i < BAR_PARTS; i++) {
         buf_printf(&shares[i], "%.1f%%", 100 * totals[i] / total);
-        entries[i] = (LegendEntry){str_of(backends[i].title), buf_str(&shares[i]),
-                                   backends[i].colour, MARK_SWATCH};
+        if (totals[i] > 0)
+            entries[count++] = (LegendEntry){str_of(backends[i].title), buf_str(&shares[i]),
+                                             backends[i].colour, MARK_SWATCH};
     }
-    const bool unknown = totals[0] + totals[1] + totals[2] < total * (1 - 1e-9);
-    svg_legend(svg, entries, BAR_PARTS + (size_t)unknown);
+    svg_legend(svg, entries, count);
     for (size_t i = 0; i < BAR_PARTS; i++)
         buf_free(&shares[i]);
     buf_free(&note);

@@ -73,7 +73,8 @@ static void draw_line(Buf *out, const Series *series, const Frame *frame)
     for (size_t i = 0; i < series->count; i++) {
         const double x = axis_px(&frame->x, series->points[i].x),
                      y = axis_px(&frame->y, series->points[i].y);
-        if (i + 1 < series->count && x - last_x < 0.5 && fabs(y - last_y) < 40)
+        if (series->count > MARKED_POINTS && i + 1 < series->count && x - last_x < 0.5 &&
+            fabs(y - last_y) < 40)
             continue;
         buf_printf(out, "%c%s %s", i ? 'L' : 'M', px(last_x = x).text, px(last_y = y).text);
     }

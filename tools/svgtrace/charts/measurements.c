@@ -89,6 +89,8 @@ void measurements_add(void *state, Cells *cells)
         measurement.sizes[i] = kept(sizes[i] = cell_number(cells, FIRST_SIZE + i));
     for (Rate i = 0; i < RATES; i++)
         rates[i] = cell_number(cells, GFLOPS + i);
+    if (!sweep->count)
+        sweep->bandwidth = isnan(rates[RATE_FLOPS]) && rates[RATE_BYTES] > 0;
     if (isnan(rates[RATE_FLOPS]) || isnan(rates[RATE_BYTES]))
         model_rates(cells, sizes, sweep->type, rates);
     for (Rate i = 0; i < RATES; i++)

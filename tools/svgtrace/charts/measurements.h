@@ -26,6 +26,7 @@ typedef struct {
     Measurement *each;
     size_t count, capacity;
     const ElementType *type; /* may be NULL */
+    bool bandwidth;          /* its first row gave a byte rate and no flop rate */
     double threads;          /* NaN if not given */
 } Sweep;
 

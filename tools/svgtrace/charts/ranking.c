@@ -99,7 +99,10 @@ typedef struct {
 
 static double bar_length(const Bar *bar)
 {
-    return bar->parts[0] + bar->parts[1] + bar->parts[2];
+    double length = 0;
+    for (size_t i = 0; i < BAR_PARTS; i++)
+        length += bar->parts[i];
+    return length;
 }
 
 static Extents measure(const Ranking *ranking, double origin, double width)

@@ -5,7 +5,7 @@
 
 #include "tools/svgtrace/charts/chart.h"
 
-enum { BAR_PARTS = 3, USUAL_BARS = 20 };
+enum { BAR_PARTS = 4, USUAL_BARS = 20 };
 
 typedef struct {
     double rank;

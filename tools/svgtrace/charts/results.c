@@ -1,5 +1,5 @@
 /* Rate against size, with a series for each sweep. Sweeps that have one size become bars. Those
- * that count no flops go into panels of their own, in GB/s. */
+ * that measure only bytes go into panels of their own, in GB/s. */
 #include "lib/intervals.h"
 #include "tools/svgtrace/charts/curves.h"
 #include "tools/svgtrace/charts/measurements.h"
@@ -7,9 +7,10 @@
 
 #include <math.h>
 
-enum { LOG_SIZES = 20, LOG_RATES = 50, MIXED = 1 << SIZES };
+enum { LOG_SIZES = 20, LOG_RATES = 50, TERA_FROM = 10000, MIXED = 1 << SIZES };
 
 static const char *const rate_names[RATES] = {"GFLOP/s", "GB/s"};
+static const char *const tera_names[RATES] = {"TFLOP/s", "TB/s"};
 static const char *const size_names[SIZES] = {"m", "n", "k", "batch"};
 
 typedef struct {
@@ -133,6 +134,14 @@ static void add_curve(Measurements *measurements, size_t index, Rate rate, unsig
     panel->most_peak = fmax(panel->most_peak, peak);
 }
 
+static void to_tera(Curves *curves)
+{
+    for (Series *series = curves->series; series < curves->series + curves->count; series++)
+        for (Point *point = series->points; point < series->points + series->count; point++)
+            *point =
+                (Point){point->x, point->y / 1000, point->low / 1000, point->high / 1000, false};
+}
+
 static void draw_curves(Panel *panel, Rate rate, Svg *svg)
 {
     Buf title = {0};
@@ -157,6 +166,10 @@ static void draw_curves(Panel *panel, Rate rate, Svg *svg)
     curves->whole_x = true;
     curves->x_title = buf_text(&title);
     curves->y_title = rate_names[rate];
+    if (panel->most_peak >= TERA_FROM) {
+        curves->y_title = tera_names[rate];
+        to_tera(curves);
+    }
     if (panel->repeats)
         chart_note(svg, "Where a size has several results, the line passes through their median, "
                         "and a whisker spans them.");
@@ -181,7 +194,7 @@ static size_t fill_panels(Measurements *measurements, const Settings *settings, 
     for (size_t i = 0; i < measurements->keys.count; i++) {
         const Sweep *sweep = &measurements->sweeps[i];
         Rate rate = RATE_BYTES;
-        for (size_t row = 0; row < sweep->count && rate == RATE_BYTES; row++)
+        for (size_t row = 0; row < sweep->count && rate == RATE_BYTES && !sweep->bandwidth; row++)
             rate = sweep->each[row].rates[RATE_FLOPS] > 0 ? RATE_FLOPS : RATE_BYTES;
         const unsigned sizes = varying_sizes(sweep);
         if (sweep->count && !sizes)

@@ -28,18 +28,19 @@ static Figure trimmed(Figure figure)
     return figure;
 }
 
-static Figure abbreviated(double value, int digits)
+/* Values below `plain` keep all their digits. */
+static Figure abbreviated(double value, int digits, double plain)
 {
     static const char *const suffixes[] = {"", "k", "M", "G", "T", "P", "E"};
     size_t step = 0;
-    for (; fabs(value) >= (step ? 1e3 : 1e6) && step + 1 < COUNT_OF(suffixes); step++)
+    for (; fabs(value) >= (step ? 1e3 : plain) && step + 1 < COUNT_OF(suffixes); step++)
         value /= 1000;
     return with_suffix(figure_grouped(trimmed(figure_significant(value, digits))), suffixes[step]);
 }
 
 Figure figure_brief(double value)
 {
-    return abbreviated(value, 3);
+    return abbreviated(value, 3, 1e6);
 }
 
 TimeUnit time_unit(double ns)
@@ -120,7 +121,7 @@ static void tick_linear(Axis *axis, double least_step)
         if (value > axis->high + step)
             break;
         add_tick(axis, value,
-                 large ? abbreviated(value, 6) : figure_grouped(figure_places(value, places)));
+                 large ? abbreviated(value, 6, 1e3) : figure_grouped(figure_places(value, places)));
     }
 }
 

@@ -148,7 +148,7 @@ static void draw_lanes(const Scene *scene, Svg *svg)
     svg_text(out, right, named_y, share_font, STR("busy"));
     for (const Track *track = scene->tracks; track < scene->tracks + scene->track_count; track++) {
         const double y = track->top + fmin(track->height / 2.0, 16);
-        if (track->height > 6)
+        if (scene->track_count <= NAMED_LANES)
             svg_rect(out, scene->left, track->top + 1, scene->width, track->height - 2, BAND_GREY,
                      STR(""));
         if (y - named_y < NAMED_HEIGHT)
