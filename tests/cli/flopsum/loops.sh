@@ -63,3 +63,9 @@ same 'flopsum --format csv heat.csv' 'flopsum --format csv heat.csv | flopsum --
 same "pick loops,coverage_pct,$SPEEDUPS --total amg.csv" \
     "flopsum --by file --format csv amg.csv | pick loops,coverage_pct,$SPEEDUPS --total"
 shows 'could be up to 1.30 times as fast. ' 'flopsum --format csv amg.csv | report'
+
+# Many groups come out hottest first and then by name, on any number of threads.
+awk 'BEGIN { print "function,coverage_pct,time_s"
+    for (i = 10000; i < 20000; i++) printf "f%d,0.00%d,%d\n", i, 1 + i % 7, i % 5 }' >many.csv
+same 'tail -n +2 many.csv | LC_ALL=C sort -t, -k2,2r -k3,3r -k1,1' \
+    'OMP_NUM_THREADS=3 pick function,coverage_pct,time_s many.csv'

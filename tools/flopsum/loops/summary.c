@@ -1,15 +1,40 @@
 #include "tools/flopsum/loops/summary.h"
 
 #include "lib/escape.h"
+#include "lib/intervals.h"
 #include "tools/flopsum/present.h"
 
 #include <math.h>
 
-static int totals_hottest_first(const void *left, const void *right)
+static int compare_keys(const void *left, const void *right, void *groups)
 {
-    const LoopTotals *a = left, *b = right;
-    const Sum by = a->sum[SUM_COVERAGE] != b->sum[SUM_COVERAGE] ? SUM_COVERAGE : SUM_TIME;
-    return (a->sum[by] < b->sum[by]) - (a->sum[by] > b->sum[by]);
+    const Str *keys = ((const Groups *)groups)->keys.keys;
+    return key_compare(keys[*(const uint32_t *)left], keys[*(const uint32_t *)right]);
+}
+
+/* The groups' numbers by coverage, then time, then key, in an array that the caller frees. The
+ * radix sort of intervals, rising by start and falling by end, does the first two. */
+static uint32_t *hottest_first(Groups *groups)
+{
+    const size_t count = groups->keys.count;
+    Interval *heats = allocate(count, sizeof *heats);
+    uint32_t *order = allocate(count, sizeof *order);
+    for (uint32_t id = 0; id < count; id++) {
+        const int64_t *sum = ((const LoopTotals *)groups_totals(groups, id))->sum;
+        heats[id] = (Interval){.start = -sum[SUM_COVERAGE], .end = sum[SUM_TIME], .tag = id};
+    }
+    intervals_sort(heats, count);
+    for (size_t first = 0, end = 0; first < count; first = end) {
+        while (end < count && heats[end].start == heats[first].start &&
+               heats[end].end == heats[first].end) {
+            order[end] = heats[end].tag;
+            end++;
+        }
+        if (end - first > 1)
+            qsort_r(order + first, end - first, sizeof *order, compare_keys, groups);
+    }
+    free(heats);
+    return order;
 }
 
 /* The key with its functions folded. It lies in `folded`. */
@@ -60,7 +85,7 @@ static bool make_run(const LoopsPlan *plan, RunTally *tally, LoopTotals *totals,
     run->totals = totals;
     run->detail = &tally->detail;
     run->groups = groups;
-    run->order = groups_order(groups, totals_hottest_first);
+    run->order = hottest_first(groups);
     run->group_count = groups->keys.count;
     return true;
 }
@@ -157,9 +182,34 @@ static void grid_group(Grid *grid, const Run *run, size_t place, bool rounded, b
         grid_sum(grid, totals, SUM_VEC_COVERAGE, rounded);
 }
 
+static void grid_run(Grid *grid, const Run *run, bool rounded, bool with_flops)
+{
+    enum { PIECE = 4096, AHEAD = 8 };
+    const size_t count = run->group_count;
+#pragma omp parallel num_threads((int)thread_count()) if (count > PIECE)
+    {
+        Grid piece = {0};
+        for (size_t i = 0; i < grid->names.count; i++)
+            grid_column(&piece, grid->names.name[i]);
+#pragma omp for ordered schedule(static, 1)
+        for (size_t first = 0; first < count; first += PIECE) {
+            for (size_t i = first; i < count && i < first + PIECE; i++) {
+                if (i + AHEAD < count) {
+                    __builtin_prefetch(run_totals_at(run, i + AHEAD));
+                    __builtin_prefetch(run_key_at(run, i + AHEAD).p);
+                }
+                grid_group(&piece, run, i, rounded, with_flops);
+            }
+#pragma omp ordered
+            grid_append(grid, &piece);
+            grid_truncate(&piece, 0);
+        }
+        grid_free(&piece);
+    }
+}
+
 void loops_summary_grid(const Summary *summary, const Run *runs, size_t count, Grid *grid)
 {
-    enum { AHEAD = 8 };
     const bool rounded = for_people(summary->plan->request);
     bool with_flops = false;
     for (size_t i = 0; i < count; i++)
@@ -175,15 +225,8 @@ void loops_summary_grid(const Summary *summary, const Run *runs, size_t count, G
         grid_columns(grid, "flops");
     if (!rounded)
         grid_columns(grid, "vec_coverage_pct");
-    for (const Run *run = runs; run < runs + count; run++) {
-        for (size_t i = 0; i < run->group_count; i++) {
-            if (i + AHEAD < run->group_count) {
-                __builtin_prefetch(run_totals_at(run, i + AHEAD));
-                __builtin_prefetch(run_key_at(run, i + AHEAD).p);
-            }
-            grid_group(grid, run, i, rounded, with_flops);
-        }
-    }
+    for (const Run *run = runs; run < runs + count; run++)
+        grid_run(grid, run, rounded, with_flops);
 }
 
 void add_shortened(Buf *out, Str name)
