@@ -55,7 +55,7 @@ function heading(    i, title, tally, noun) {
             if (count_of[kinds[i]] > 1)
                 sub(/ or /, "s or ", noun)
             noun = counted(count_of[kinds[i]], noun)
-            print "count", noun, kinds[i] == "broken" ? "bad" : ""
+            print "count", noun, (kinds[i] == "broken" ? "bad" : "")
             tally = tally (tally == "" ? "" : ", ") noun
         }
     }
