@@ -3,6 +3,8 @@
 # shellcheck source=pipelines/archive/store.sh
 source "${0%/*}/store.sh"
 
+MOST_TRENDS=2000 # in the chart, which puts those in trouble first
+
 # Prints the lines of counted.awk, oldest first.
 counted_entries() {
     local one other
@@ -69,7 +71,7 @@ judge() {
     fragment "$stage/verdict" "${command[@]}" || verdict=$?
     ((verdict < 2)) || die "$(head -n 1 "$stage/verdict.messages")"
     "${command[@]}" --format csv -o "$OUT/history.csv" 2>/dev/null || (($? == 1))
-    svgtrace -o "$OUT/history.svg" "$OUT/history.csv" 2>"$stage/messages" || {
+    svgtrace --top "$MOST_TRENDS" -o "$OUT/history.svg" "$OUT/history.csv" 2>"$stage/messages" || {
         rm -f -- "$OUT/history.svg"
         [[ $(<"$stage/messages") == *[Nn]'othing to draw'* ]] || die "$(<"$stage/messages")"
     }

@@ -29,7 +29,7 @@ function without_name(text,    rest) {
     rest = substr(text, length("In " $4) + 1)
     if (starts(rest, ", "))
         return toupper(substr(rest, 3, 1)) substr(rest, 4)
-    return sub(/^ \(run /, "In run ", rest) && sub(/\), /, ", ", rest) ? rest : text
+    return sub(/^ \(/, "In ", rest) && sub(/\), /, ", ", rest) ? rest : text
 }
 
 function classify(text,    i) {

@@ -7,6 +7,9 @@ BEGIN {
     split("profile,benchmark log,CP2K log or counter table,trace,other table,unknown file,broken file",
           nouns, ",")
     split("profile,benchmark,DBCSR,trace,table,unknown,broken", labels, ",")
+    compared["bad"] = "Regressions"
+    compared["warn"] = "Slower than the baseline"
+    compared["info"] = "Against the baseline"
     for (i = 1; i <= kind_count; i++)
         label_of[kinds[i]] = labels[i]
 }
@@ -21,7 +24,7 @@ FILENAME == "inputs" && $5 != "part" {
 FILENAME == "all-errors" { add("bad Errors", $0, "", "") }
 
 FILENAME == "sections/baseline.findings" {
-    add($1 == "bad" ? "bad Regressions" : "info Against the baseline", $4, $3, $2 == "-" ? "" : "#" $2)
+    add($1 " " compared[$1], $4, $3, $2 == "-" ? "" : "#" $2)
 }
 
 FILENAME == "findings" {

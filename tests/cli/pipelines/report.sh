@@ -54,11 +54,14 @@ holds 'report IN=in OUT=out && diff -r -x .flopkit out fresh'
 
 # Baselines: a file, a folder, or an earlier report.
 mkdir new && syr2_log 512:9 >new/sweep.log
-fails 2 'worse than the baseline' 'report IN=new OUT=compared BASELINE=in/misprint.log'
+fails 2 'slower than the baseline: syr2 f64_r n=512' 'report IN=new OUT=compared BASELINE=in/misprint.log'
 shows 'Regressions' 'findings compared'
 holds 'report IN=new OUT=compared BASELINE=in/misprint.log THRESHOLD=100'
 shows '### profile' 'report IN=in OUT=compared BASELINE=out && sed -n "/^## Against/,/^## Prof/p" compared/report.md'
 fails 2 'nothing in the baseline' 'report IN=new OUT=compared BASELINE=in/notes'
+mkdir cp2k && cp fixtures/cp2k/invented_9.1_gpu.out cp2k/
+shows "Where CP2K's time went" 'report IN=cp2k OUT=compared BASELINE=fixtures/cp2k/water_2023.out && findings compared'
+shows $'Slower than the baseline\n\n- The wall time is 200 s' 'findings compared'
 
 # A MAQAO experiment counts once, and a log beside its tables is not lost.
 mkdir -p study/exp/shared/{run_0,lprof_npsu_run_0}
