@@ -33,6 +33,8 @@ static int largest_change_first(const void *a, const void *b)
 
 static Verdict judge(const Request *request, const Comparison *comparison, const Pair *pair)
 {
+    if (pair->known[OLD] && pair->known[NEW] && change(pair) < comparison->least_change)
+        return VERDICT_SAME;
     if (pair->known[OLD] && pair->known[NEW])
         return verdict_of(request, (double)pair->value[OLD], (double)pair->value[NEW]);
     if (comparison->absent_is_unknown || pair->present[OLD] == pair->present[NEW])

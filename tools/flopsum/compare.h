@@ -26,6 +26,7 @@ typedef struct {
     /* The group's figure x 10^places; false if it has none. */
     bool (*figure)(const void *totals, Wide *value);
     int places;
+    Wide least_change;      /* a smaller change is noise, whatever its ratio */
     bool absent_is_unknown; /* a group that one side lacks is neither missing nor new */
     /* Set by compare_groups(). */
     size_t verdicts[VERDICTS];

@@ -55,6 +55,9 @@ shows 'Vanished since the baseline: copy_field (3 s)' 'report --baseline old.csv
 shows 'pack_halo (0.5 s), read_mesh (0.1 s)' 'report --baseline old.csv heat.csv'
 fails 1 'spmv' 'flopsum --baseline old.csv --threshold 10 heat.csv'
 prints $'t2,same\nt4,same\nt8,same' 'pick run,verdict --total --baseline scaling.csv scaling.csv'
+printf 'function,coverage_pct,time_s\nhot,99,10\ncold,0.1,0.01\n' >noise.csv
+prints $'cold,2.0000,same\nhot,1.0000,same' \
+    "sed s/0.01/0.02/ noise.csv | pick function,ratio,verdict --baseline noise.csv --threshold 5"
 fails 2 'several profiles' 'flopsum --baseline old.csv heat.csv amg.csv'
 fails 2 'no seconds to compare' "loopfilt $L/perf_report.txt | flopsum --baseline old.csv"
 

@@ -93,6 +93,18 @@ static void report_comparison(const Summary *old, const Summary *now, const Comp
     report_finish(&report);
 }
 
+/* A profile is sampled and rounded, so a function that goes from 0.01 to 0.02 s has not doubled. */
+static Wide least_change(const Summary *old)
+{
+    enum { PARTS_OF_A_RUN = 500 };
+    int64_t shortest = 0;
+    for (size_t i = 0; i < old->run_count; i++) {
+        const int64_t time = old->runs[i].totals->sum[SUM_TIME];
+        shortest = !i || time < shortest ? time : shortest;
+    }
+    return shortest / PARTS_OF_A_RUN;
+}
+
 void print_loops_comparison(const Summary *old, const Summary *now, Output *output)
 {
     const Request *request = now->plan->request;
@@ -101,8 +113,11 @@ void print_loops_comparison(const Summary *old, const Summary *now, Output *outp
     Grid grid = {0};
     if (collect_side(old, "the baseline", by_run, &before) &&
         collect_side(now, "the input", by_run, &after)) {
-        Comparison comparison = {
-            .old_groups = &before, .new_groups = &after, .figure = time_of, .places = FIXED_PLACES};
+        Comparison comparison = {.old_groups = &before,
+                                 .new_groups = &after,
+                                 .figure = time_of,
+                                 .places = FIXED_PLACES,
+                                 .least_change = least_change(old)};
         if (by_run)
             grid_columns(&grid, "run");
         grouping_name_columns(&now->plan->grouping, &grid);
