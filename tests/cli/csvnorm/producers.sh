@@ -19,6 +19,9 @@ same 'cells calls rocblas_profile.yaml' "sed 's/^- //' rocblas_profile.yaml | ce
 prints 'iamax,f64_c nrm2,f32_c dgmm,f64_r swap,f32_r csscal,f32_c' \
     'printf -- "- { rocblas_function: rocblas_%s, N: 4 }\n" izamax scnrm2 ddgmm sswap csscal | cells function,type | xargs'
 fails 2 'stdin:3: the call is incomplete' 'head -c -9 rocblas_profile.yaml | csvnorm'
+fails 2 'stdin:5: the call is incomplete' 'head -c -60 rocblas_calls.log | csvnorm'
+fails 2 'stdin:5: the call is incomplete' 'head -c -125 rocblas_calls.log | csvnorm'
+same 'cells k rocblas_calls.log' 'head -c -1 rocblas_calls.log | cells k'
 fails 2 "m is 'many'" 'log "./rocblas-bench -f gemm -m many" | csvnorm'
 
 prints 'gemm,f32_r,cutlass,N,N,211.3,69.47496,example_sgemm_nn

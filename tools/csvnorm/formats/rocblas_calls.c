@@ -1,8 +1,11 @@
 /* rocBLAS call logs: a command line for each call (ROCBLAS_LAYER=2), perhaps counted by uniq -c,
  * or a YAML line for each distinct call (ROCBLAS_LAYER=4). */
+#include "lib/work.h"
 #include "tools/csvnorm/command.h"
 #include "tools/csvnorm/formats/formats.h"
 #include "tools/csvnorm/lines.h"
+
+static const char cut_off[] = "the call is incomplete: the file looks cut off";
 
 static bool is_profile_line(const Log *log, Str line)
 {
@@ -27,7 +30,13 @@ static bool opens(const Log *log, Str line)
 
 static LineUse frame(Stream *stream, Str line)
 {
-    return opens(stream->log, line) ? stream_take_row(stream, line) : LINE_NOISE;
+    static const Str starts[] = {STR_INIT("./rocblas-bench -"), STR_INIT("- { rocblas_function")};
+    if (opens(stream->log, line))
+        return stream_take_row(stream, line);
+    for (size_t i = 0; stream->cut && i < COUNT_OF(starts); i++)
+        if (str_equal(line, str_head(starts[i], line.n)))
+            return stream_fail(stream, stream->line, cut_off);
+    return LINE_NOISE;
 }
 
 static bool set_argument(Draft *draft, Str name, Str value)
@@ -46,7 +55,7 @@ static bool set_argument(Draft *draft, Str name, Str value)
 
 static bool fail_cut(const Draft *draft)
 {
-    return fail_at(draft->source, draft->line, "the call is incomplete: the file looks cut off");
+    return fail_at(draft->source, draft->line, "%s", cut_off);
 }
 
 /* The value ends at the first comma outside quotes and parentheses. */
@@ -87,6 +96,19 @@ static bool read_call_line(Draft *draft, const BenchCommand *command)
     return draft_set(draft, RESULT_CALLS, command->before);
 }
 
+/* For a last line with no line end: it has the routine's sizes, and ends in a value. */
+static bool is_whole_call(const Str *cells, Str line)
+{
+    const Routine *routine = routine_find(cells[RESULT_FUNCTION], false);
+    const unsigned needs = routine ? routine->needs : 0;
+    Str last = line;
+    while (line.n)
+        last = str_word(&line);
+    const bool m = cells[RESULT_M].n, n = cells[RESULT_N].n;
+    return (needs & NEEDS_M ? m && n : m || n) && (cells[RESULT_K].n || !(needs & NEEDS_K)) &&
+           (*last.p != '-' || (last.n > 1 && is_digit(last.p[1])));
+}
+
 static bool read_row(Draft *draft, const Entry *entry)
 {
     BenchCommand command;
@@ -97,7 +119,7 @@ static bool read_row(Draft *draft, const Entry *entry)
         !is_profile_line(NULL, entry->text) && command_parse(entry->text, &command);
     if (!(is_call ? read_call_line(draft, &command) : read_profile_line(draft, entry->text)))
         return false;
-    if (entry->cut && is_call && !cells[RESULT_M].n && !cells[RESULT_N].n)
+    if (entry->cut && is_call && !is_whole_call(cells, entry->text))
         return fail_cut(draft);
     if (!cells[RESULT_N].n) {
         cells[RESULT_N] = cells[RESULT_M];
