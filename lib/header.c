@@ -47,7 +47,8 @@ bool header_parse(Header *header, Str line, char separator)
         header->text = arena_copy(&header->memory, line);
         Str *titles = arena_allocate(&header->memory, count * sizeof *titles);
         for (size_t i = 0; i < count; i++)
-            titles[i] = arena_copy(&header->memory, csv_unwrap(csv_raw(copy.p, starts, i)));
+            titles[i] =
+                arena_copy(&header->memory, str_trim(csv_unwrap(csv_raw(copy.p, starts, i))));
         header->titles = titles;
         name_columns(header, count);
         header->kind = table_kind(header->names);
@@ -93,7 +94,7 @@ void header_settle_marks(Header *header, Str body)
         if (!record.terminated && record.cells != header->names.count)
             break;
         for (size_t i = 0; i < record.cells && i < header->names.count; i++) {
-            const char mark = number_proves_mark(csv_unwrap(csv_raw(body.p, starts, i)));
+            const char mark = number_proves_mark(str_trim(csv_unwrap(csv_raw(body.p, starts, i))));
             if (mark && !column_is_text(header->names.name[i]))
                 ++*(mark == '.' ? &points : &commas);
         }

@@ -62,6 +62,7 @@ static bool read_with_mark(Str text, char decimal, Figure *plain)
 
 Spelling number_respell(Str cell, Marks marks, Figure *plain)
 {
+    cell = str_trim(cell);
     if (is_missing(cell))
         return SPELT_MISSING;
     Figure other;

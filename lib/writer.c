@@ -232,6 +232,14 @@ void writer_commit(Writer *writer, size_t worker)
     pending->text.n = 0;
 }
 
+void writer_discard(Writer *writer)
+{
+    for (size_t i = 0; i < thread_count(); i++) {
+        writer->pending[i].rows = writer->pending[i].text.n = 0;
+        grid_truncate(&writer->pending[i].grid, 0);
+    }
+}
+
 void writer_row(Writer *writer, const Str *cells)
 {
     writer_add(writer, 0, cells);

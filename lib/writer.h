@@ -29,6 +29,8 @@ void writer_row(Writer *writer, const Str *cells);
 /* Returns whether --where kept the row. */
 bool writer_add(Writer *writer, size_t worker, const Str *cells);
 void writer_commit(Writer *writer, size_t worker);
+/* After a failed read: drops what was added and not committed, which lay beyond the fault. */
+void writer_discard(Writer *writer);
 /* Shows the rows so far, where the format allows it. */
 void writer_flush(Writer *writer);
 

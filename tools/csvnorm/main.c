@@ -47,7 +47,8 @@ static void tidy_files(const Common *common)
     sheet.function = defaults.function;
     sheet.type = defaults.type;
     for (size_t i = 0; i < common->file_count; i++)
-        formats_read_path(&csvnorm_formats, common->files[i], &sheet);
+        if (!formats_read_path(&csvnorm_formats, common->files[i], &sheet))
+            writer_discard(sheet.writer);
     writer_close(sheet.writer);
     sheet_close(&sheet);
     output_close(output);

@@ -122,7 +122,7 @@ static size_t read_table(Stream *stream, const Table *table, Str source)
     stream->source = source;
     stream->run = buf_str(&run);
     stream->bound_runs = 1;
-    const bool ok = formats_read_path(&loop_formats, table->path.p, stream);
+    const bool ok = loops_read_path(stream, table->path.p);
     stream->source = stream->run = STR("");
     buf_free(&run);
     return !ok || stream_rows_read(stream) > rows_before ? stream->bound_runs : 0;

@@ -95,7 +95,7 @@ static void filter(Common *common)
         if (strcmp(path, "-") != 0 && stat(path, &status) == 0 && S_ISDIR(status.st_mode))
             experiments_read(&stream, path);
         else
-            formats_read_path(&loop_formats, path, &stream);
+            loops_read_path(&stream, path);
     }
     stream_close(&stream);
     output_close(output);

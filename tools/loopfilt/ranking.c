@@ -192,6 +192,14 @@ void ranking_commit(Ranking *ranking, size_t worker)
         prune(ranking);
 }
 
+void ranking_discard(Ranking *ranking)
+{
+    for (size_t i = 0; i < thread_count(); i++) {
+        grid_truncate(&ranking->held[i].grid, 0);
+        ranking->held[i].count = 0;
+    }
+}
+
 static void write_loops(Ranking *ranking, Writer *writer)
 {
     Held *all = &ranking->held[thread_count()];

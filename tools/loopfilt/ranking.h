@@ -20,6 +20,8 @@ void ranking_columns(Ranking *ranking, Names names);
 void ranking_add(Ranking *ranking, size_t worker, const Str *cells, double coverage_pct,
                  double saved_pct);
 void ranking_commit(Ranking *ranking, size_t worker);
+/* As writer_discard(). */
+void ranking_discard(Ranking *ranking);
 /* Writes the loops in their order, and frees the Ranking. */
 void ranking_close(Ranking *ranking, Writer *writer);
 

@@ -101,3 +101,13 @@ const Formats loop_formats = {
     formats, COUNT_OF(formats),
     "MAQAO's loop tables, perf report --stdio, gprof's flat profile, VTune's hotspots CSV, "
     "Advisor's survey CSV and its own CSV"};
+
+bool loops_read_path(Stream *stream, const char *path)
+{
+    if (formats_read_path(&loop_formats, path, stream))
+        return true;
+    if (stream->ranking)
+        ranking_discard(stream->ranking);
+    writer_discard(stream->writer);
+    return false;
+}

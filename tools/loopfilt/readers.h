@@ -4,8 +4,11 @@
 
 #include "lib/formats.h"
 #include "tools/loopfilt/binding.h"
+#include "tools/loopfilt/stream.h"
 
 extern const Formats loop_formats;
+/* Reads one file into the stream. Of a bad file, only the rows before its fault are kept. */
+bool loops_read_path(Stream *stream, const char *path);
 
 /* One for each file in formats/. A delimited format is a Dialect, and the others a Format. */
 extern const Dialect maqao_index, maqao_expert, maqao_lprof, advisor_survey, vtune_hotspots,

@@ -11,6 +11,7 @@ saved '\xef\xbb\xbfLANE\tName\tStart (us)\tDurUs\r\na\tgemm\t1000,5\t1 234,25\r\
 saved 'My run,,,\n,,,\n"lane","name","start_us","dur_us"\n"a","gemm","1000.5","1234.25"\n,,,\nb, "x, ""y""" , 2000 ,1234\n'
 saved 'lane,name,start_us,dur_us,\ra,gemm,1000.5,1234.25,\rb,"x, ""y""",2000,1234,\r'
 saved 'lane,name,start_us,dur_us\na,gemm,1000.5,1234.25\n# next\ndur_ms;start_ms;name;lane\n1,2340;2;"x, ""y""";b\n'
+saved '"lane"," name"," start_us"," dur_us"\na,gemm," 1000.5"," 1234.25"\nb,"x, ""y"""," 2000"," 1234"\n'
 same 'sum t.csv' 'LC_ALL=de_DE.UTF-8 sum t.csv'
 same 'sum t.csv t.csv' 'cat t.csv t.csv | sum'
 same 'sum t.csv t.csv' '(gzip <t.csv; gzip <t.csv) | sum'
