@@ -107,6 +107,7 @@ fails 2 'limit of 100000 lanes' 'seq 0 100000 | sed "s/$/,1,2/; 1i lane,start_ns
 fails 2 'stdin:42: the row looks like a total' '{ cat $t/events.csv; echo Total,,,5,9; } | svgtrace'
 fails 2 'the times have no unit' 'grep -v ^ms $t/nvprof.csv | svgtrace'
 fails 2 '--output-format csv' 'json "{\"rocprofiler-sdk-tool\":[{}]}"'
+fails 2 'control characters' 'printf "{\\0\\0" | svgtrace'
 fails 2 'no traceEvents array' 'json "{\"a\":1}"'
 fails 2 '--timestamp on' 'cut -d, -f1-4 $t/rocprof.csv | svgtrace'
 fails 2 'convert it with pj_dump' 'printf "%%EventDef PajeSetState 1\n%%EndEventDef\n" | svgtrace'

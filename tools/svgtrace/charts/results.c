@@ -107,7 +107,7 @@ static void add_single(Measurements *measurements, size_t index, Rate rate, size
         return;
     measurements_label(measurements, index, FIELD_END, &bar->label);
     for (Size i = 0; i < SIZES; i++)
-        if (first.sizes[i] > (i == SIZE_BATCH))
+        if (first.sizes[i] > (i == SIZE_BATCH ? 1.0F : 0.0F))
             buf_printf(&bar->aside, "%s%s=%s", bar->aside.n ? " " : "", size_names[i],
                        figure_brief(first.sizes[i]).text);
     buf_put(&bar->value, figure_brief(bar->rank).text);

@@ -221,7 +221,7 @@ static bool take_complete(const Chrome *chrome, size_t worker, const Entry *entr
         desk->endless++;
         return true;
     }
-    Span span;
+    Span span = {0};
     int64_t length = 0;
     if (!read_time(chrome, desk, entry, TS, &span.start_ns) ||
         !read_time(chrome, desk, entry, DUR, &length))

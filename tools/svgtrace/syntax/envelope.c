@@ -32,6 +32,8 @@ static const char *take_structure(Envelope *envelope, char c)
     const size_t depth = envelope->nest.depth;
     if (!depth && (envelope->started || (c != '{' && c != '[')))
         return "there is text after the end of the JSON: give each trace as a file of its own";
+    if ((unsigned char)c < ' ')
+        return "there are control characters in the JSON: the file may be damaged";
     envelope->started = true;
     const Str key = token_text(&envelope->key);
     if (c == '[' && (!depth || (depth == 1 && str_is(key, "traceEvents")))) {

@@ -56,7 +56,7 @@ static void stack_track(const Scene *scene, Track *shared, Tallies tallies)
     Track track = *shared;
     Lane *lane = track.lane;
     const Window window = scene->window;
-    int64_t ends[ROW_LIMIT], reach = INT64_MIN;
+    int64_t ends[ROW_LIMIT] = {0}, reach = INT64_MIN;
     Wide row_ns[ROW_LIMIT] = {0};
     drop_outside(lane, window);
     intervals_sort(lane->events, lane->count);
