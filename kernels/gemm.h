@@ -128,8 +128,8 @@ static void gemm(const Call *call)
         gemm_small(call);
         return;
     }
-    /* Two multiply-adds take about as long as a byte. */
-    run_parts(gemm_part, call, parts_for(call, call->m * call->n * min_size(call->k, 1 << 20) / 2));
+    /* A multiply-add takes at least as long as two bytes. */
+    run_parts(gemm_part, call, parts_for(call, 2 * call->m * call->n * min_size(call->k, 1 << 20)));
 }
 
 #endif

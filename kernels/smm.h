@@ -78,8 +78,9 @@ static void smm_part(const Call *call, int part, int parts)
 
 static void smm(const Call *call)
 {
-    run_parts(smm_part, call,
-              parts_for(call, call->batch * (call->m + call->n) * call->k * sizeof(real)));
+    /* Scattered blocks come several times slower than a stream. */
+    const size_t bytes = call->batch * (call->m + call->n) * call->k * sizeof(real);
+    run_parts(smm_part, call, parts_for(call, 4 * bytes));
 }
 
 #endif

@@ -30,7 +30,7 @@ static inline size_t part_start(size_t n, size_t grain, int part, int parts)
 }
 
 /* Waking a thread costs as much as streaming this many bytes from cache. */
-enum { BYTES_WORTH_A_THREAD = 96 << 10 };
+enum { BYTES_WORTH_A_THREAD = 320 << 10 };
 
 static inline int parts_for(const Call *call, size_t bytes)
 {

@@ -74,13 +74,10 @@ class Bench:
             print(f"  {case.label:24}{case.ratio:5.2f}x  {unit}: {peers}", flush=True)
         return list(cases.values())
 
-    def limit(self, kind: str) -> float:
-        return float(self.rows(f"-f peak_{kind} --level memory")[0]["gbps"])
-
     def judge(self, what: str, value: float, target: float) -> None:
         self.missed += value < target
         verdict = "met" if value >= target else "MISSED"
-        print(f"{what}, {self.threads} thread(s): {value:.2f} (target {target}) {verdict}\n")
+        print(f"{what}, {self.threads} thread(s): {value:.3f} (target {target}) {verdict}\n")
 
     def judge_worst(self, what: str, cases: list[Case], target: float) -> None:
         self.judge(f"{what}, worst ratio", min(case.ratio for case in cases), target)
@@ -98,10 +95,14 @@ def syr2(bench: Bench) -> None:
 
 
 def syr2_large(bench: Bench) -> None:
+    """The bandwidth of a shared machine drifts, so it is measured before and after each size."""
     for n in (8192, 12288, 20480):
-        cases = bench.contest(f"-f syr2 --uplo L -n {n} -j 0", "gbps", BLAS[:1])
-        share = float(cases[0].ours["gbps"]) / bench.limit("update")
-        bench.judge(f"syr2 {n}, share of update bandwidth", share, 0.9)
+        rows = bench.rows(f"-f peak_update,syr2,peak_update --level memory --uplo L -n {n} -j 0")
+        before, ours, after = (float(row["gbps"]) for row in rows)
+        print(f"  syr2 L {n}  gbps: simd {ours:.1f}  update {before:.1f} and {after:.1f}")
+        bench.judge(f"syr2 {n}, share of update bandwidth", 2 * ours / (before + after), 0.9)
+    cases = bench.contest("-f syr2 --uplo L -n 20480 -j 0 --samples 5", "gbps", BLAS[:1])
+    bench.judge_worst("syr2 20480", cases, 1)
 
 
 def irregular_matrices(work: Path) -> str:

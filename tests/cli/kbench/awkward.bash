@@ -30,11 +30,11 @@ awkward_sweeps() {
             --columns isa,status "${sweep[@]}" </dev/null | tail -n +2 || echo "stopped: ${sweep[*]}"
     done <<'SWEEPS' | sort -u
 -f axpy,dot,scal,copy,set -n 1,2,3,7,8,9,17,63,129,1001 --incx 1,-2 --incy 1,3
--f axpy,dot,scal,copy,set -n 80001 --incx 1,-2 --threads 3
+-f axpy,dot,scal,copy,set -n 250001 --incx 1,-2 --threads 3
 -f syr2 -n 1:19,31,33,67 --uplo U,L --lda 67,80
--f syr2 -n 37,403 --uplo U,L --incx 1,-2 --incy -3 --threads 3
+-f syr2 -n 37,703 --uplo U,L --incx 1,-2 --incy -3 --threads 3
 -f gemv -m 1,5,16,35 -n 1,7,8,19 --transposeA N,T --beta 0,0.5 --lda 37
--f gemv -m 301 -n 259 --transposeA N,T --beta 0.5 --incx 1,-2 --incy 1,-3 --threads 3
+-f gemv -m 701 -n 359 --transposeA N,T --beta 0.5 --incx 1,-2 --incy 1,-3 --threads 3
 -f gemm -m 1,13,53 -n 1,9,17 -k 1,11,81 --transposeA N,T --transposeB N,T --beta 0,0.5 --ldc 55
 -f gemm -m 301 -n 13 -k 391 --transposeA N,T --beta 0.5 --threads 1,4
 -f gemm -m 3 -n 2070 -k 5 --transposeB N,T
