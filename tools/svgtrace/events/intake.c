@@ -264,9 +264,9 @@ void intake_end_file(Intake *intake)
         clerk->pending_count = clerk->left_out = clerk->lanes_committed = 0;
         interner_free(&clerk->lane_keys);
         forget_names(clerk);
-        if (intake->listing)
-            listing_discard(intake->listing, i);
     }
+    if (intake->listing)
+        listing_discard(intake->listing);
 }
 
 Trace *intake_finish(Intake *intake)

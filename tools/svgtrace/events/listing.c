@@ -174,9 +174,12 @@ void listing_commit(Listing *listing, size_t worker, const Event *events, size_t
     listing->desks[worker].held.n = 0;
 }
 
-void listing_discard(Listing *listing, size_t worker)
+void listing_discard(Listing *listing)
 {
-    listing->desks[worker].held.n = 0;
+    for (size_t i = 0; i < thread_count(); i++)
+        listing->desks[i].held.n = 0;
+    if (listing->writer)
+        writer_discard(listing->writer);
 }
 
 /* Fills the text cells of the next held row. */

@@ -26,7 +26,7 @@ void listing_add(Listing *listing, size_t worker, const Span *span);
 /* For held rows, `events` gives the times of each one added, with its lane as `mark`. */
 void listing_commit(Listing *listing, size_t worker, const Event *events, size_t count);
 /* Drops the rows that were added and not committed. */
-void listing_discard(Listing *listing, size_t worker);
+void listing_discard(Listing *listing);
 
 /* Passes the held rows on: to the Writer, or for a picture into the lanes of `trace`.
  * Frees the Listing. */
