@@ -4,12 +4,36 @@
 #include <math.h>
 #include <omp.h>
 
-static int most_work_first(const void *left, const void *right)
+/* What orders a group, copied so that sorting stays in the cache. */
+typedef struct {
+    double time;
+    uint32_t id;
+} Rank;
+
+static int most_work_first(const void *left, const void *right, void *context)
 {
-    const ResultTotals *a = left, *b = right;
-    if (a->time != b->time)
-        return a->time < b->time ? 1 : -1;
-    return (a->flops < b->flops) - (a->flops > b->flops);
+    const Rank *first = left, *second = right;
+    if (first->time != second->time)
+        return first->time < second->time ? 1 : -1;
+    const Groups *groups = ((const Groups *const *)context)[0];
+    const ResultTotals *a = groups_totals(groups, first->id),
+                       *b = groups_totals(groups, second->id);
+    if (a->flops != b->flops)
+        return a->flops < b->flops ? 1 : -1;
+    return key_compare(groups->keys.keys[first->id], groups->keys.keys[second->id]);
+}
+
+/* Leaves out the groups that held only aggregates, unless it is the total. */
+static Rank *rank_groups(const Groups *groups, bool is_total, size_t *count)
+{
+    Rank *ranks = allocate(groups->keys.count, sizeof *ranks);
+    for (uint32_t id = 0; id < groups->keys.count; id++) {
+        const ResultTotals *totals = groups_totals(groups, id);
+        if (totals->rows || is_total)
+            ranks[(*count)++] = (Rank){fixed_double(totals->time), id};
+    }
+    qsort_r(ranks, *count, sizeof *ranks, most_work_first, &groups);
+    return ranks;
 }
 
 /* In billions a second; NaN if no such work was timed. */
@@ -49,7 +73,7 @@ typedef struct {
     const ResultsTally *tally;
     bool rounded, roofline;
     size_t rare_shown; /* the first so many rare sums; the others only serve merging */
-    uint32_t *order;
+    Rank *order;
     size_t rows;
     Grid grid; /* names the columns */
 } Summary;
@@ -64,14 +88,8 @@ static Summary summary_make(const ResultsPlan *plan, const ResultsTally *tally, 
         .rare_shown = rounded    ? RARE_UNTIMED_FLOPS
                       : roofline ? RARE_SUMS
                                  : RARE_ROOFLINE_TIME,
-        .order = groups_order(&tally->groups, most_work_first),
     };
-    /* A group may have held only aggregates. */
-    for (size_t i = 0; i < tally->groups.keys.count; i++) {
-        const ResultTotals *totals = groups_totals(&tally->groups, summary.order[i]);
-        if (totals->rows || !plan->grouping.count)
-            summary.order[summary.rows++] = summary.order[i];
-    }
+    summary.order = rank_groups(&tally->groups, !plan->grouping.count, &summary.rows);
     grouping_name_columns(&plan->grouping, &summary.grid);
     grid_columns(&summary.grid, "rows,flops,bytes,total_time_us,gflops,gbps");
     for (size_t i = 0; i < summary.rare_shown; i++)
@@ -106,7 +124,10 @@ static Figure rate_figure(const Summary *summary, double value)
 static void summary_row(const Summary *summary, size_t row, Figure *figures, Str *cells)
 {
     const Groups *groups = &summary->tally->groups;
-    const uint32_t id = summary->order[row];
+    const uint32_t id = summary->order[row].id;
+    const uint32_t soon = summary->order[row + 8 < summary->rows ? row + 8 : row].id;
+    __builtin_prefetch(groups_totals(groups, soon));
+    __builtin_prefetch(&groups->keys.keys[soon]);
     const ResultTotals *totals = groups_totals(groups, id);
     const Wide *rare = rare_totals(summary->tally, id)->sum;
     Figure *figure = figures;
