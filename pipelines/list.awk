@@ -6,7 +6,7 @@ $1 == "link" && $2 in seen { next }
 {
     seen[$2]
     path = substr($0, length($1 $2 $3 $4) + 7)
-    if (path ~ /(^|\/)flopkit-archive$/) {
+    if (path ~ /(^|\/)flopkit-archive$/ && marks_archive("./" path)) {
         skipped_folders[substr(path, 1, length(path) - length("flopkit-archive"))]
     } else if (match(path, /(^|\/)\.flopkit\//)) {
         folder = substr(path, 1, RSTART + RLENGTH - 1 - length(".flopkit/"))
@@ -27,4 +27,10 @@ END {
     for (i = 1; i <= count; i++)
         if (!(paths[i] in skipped_files) && !below(paths[i], skipped_folders))
             print facts[i], (paths[i] == "-" ? "./-" : paths[i]) # the tools read "-" as stdin
+}
+
+function marks_archive(file,    line) {
+    getline line <file
+    close(file)
+    return starts(line, "flopkit archive, format ")
 }

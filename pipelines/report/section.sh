@@ -27,11 +27,12 @@ overview() {
 totals() {
     local partials=(batches/new*."$kind".csv)
     if ((${#partials[@]} == 0)) ||
-        ! flopsum --format csv -o "$OUT/totals/$kind.csv" "${partials[@]}" 2>"$section.errors"; then
+        ! flopsum --format csv "${partials[@]}" >"$section.csv" 2>"$section.errors"; then
         rm -f -- "$OUT/totals/$kind.csv"
         return
     fi
     : >"$section.errors"
+    mv -f -- "$section.csv" "$OUT/totals/$kind.csv"
     ((count > 1)) || return 0
     printf 'open\t%s-totals\tAll %s together\t\t%s\n' "$kind" "$count" "${totals_state[$kind]}"
     [[ $kind != loops ]] ||

@@ -77,6 +77,10 @@ fails 2 'tsv.gz is damaged' 'archive IN=in ARCHIVE=hurt'
 fails 2 'tsv.gz is damaged' 'archive restore ARCHIVE=hurt OUT=saved'
 holds 'diff -r in saved'
 
+# Another archive under IN is skipped, but not a folder with a file that only bears the name.
+mkdir outer && cp -r old outer/ && echo 'a script' >outer/flopkit-archive
+prints 1 'archive IN=outer ARCHIVE=second && entry_count second'
+
 # Settings.
 fails 2 'set IN to' 'archive ARCHIVE=store'
 fails 2 'is not a folder' 'archive IN=absent ARCHIVE=store'
