@@ -99,18 +99,16 @@ static void add_shortened(Buf *out, Str text, size_t width)
 
 static void add_cell(Sheet *sheet, const Surveyed *column, Str cell)
 {
-    sheet->scratch.n = 0;
-    escape_terminal(&sheet->scratch, cell);
-    const Str text = buf_str(&sheet->scratch);
-    const size_t width = text_width(text);
+    const size_t width = show_cell(&cell, &sheet->scratch);
     if (width > column->width) {
-        add_shortened(sheet->out, text, column->width);
-    } else {
-        buf_repeat(sheet->out, ' ', column->numeric ? column->width - width : 0);
-        buf_add(sheet->out, text);
-        buf_repeat(sheet->out, ' ', column->numeric ? 0 : column->width - width);
+        add_shortened(sheet->out, cell, column->width);
+        buf_repeat(sheet->out, ' ', GAP);
+        return;
     }
-    buf_repeat(sheet->out, ' ', GAP);
+    const size_t padding = column->width - width, size = cell.n + padding + GAP;
+    char *start = memset(buf_room(sheet->out, size), ' ', size);
+    copy_text(start + (column->numeric ? padding : 0), cell);
+    sheet->out->n += size;
 }
 
 static void end_line(Buf *out)

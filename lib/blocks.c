@@ -8,7 +8,7 @@
 #include <sched.h>
 #include <stdatomic.h>
 
-enum { DEFAULT_THREADS = 8, HEADROOM = 4096, YIELDS = 4000 };
+enum { DEFAULT_THREADS = 8, BLOCKS_ALONE = 4, HEADROOM = 4096, YIELDS = 4000 };
 
 /* Admits blocks to a stage one by one, in the order of their numbers. */
 typedef struct {
@@ -149,9 +149,17 @@ static bool run_block(Run *run, Worker *worker, Buf *messages)
     return live;
 }
 
-static bool worth_threads(const Input *input)
+/* Takes at most `count` blocks through the stages on this thread. */
+static void run_blocks(Run *run, size_t worker_number, size_t count, Buf *messages)
 {
-    return !input_ends_in_head(input) && !omp_in_parallel();
+    Worker worker = {.block.worker = worker_number};
+    while (count-- > 0 && run_block(run, &worker, messages))
+        continue;
+    messages_hold(NULL);
+    buf_free(&worker.bytes);
+    buf_free(&worker.read_messages);
+    buf_free(&worker.frame_messages);
+    buf_free(&worker.work_messages);
 }
 
 bool blocks_run(Input *input, const Stages *stages, void *job)
@@ -167,16 +175,11 @@ bool blocks_run(Input *input, const Stages *stages, void *job)
         return false;
     run.reading.slow = input_waits(input);
     Buf *messages = messages_hold(NULL);
-#pragma omp parallel num_threads((int)thread_count()) if (worth_threads(input))
-    {
-        Worker worker = {.block.worker = (size_t)omp_get_thread_num()};
-        while (run_block(&run, &worker, messages))
-            continue;
-        messages_hold(NULL);
-        buf_free(&worker.bytes);
-        buf_free(&worker.read_messages);
-        buf_free(&worker.frame_messages);
-        buf_free(&worker.work_messages);
+    /* Starting threads takes longer than a small input does. */
+    run_blocks(&run, 0, omp_in_parallel() ? SIZE_MAX : BLOCKS_ALONE, messages);
+    if (!run.read_all && !run.stopping) {
+#pragma omp parallel num_threads((int)thread_count())
+        run_blocks(&run, (size_t)omp_get_thread_num(), SIZE_MAX, messages);
     }
     messages_hold(messages);
     buf_free(&run.carry);

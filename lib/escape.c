@@ -42,7 +42,7 @@ static bool is_control(uint32_t code)
 }
 
 /* Takes the leading ASCII that no target treats specially. */
-static Str take_plain(Str *text)
+static inline Str take_plain(Str *text)
 {
     size_t n = 0;
     for (; n < text->n; n++) {

@@ -19,6 +19,15 @@ enum { NOT_UTF8 = 0xFFFD };
 uint32_t utf8_take(Str *text);
 void utf8_add(Buf *out, uint32_t code);
 
+/* Such text needs no escaping on a terminal, and takes one cell a byte. */
+static inline bool is_printable_ascii(Str text)
+{
+    bool printable = true;
+    for (size_t i = 0; i < text.n; i++)
+        printable &= (unsigned char)(text.p[i] - ' ') < 0x7F - ' ';
+    return printable;
+}
+
 /* The terminal cells that `text` takes, and its longest start that takes at most `width`. */
 size_t text_width(Str text);
 Str text_fit(Str text, size_t width);

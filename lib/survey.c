@@ -7,19 +7,23 @@
 static bool is_figure(Str cell)
 {
     size_t i = 0;
-    while (i < cell.n && i < 2 && strchr("+-<>~= ", cell.p[i]))
+    while (i < cell.n && i < 2 && !is_digit(cell.p[i]) && strchr("+-<>~= ", cell.p[i]))
         i++;
     const size_t first = i;
-    while (i < cell.n && (is_digit(cell.p[i]) || strchr(".,e+-", cell.p[i])))
+    while (i < cell.n &&
+           ((cell.p[i] >= '+' && cell.p[i] <= '9' && cell.p[i] != '/') || cell.p[i] == 'e'))
         i++;
     return i > first && is_digit(cell.p[first]) && cell.n - i <= 3;
 }
 
-static size_t shown_width(Str cell, Buf *scratch)
+size_t show_cell(Str *cell, Buf *scratch)
 {
+    if (is_printable_ascii(*cell))
+        return cell->n;
     scratch->n = 0;
-    escape_terminal(scratch, cell);
-    return text_width(buf_str(scratch));
+    escape_terminal(scratch, *cell);
+    *cell = buf_str(scratch);
+    return text_width(*cell);
 }
 
 Surveyed *survey_columns(const Grid *grid, Layout layout, size_t *count)
@@ -44,7 +48,7 @@ Surveyed *survey_columns(const Grid *grid, Layout layout, size_t *count)
             column->constant = row == 0;
             column->numeric = column->numeric && (!cells[i].n || is_figure(cells[i]));
             const size_t width =
-                layout.style == STYLE_TEXT ? shown_width(cells[i], &scratch) : cells[i].n;
+                layout.style == STYLE_TEXT ? show_cell(&cells[i], &scratch) : cells[i].n;
             column->width = width > column->width ? width : column->width;
         }
     }

@@ -14,6 +14,9 @@ typedef struct {
 /* The columns that `layout` shows, in a new array that the caller frees. */
 Surveyed *survey_columns(const Grid *grid, Layout layout, size_t *count);
 
+/* Escapes `*cell` for a terminal, perhaps into `scratch`, and returns its width there. */
+size_t show_cell(Str *cell, Buf *scratch);
+
 void print_aligned(Buf *out, const Grid *grid, Layout layout);
 
 #endif

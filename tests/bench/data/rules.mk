@@ -1,4 +1,4 @@
-# Speed of the data tools. It needs GNU time, mawk, gnuplot, hyperfine and 4 GB in BENCH_DATA.
+# Speed of the data tools. It needs GNU time, mawk, gnuplot and 4 GB in BENCH_DATA.
 # DATA_PEERS is a conda environment with duckdb-cli and polars, made here if it is not there.
 BENCH_DATA ?= $(BUILD)/bench/data
 DATA_PEERS ?= $(BUILD)/bench/data-peers
@@ -14,3 +14,7 @@ $(BUILD)/bench/inflate: $(OBJ)/tests/bench/data/inflate.o
 .PHONY: bench
 bench: all $(BUILD)/bench/inflate $(DATA_PEERS)/bin/duckdb ## time the data tools beside their peers; JOBS= picks some
 	$(Q)$(BENCH_PATH) python tests/bench/data/peers.py $(BENCH_DATA) $(ROUNDS) $(JOBS)
+
+.PHONY: bench-readers
+bench-readers: all ## time every reader and output format, by file, pipe and gzip; FIXTURES= picks some
+	$(Q)$(BENCH_PATH) python3 tests/bench/data/readers.py $(BENCH_DATA) $(FIXTURES)

@@ -15,8 +15,8 @@ holds 'gzip <fixtures/hipblas_syr2.txt | dd bs=1 status=none | csvnorm | grep -c
 
 # Rows beyond a fault never come out with the next file, on any number of threads.
 past_fault() {
-    { echo "$1" && seq -f "$2" 150000; } >good.csv
-    sed '40000s/,1$/,x/' good.csv >bad.csv
+    { echo "$1" && seq -f "$2" 300000; } >good.csv
+    sed '160000s/,1$/,x/' good.csv >bad.csv
     shift 2
     OMP_NUM_THREADS=1 "$@" bad.csv good.csv 2>&1 | cksum >one
     OMP_NUM_THREADS=4 "$@" bad.csv good.csv 2>&1 | cksum | cat - one | uniq | wc -l

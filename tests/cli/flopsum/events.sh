@@ -30,8 +30,8 @@ prints $'events,time_s,busy_s\n5,0.00000025,' \
     'flopsum --by lane,class --format csv e.csv | flopsum --total --format csv'
 
 awk 'BEGIN { srand(7); print "lane,name,start_ns,dur_ns"
-    for (i = 0; i < 60000; i++) printf "l%d,n%d,%d,%d\n", rand() * 9, rand() * 300, rand() * 1e7, rand() * 900 }' >big.csv
-tail -n +2 big.csv | split -l 7001 --filter="(head -n 1 big.csv; cat) >\$FILE.part"
+    for (i = 0; i < 120000; i++) printf "l%d,n%d,%d,%d\n", rand() * 9, rand() * 300, rand() * 1e7, rand() * 900 }' >big.csv
+tail -n +2 big.csv | split -l 13001 --filter="(head -n 1 big.csv; cat) >\$FILE.part"
 summarise_parts() { for part in ./*.part; do flopsum --format csv "$part"; done; }
 same 'OMP_NUM_THREADS=1 flopsum --format csv big.csv' 'OMP_NUM_THREADS=5 flopsum --format csv big.csv'
 same 'flopsum --format csv big.csv' 'OMP_NUM_THREADS=2 flopsum --format csv ./*.part'

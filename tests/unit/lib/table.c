@@ -5,7 +5,7 @@
 
 #include <omp.h>
 
-enum { COLUMNS = 4, ROWS = 30000 };
+enum { COLUMNS = 4, ROWS = 70000 };
 
 typedef struct {
     Grid grid;
@@ -91,7 +91,7 @@ START_TEST(writing_then_reading_gives_the_same_table)
     Grid expected = {0};
     Collected got;
     make_table(&text, &expected, (uint64_t)_i);
-    ck_assert_uint_gt(text.n, 3 * INPUT_BLOCK);
+    ck_assert_uint_gt(text.n, 8 * INPUT_BLOCK);
     ck_assert(read_back(buf_str(&text), &got));
     ck_assert_uint_eq(got.grid.rows, ROWS);
     ck_assert(str_equal(buf_str(&got.grid.cells), buf_str(&expected.cells)));
@@ -106,15 +106,15 @@ START_TEST(only_the_first_fault_is_reported)
     omp_set_num_threads(_i);
     Buf text = {0}, messages = {0};
     buf_put(&text, "coverage_pct,a,b,c\n1,\"two\nlines\",,\n");
-    for (size_t line = 4; line < 200000; line++)
-        buf_put(&text, line % 70000 ? "1,2,3,4\n" : "1,2,3\n");
+    for (size_t line = 4; line < 400000; line++)
+        buf_put(&text, line < 200000 || line % 10000 ? "1,2,3,4\n" : "1,2,3\n");
     Collected got;
     messages_hold(&messages);
     ck_assert(!read_back(buf_str(&text), &got));
     messages_hold(NULL);
     ck_assert_str_eq(buf_text(&messages),
-                     "flopkit: made:70000: the row has 3 cells, but the header on line 1 has 4\n");
-    ck_assert_uint_eq(got.last_line, 69999);
+                     "flopkit: made:200000: the row has 3 cells, but the header on line 1 has 4\n");
+    ck_assert_uint_eq(got.last_line, 199999);
     grid_free(&got.grid);
     buf_free(&text);
     buf_free(&messages);
