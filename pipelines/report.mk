@@ -10,7 +10,7 @@ export FLOPKIT_REPORT_MK := $(or $(realpath $(lastword $(MAKEFILE_LIST))),$(MAKE
 export FLOPKIT_MAKE := $(MAKE)
 
 .PHONY: report sweep
-report: ## IN=DIR OUT=DIR: a report on a folder; with no IN, on fixtures/ and a live kbench run
+report: ## IN=DIR OUT=DIR: a report on a folder; with no IN, on some fixtures and a live kbench run
 	+@bash "$${FLOPKIT_REPORT_MK%report.mk}report/report.sh"
 
 sweep: ## run kbench on each node of a Slurm job, and rank the nodes

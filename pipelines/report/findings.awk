@@ -13,12 +13,9 @@ FILENAME == ARGV[1] {
 
 $7 ~ /s/ {
     file = "../../summaries/" $1 ".html"
-    while ((getline line <file) > 0) {
-        # A benchmark log with nothing wrong has only its total to tell.
-        sub(/^<p>In all: /, "<p class=\"finding\">In all: ", line)
+    while ((getline line <file) > 0)
         if ((text = finding_in(line)) != "")
             classify(without_name(text))
-    }
     close(file)
 }
 

@@ -19,7 +19,7 @@ shows '1 profile, 2 benchmark logs, 1 CP2K log or counter table, 1 trace, 1 unkn
 shows 'Flagged rows' findings
 shows 'Hottest loops' findings
 shows 'Possible gain' findings
-shows 'In all: 6,460,129,280 flops' findings
+shows 'In all: 6,460,129,280 flops' 'cat out/report.txt'
 shows 'CPU fallbacks' findings
 shows 'The idlest, copy, is busy 10.0%' findings
 shows '* notes: unknown' 'cat out/report.txt'
