@@ -6,13 +6,9 @@
 #include "lib/memory.h"
 
 typedef struct {
-    uint32_t hash, id_after; /* id + 1, so that a zeroed slot is free */
-} InternSlot;
-
-typedef struct {
     Str *keys; /* by id */
     size_t count, capacity;
-    InternSlot *slots;
+    struct InternSlot *slots;
     size_t slot_mask;
     Arena text;
 } Interner;
@@ -20,8 +16,7 @@ typedef struct {
 #define NOT_INTERNED UINT32_MAX
 
 uint32_t text_hash(Str text);
-/* `hash` is text_hash(key). The id is new if it equals the count before the call. */
-uint32_t intern_hashed(Interner *interner, Str key, uint32_t hash);
+/* The id is new if it equals the count before the call. */
 uint32_t intern(Interner *interner, Str key);
 uint32_t intern_find(const Interner *interner, Str key);
 void interner_free(Interner *interner);

@@ -1,5 +1,7 @@
 #include "tools/flopsum/groups.h"
 
+#include "lib/short_figure.h"
+
 Str key_take(Str *key)
 {
     size_t n = 0, at = 0;
@@ -176,21 +178,37 @@ KeyColumns grouping_bind(const Grouping *grouping, Header *header)
     return (KeyColumns){columns, grouping->count};
 }
 
-void key_of_row(Buf *key, KeyColumns columns, const Row *row, Buf *scratch)
+/* "1,024" and "1024" are one group. The result may lie in `plain`. */
+static inline Str plain_number(const Row *row, Str cell, Figure *plain)
+{
+    uint64_t digits;
+    unsigned places;
+    if (!is_digit(*cell.p) || (short_figure(cell, &digits, &places) && !places))
+        return cell;
+    Decimal value;
+    if (decimal_parse(cell, &value) && row_reads_plainly(row, value))
+        return cell;
+    return number_respell(cell, row->header->marks, plain) == SPELT_NUMBER ? figure_str(plain)
+                                                                           : cell;
+}
+
+ALWAYS_INLINE void add_row_key(Buf *key, KeyColumns columns, const Row *row, Buf *scratch)
 {
     for (size_t i = 0; i < columns.count; i++) {
         const KeyColumn *column = &columns.columns[i];
         Str cell = place_value(column->place, row_text(row, column->place.index), scratch);
-        Decimal value;
         Figure plain;
         if (!cell.n)
             cell = row_text(row, column->fallback);
-        else if (column->numeric && is_digit(*cell.p) &&
-                 !(decimal_parse(cell, &value) && row_reads_plainly(row, value)) &&
-                 number_respell(cell, row->header->marks, &plain) == SPELT_NUMBER)
-            cell = figure_str(&plain);
+        else if (column->numeric)
+            cell = plain_number(row, cell, &plain);
         key_add(key, cell);
     }
+}
+
+void key_of_row(Buf *key, KeyColumns columns, const Row *row, Buf *scratch)
+{
+    add_row_key(key, columns, row, scratch);
 }
 
 void groups_of_rows(Groups *groups, KeyColumns columns, const Row *rows, size_t count,
@@ -201,7 +219,7 @@ void groups_of_rows(Groups *groups, KeyColumns columns, const Row *rows, size_t 
     Str keys[ROW_BATCH];
     batch->n = 0;
     for (size_t i = 0; i < count; i++) {
-        key_of_row(batch, columns, &rows[i], &groups->scratch);
+        add_row_key(batch, columns, &rows[i], &groups->scratch);
         ends[i + 1] = batch->n;
     }
     for (size_t i = 0; i < count; i++)

@@ -72,6 +72,14 @@ def events() -> Iterator[str]:
         yield f"{lane},{name},{name},{start},{start + duration}\n"
 
 
+def tidy_events() -> Iterator[str]:
+    """5 M events of 8 classes and 100,000 names."""
+    draw = random.Random(6)
+    yield "lane,name,class,start_ns,dur_s\n"
+    for lane, name, start, duration in spans(5_000_000):
+        yield f"GPU {lane},{name}_{draw.randrange(12_500)},{name},{start},{duration / 1e9:.9f}\n"
+
+
 def chrome() -> Iterator[str]:
     """1 GB of events as PyTorch's profiler lays them out."""
     yield '{\n  "schemaVersion": 1,\n  "traceEvents": ['
@@ -119,6 +127,7 @@ FILES: dict[str, Callable[[], Iterator[str]]] = {
     "hipblas.log": hipblas,
     "results.csv": tidy_results,
     "loops.csv": tidy_loops,
+    "spans.csv": tidy_events,
     "events.csv": events,
     "trace.json": chrome,
 }

@@ -181,6 +181,9 @@ PLAIN = [
     group("results-100k", "results.csv", "n", "rows", RESULT_SUMS),
     group("loops-10", "loops.csv", "module", "loops", LOOP_SUMS),
     group("loops-100k", "loops.csv", "function", "loops", LOOP_SUMS),
+    # These peers only count and add. flopsum also works out the union of each lane's spans.
+    group("events-8", "spans.csv", "class", "events", {"time_s": "dur_s"}),
+    group("events-100k", "spans.csv", "name", "events", {"time_s": "dur_s"}),
     merge_logs(),
     draw_events(),
     draw_json(),
