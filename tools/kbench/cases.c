@@ -55,12 +55,6 @@ size_t case_nnz(const Case *c)
 Work case_work(const Case *c)
 {
     const Call call = case_call(c);
-    const KernelId kernel = c->benchmark->kernel;
-    if (kernel == PEAK_FMA)
-        return (Work){2 * (Wide)call.n, NO_COUNT};
-    if (c->benchmark->traits & PEAK)
-        return (Work){NO_COUNT, (Wide)call.n * call.batch * element_bytes(case_precision(c)) *
-                                    (kernel == PEAK_READ ? 1 : 2)};
     const Problem problem = {.m = call.m ? (int64_t)call.m : NO_SIZE,
                              .n = (int64_t)call.n,
                              .k = (int64_t)call.k,
