@@ -54,6 +54,12 @@ shows '1 shape ran on untuned GPU kernels, with only 0.37%' 'report c.csv'
 shows 'at most 0.14%' 'report c.csv'
 same 'flopsum c.csv cpu.csv' 'flopsum --format csv c.csv cpu.csv | flopsum'
 prints 0 'flopsum cpu.csv | grep -c "fell back" || true'
+prints '99533000,' 'flopsum --total --where backend=smm --columns flops,fallback_flops --format csv c.csv | tail -n 1'
+prints $'0\n1' 'counters shape,2,2,2,acc,9,1,,0 shape,3,2,2,acc,1,1,,2 shape,4,2,2,acc,1,1,,7 |
+    flopsum --by untuned --columns untuned --format csv | tail -n +2'
+shows '2 of 3 shapes have 49.5%' \
+    'counters shape,1,1,1,smm,60,1,,0 shape,1,1,3,smm,13,1,,0 shape,1,2,1,smm,1,1,,0 inhomo,,,,smm,1,1,198,0 | report'
+fails 2 'count everything twice' '{ flopsum --format csv c.csv; echo ,,,1592506664,82512,,,,,,,,,,,,; } | flopsum'
 
 # Summaries that lack columns.
 flopsum --total --format csv c.csv >total.csv

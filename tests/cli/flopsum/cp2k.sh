@@ -47,6 +47,9 @@ shows 'too short to be listed: at most 31.5%' 'grep -v dbcsr_multiply 3.0.out | 
 shows 'multiplications are not listed' \
     'sed "s/^ dbcsr_multiply_generic.*/ other 1 1.0 0.1 0.1 0.1 0.1/" 3.0.out | report'
 prints 471868000 'rows fallback_flops --total new.out 3.0.out'
+shows "with 100% of the selected flops" 'report --where backend=smm new.out'
+shows '--where selects no flops' 'report --where ranks=7 new.out'
+holds '! flopsum --format dbcsr --where ranks=7 new.out | grep max/rank'
 
 # The block comes back byte for byte, also where its shares hide a back end.
 same 'table_of new.out' 'flopsum --format dbcsr new.out'
@@ -55,12 +58,13 @@ same 'table_of rounded.out' 'flopsum --format dbcsr rounded.out'
 sed 's/ 1 x    23 x    23/\n&/; s/ flops *\n 1 x/ flops ***** x/' new.out >wide.out
 same 'table_of wide.out' 'flopsum --format dbcsr wide.out'
 same 'rows flops,matmuls --total new.out' 'rows flops,matmuls --total wide.out'
+same 'rows flops,untuned old.out' 'flopsum --format dbcsr old.out | rows flops,untuned'
 shows ' flops max/rank (at most)  ' 'flopsum --format dbcsr new.out new.out'
 shows '500.0     800.0    2001.0' 'flopsum --format dbcsr new.out new.out'
 
 # Pasted, quoted, labelled by srun, saved on Windows, or among other output.
 for edit in 's/^ //' 's/^/        /' 's/^/> /' 's/^/ 0: /' 's/$/\r/' 's/  */ /g' 's/   */\t/g' \
-    '/x    13 x/a MPICH: 4 network timeouts'; do
+    's/  /\xc2\xa0 /g' '/x    13 x/a MPICH: 4 network timeouts'; do
     same 'flopsum new.out' "sed '$edit' new.out | flopsum"
 done
 same 'rows flops,untuned new.out' 'table_of new.out | head -c -1 | rows flops,untuned'
@@ -96,6 +100,7 @@ flopsum --timers --format csv old.out >timers.csv
 same 'cat timers.csv' 'flopsum --format csv timers.csv'
 fails 2 'give --timers' 'flopsum timers.csv new.out'
 fails 2 'count everything twice' '{ cat timers.csv; echo Total,9,9,9,9,1,1,0; } | flopsum'
+fails 2 'count everything twice' '{ cat timers.csv; echo ,9,9,9,9,1,1,0; } | flopsum'
 fails 2 'has no T I M I N G table' 'table_of new.out | flopsum --timers'
 
 # Comparisons. A routine that one table lacks is unknown.
@@ -106,6 +111,8 @@ mp_sum_d,10,,,unknown' 'rows routine,old,new,ratio,verdict --timers --top 4 --ba
 same 'rows old,new --timers --baseline old.out new.out' 'rows old,new --timers --baseline timers.csv new.out new.out'
 prints $'1,23,23,acc,423200000,,missing\n1,23,23,smm,,423200000,new' \
     'rows m,n,k,backend,old,new,verdict --top 2 --baseline old.out new.out'
+timers() { printf 'routine,self_s,total_s,total_max_s\nCP2K,1,100,100\ntiny,%s,1,1\n' "$1"; }
+prints 'tiny,10.0000,same' 'rows routine,ratio,verdict --top 1 --threshold 5 --baseline <(timers 0.001) <(timers 0.01)'
 prints more 'rows verdict --baseline 3.0.out 3.0.out 3.0.out | sort -u'
 prints same 'rows verdict --baseline 2.5dev.out 3.0.out | sort -u'
 shows '1 shape moved from the GPU to the CPU, with 0.0017%' 'report --baseline old.out new.out'

@@ -83,8 +83,8 @@ static void report_flops(const char *subject, const Products *total, Report *rep
 }
 
 /* Shapes that used the GPU on one side only. */
-static void report_moves(const Groups *from, const Groups *to, Wide total, bool to_gpu,
-                         Report *report)
+static void report_moves(const Groups *from, const Groups *to, const CountersTally *tally,
+                         bool to_gpu, Report *report)
 {
     Wide shapes = 0, flops = 0;
     for (size_t i = 0; i < to->keys.count; i++) {
@@ -98,22 +98,22 @@ static void report_moves(const Groups *from, const Groups *to, Wide total, bool 
         }
     }
     if (shapes)
-        report_finding(report, "%s moved from the %s, with %s%% of DBCSR's flops.",
+        report_finding(report, "%s moved from the %s, with %s%% of %s flops.",
                        counted(shapes, "shape").text, to_gpu ? "CPU to the GPU" : "GPU to the CPU",
-                       weight_text(flops, total).text);
+                       weight_text(flops, tally->total.flops).text, whose_flops(tally));
 }
 
 static void report_products(const CountersPlan *plan, const CountersTally *tally,
                             const CountersTally *baseline, const Grid *grid, Output *output)
 {
     Report report = start_report(plan->request, output);
-    report_heading(&report, "DBCSR's flops against the baseline");
+    report_heading(&report, "DBCSR's flops against the baseline%s",
+                   tally->filtered || baseline->filtered ? ", as selected by --where" : "");
     compare_wall_time(plan->request, tally, baseline, &report);
     report_flops("DBCSR", &tally->total, &report);
     report_flops("In the baseline, DBCSR", &baseline->total, &report);
     for (int to_gpu = 0; to_gpu < 2 && !tally->has_shapeless && !baseline->has_shapeless; to_gpu++)
-        report_moves(shapes_of(plan, baseline), shapes_of(plan, tally), tally->total.flops, to_gpu,
-                     &report);
+        report_moves(shapes_of(plan, baseline), shapes_of(plan, tally), tally, to_gpu, &report);
     if (grid->rows)
         present_in_report(plan->request, &report, grid);
     report_paragraph(&report, "old and new are flops, with the largest change first.%s",
@@ -155,6 +155,15 @@ static bool self_time_of(const void *totals, Wide *value)
     return !timer->partial && !timer->unknown[TIME_SELF];
 }
 
+/* Times are printed to the millisecond, so a routine that goes from 1 ms to 2 has not doubled. */
+static Fixed least_change(const CountersTally *baseline)
+{
+    enum { PARTS_OF_A_RUN = 500, TWO_LAST_DIGITS = 2 * FIXED_ONE / 1000 };
+    const TimeSplit split = time_split_of(baseline);
+    const Fixed part = split.runs ? split.wall / split.runs / PARTS_OF_A_RUN : 0;
+    return part > TWO_LAST_DIGITS ? part : TWO_LAST_DIGITS;
+}
+
 void compare_timers(const CountersPlan *plan, const CountersTally *tally,
                     const CountersTally *baseline, Output *output)
 {
@@ -163,6 +172,7 @@ void compare_timers(const CountersPlan *plan, const CountersTally *tally,
                              .new_groups = &tally->timers,
                              .figure = self_time_of,
                              .places = FIXED_PLACES,
+                             .least_change = least_change(baseline),
                              .absent_is_unknown = true};
     grouping_name_columns(&plan->routines, &grid);
     compare_groups(plan->request, &comparison, &grid);

@@ -44,7 +44,7 @@ static void add_stack_lines(const CountersTally *tally, const Wide matmuls[BACKE
                             Statistics *statistics)
 {
     const Wide *stacks = tally->footer.stacks;
-    if (tally->footer.stacks_lost || tally->filtered)
+    if (tally->footer.stacks_lost || (tally->filtered && tally->blocks))
         return;
     statistics->totals[LINE_STACKS] = counter_of_parts(stacks);
     statistics->has_average = true;
@@ -57,20 +57,17 @@ static void add_stack_lines(const CountersTally *tally, const Wide matmuls[BACKE
     }
 }
 
-static void add_max_line(const CountersPlan *plan, const CountersTally *tally,
-                         Statistics *statistics)
+static void add_max_line(const CountersTally *tally, Statistics *statistics)
 {
     const Footer *footer = &tally->footer;
-    const bool dropped =
-        plan->request->common.where.count && (tally->filtered || tally->has_tables);
-    if (footer->max_lost || dropped)
+    if (footer->max_lost || tally->filtered)
         return;
     statistics->totals[LINE_MAX_FLOPS] = counter_of_parts(footer->max_flops);
     for (size_t i = 0; i < BACKENDS; i++)
         statistics->max_is_bound |= footer->maxima[i] > 1;
 }
 
-static bool work_out(const CountersPlan *plan, const CountersTally *tally, Statistics *statistics)
+static bool work_out(const CountersTally *tally, Statistics *statistics)
 {
     const Footer *footer = &tally->footer;
     if (tally->total.flops > INT64_MAX || tally->total.matmuls > INT64_MAX ||
@@ -95,7 +92,7 @@ static bool work_out(const CountersPlan *plan, const CountersTally *tally, Stati
     statistics->totals[LINE_FLOPS] = counter_of_parts(tally->total.on);
     statistics->totals[LINE_MIXED_MATMULS] = counter_of_parts(footer->mixed_matmuls);
     statistics->totals[LINE_MATMULS] = counter_of_parts(matmuls);
-    add_max_line(plan, tally, statistics);
+    add_max_line(tally, statistics);
     add_stack_lines(tally, matmuls, statistics);
     return true;
 }
@@ -116,18 +113,20 @@ static void warn_of_kernels(const CountersTally *tally, const Statistics *statis
         warn("WARNING: Some kernels are running on the CPU, %s", advice);
 }
 
-void print_block(const CountersPlan *plan, const CountersTally *tally, Output *output)
+void print_block(const CountersTally *tally, Output *output)
 {
     const bool one_log = tally->blocks == 1 && !tally->has_tables && !tally->filtered;
     Statistics worked_out = {0};
-    if (!one_log && !work_out(plan, tally, &worked_out))
+    if (!one_log && !work_out(tally, &worked_out))
         return;
-    const Statistics *statistics = one_log ? &tally->printed : &worked_out;
+    Statistics statistics = one_log ? tally->printed : worked_out;
+    /* A blank in the column for (*) would claim that the kernel was tuned. */
+    statistics.marks_untuned = tally->total.untuned != UNTUNED_UNKNOWN;
     Buf text = {0};
-    statistics_print(&text, statistics);
+    statistics_print(&text, &statistics);
     output_write(output, buf_str(&text));
     output_flush(output);
-    warn_of_kernels(tally, statistics);
+    warn_of_kernels(tally, &statistics);
     if (!one_log && tally->total.printed)
         warn("percentages and averages are estimates, from the rounded ones in the logs");
     buf_free(&text);

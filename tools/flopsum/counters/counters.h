@@ -137,7 +137,7 @@ typedef struct {
     Statistics printed; /* the first log's block, for --format dbcsr */
     size_t blocks, abandoned;
     bool has_tables, has_timer_tables;
-    bool filtered;                  /* --where dropped some of a log's rows */
+    bool filtered;                  /* --where may have dropped part of a run, or all runs */
     bool gpu;                       /* some run had a GPU */
     bool gpu_in_file;               /* this file's counters table says so, or shows it */
     bool has_shapes, has_shapeless; /* rows with, and summary rows without, m, n and k */
@@ -163,7 +163,7 @@ bool check_total(const Products *total, const Products *more);
 /* Puts the backlogs of `from`, which may be `into`, into the groups of `into`. */
 void clear_backlogs(CountersTally *into, CountersTally *from);
 /* Ends the file's counters table, after which its rows have all been seen. */
-void settle_file(CountersTally *tally);
+void settle_file(const CountersPlan *plan, CountersTally *tally);
 void time_split_note(TimeSplit *split, Str routine, const Wide time[TIMES]);
 void time_split_add(TimeSplit *sum, const TimeSplit *part);
 

@@ -33,13 +33,19 @@ static inline double percent(Wide part, Wide whole)
     return 100 * (double)part / (double)whole;
 }
 
+/* For "5% of ... flops": shares are of what --where has kept. */
+static inline const char *whose_flops(const CountersTally *tally)
+{
+    return tally->filtered ? "the selected" : "DBCSR's";
+}
+
 /* A percentage without its sign that never rounds to 0 or to 100: "39.9", "0.0012", "99.9988". */
 Figure weight_text(Wide part, Wide whole);
 /* "19.5 Pflop". */
 Figure flops_text(Wide flops);
 
 /* block.c: --format dbcsr */
-void print_block(const CountersPlan *plan, const CountersTally *tally, Output *output);
+void print_block(const CountersTally *tally, Output *output);
 
 /* report.c */
 void report_counters(const CountersPlan *plan, const CountersTally *tally, Report *report);

@@ -105,14 +105,15 @@ static void report_total(const CountersTally *tally, const Groups *shapes, Repor
     const Products *total = &tally->total;
     Buf text = {0};
     describe_backends(&text, total);
-    report_finding(report, "DBCSR did %s: %s.", flops_text(total->flops).text, buf_text(&text));
+    report_finding(report, "%s %s: %s.", tally->filtered ? "The selected rows hold" : "DBCSR did",
+                   flops_text(total->flops).text, buf_text(&text));
     buf_free(&text);
     if (!shapes)
         return;
     Culprits all = find_culprits(shapes, weigh_all);
     size_t few = 0;
     Wide covered = 0;
-    while (few < all.count && percent(covered, total->flops) < MOST_OF_PCT)
+    while (few < all.count && percent(covered, all.flops) < MOST_OF_PCT)
         covered += weight_at(&all, few++);
     if (few > 1) {
         Str top = all.weights.keys.keys[all.order[0]];
@@ -130,7 +131,7 @@ static void put_in_proportion(Buf *out, const CountersTally *tally, Wide flops)
 {
     const TimeSplit split = time_split_of(tally);
     const double share = percent(flops, tally->total.flops);
-    if (share < 0.1 && split.mpi && percent(split.mpi, split.average) > 10)
+    if (share < 0.1 && !tally->filtered && split.mpi && percent(split.mpi, split.average) > 10)
         buf_printf(out, " That is little: MPI, with at least %s%% of the time, matters far more.",
                    weight_text(split.mpi, split.average).text);
     else if (split.dbcsr_most < split.average / 4)
@@ -143,10 +144,10 @@ static void report_culprits(const CountersTally *tally, const Culprits *culprits
 {
     Buf text = {0};
     put_in_proportion(&text, tally, culprits->flops);
-    report_finding(report, "%s %s, with %s%s%% of DBCSR's flops.%s",
-                   counted((Wide)culprits->count, "shape").text, what,
-                   percent(culprits->flops, tally->total.flops) < 1 ? "only " : "",
-                   weight_text(culprits->flops, tally->total.flops).text, buf_text(&text));
+    report_finding(
+        report, "%s %s, with %s%s%% of %s flops.%s", counted((Wide)culprits->count, "shape").text,
+        what, percent(culprits->flops, tally->total.flops) < 1 ? "only " : "",
+        weight_text(culprits->flops, tally->total.flops).text, whose_flops(tally), buf_text(&text));
     buf_free(&text);
 }
 
@@ -160,18 +161,21 @@ static void report_gpu(const CountersTally *tally, const Groups *shapes, Report 
         list_culprits(&fallen, total->flops, "m,n,k,fallback_flops,share_pct",
                       "--sort -fallback_flops", report);
     } else if (!total->fallback_unknown) {
-        report_paragraph(report, "No shape fell back to the CPU%s.",
+        report_paragraph(report, "No %sshape fell back to the CPU%s.",
+                         tally->filtered ? "selected " : "",
                          total->printed ? ", as far as the printed percentages show" : "");
     }
     if (untuned.count) {
         report_culprits(tally, &untuned, "ran on untuned GPU kernels", report);
-        list_culprits(&untuned, total->flops, "m,n,k,untuned_flops,share_pct", "--where untuned=1",
-                      report);
+        list_culprits(&untuned, total->flops, "m,n,k,untuned_flops,share_pct",
+                      "--where 'untuned>0'", report);
     } else if (total->untuned == UNTUNED_UNKNOWN) {
-        report_paragraph(report, "Which GPU kernels were untuned is unknown: CP2K marks them only "
-                                 "since 2024.");
+        report_paragraph(report,
+                         "Which GPU kernels were untuned is unknown: CP2K marks them only "
+                         "since 2024, and a block that lost its trailing blanks looks older.");
     } else if (total->on[BACKEND_ACC]) {
-        report_paragraph(report, "No GPU kernel was untuned.");
+        report_paragraph(report, "No %sGPU kernel was untuned.",
+                         tally->filtered ? "selected " : "");
     }
     culprits_free(&fallen);
     culprits_free(&untuned);
@@ -194,11 +198,12 @@ static void report_mixed(const CountersTally *tally, const Groups *shapes, Repor
         if (tally->has_wide_shapes)
             buf_put(&key, " Shapes whose sizes were printed as asterisks are counted with them.");
         report_finding(report,
-                       "Mixed-shape stacks (empty m, n and k) have at most %s%% of DBCSR's flops: "
+                       "Mixed-shape stacks (empty m, n and k) have at most %s%% of %s flops: "
                        "an upper bound, since DBCSR charges each product as its stack's largest.%s",
-                       weight_text(mixed->flops, total).text, buf_text(&key));
+                       weight_text(mixed->flops, total).text, whose_flops(tally), buf_text(&key));
     } else {
-        report_paragraph(report, "No flops were in mixed-shape stacks.");
+        report_paragraph(report, "No %sflops were in mixed-shape stacks.",
+                         tally->filtered ? "selected " : "");
     }
     buf_free(&key);
 }
@@ -228,10 +233,12 @@ void report_counters(const CountersPlan *plan, const CountersTally *tally, Repor
         report_time(tally, report);
         report_top_routines(tally, report);
     }
-    report_heading(report, "DBCSR: %s in %s", counted(total->flops, "flop").text,
-                   counted(total->matmuls, "matmul").text);
+    report_heading(report, "DBCSR%s: %s in %s", tally->filtered ? ", as selected by --where" : "",
+                   counted(total->flops, "flop").text, counted(total->matmuls, "matmul").text);
     if (total->flops)
         report_total(tally, shapes, report);
+    else if (tally->filtered)
+        report_paragraph(report, "--where selects no flops.");
     else
         report_paragraph(report,
                          "DBCSR multiplied nothing. Other libraries' flops are not counted.");

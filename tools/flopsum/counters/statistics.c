@@ -100,7 +100,7 @@ static void put_shapes(Buf *out, const Statistics *statistics)
         }
         buf_printf(out, " %20" PRId64, shape_flops(order[i]));
         put_shares(out, &order[i]->multiples);
-        buf_put(out, order[i]->untuned ? " (*) \n" : "     \n");
+        buf_put(out, order[i]->untuned ? " (*) \n" : statistics->marks_untuned ? "     \n" : "\n");
     }
     free(order);
 }

@@ -123,7 +123,9 @@ static bool settle_products(CountersPlan *plan, CountersTally *const *sides, siz
 {
     bool shapes = false, shapeless = false;
     for (size_t i = 0; i < count; i++) {
-        settle_file(sides[i]);
+        settle_file(plan, sides[i]);
+        sides[i]->filtered |=
+            plan->request->common.where.count && (sides[i]->has_tables || !sides[i]->blocks);
         shapes |= sides[i]->has_shapes;
         shapeless |= sides[i]->has_shapeless;
     }
@@ -174,7 +176,7 @@ void counters_print(Plan *counters_plan, Tally *tally, Tally *baseline, Output *
     if (!timers && !settle_products(plan, sides, count))
         return;
     if (plan->block)
-        print_block(plan, tally, output);
+        print_block(tally, output);
     else if (baseline)
         (timers ? compare_timers : compare_products)(plan, tally, baseline, output);
     else

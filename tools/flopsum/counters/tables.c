@@ -1,20 +1,7 @@
-/* Reads the rows of counters tables, of their summaries and of timer tables. */
-#include "tools/flopsum/counters/print.h"
+/* Reads the rows of counters tables and of timer tables. */
+#include "tools/flopsum/counters/tables.h"
 
-typedef struct {
-    TableKind kind;
-    KeyColumns key, shape;
-    size_t source; /* the key's cell that the file's name fills, or SIZE_MAX */
-    int counter[COUNTER_COLUMNS], summary[SUMMARY_COLUMNS], timer[TIMER_FIGURES], partial;
-} Binding;
-_Static_assert(sizeof(Binding) <= TABLE_BINDING_SIZE, "the subject reserves room for a Binding");
-
-typedef struct {
-    const CountersPlan *plan;
-    CountersTally *tally;
-    const Binding *binding;
-    const Row *row;
-} Adding;
+#include "lib/totals_row.h"
 
 static void find_columns(const Header *header, const Str *names, size_t count, int *columns)
 {
@@ -42,6 +29,7 @@ bool counters_bind(Plan *counters_plan, Header *header)
     find_columns(header, counter_columns, COUNTER_COLUMNS, binding->counter);
     find_columns(header, summary_columns, SUMMARY_COLUMNS, binding->summary);
     find_columns(header, timer_columns, TIMER_FIGURES, binding->timer);
+    binding->routine = names_index(header->names, "routine");
     binding->partial = names_index(header->names, "partial");
     /* A summary by kind and back end has the columns of a counters table too. */
     const bool summarised = binding->summary[SUMMARY_BASIS] != NO_COLUMN;
@@ -73,7 +61,8 @@ static inline bool is_plain_size(Str cell)
     return plain;
 }
 
-/* As key_of_row(), but 13.0 is 13 and SMM is smm, however a data frame or a person spelt them. */
+/* As key_of_row(), but 13.0 is 13 and SMM is smm, however a data frame or a person spelt them.
+ * DBCSR counts its untuned marks, and all that are not 0 are 1. */
 static void add_key(Buf *key, const Adding *adding, KeyColumns columns)
 {
     Buf *scratch = &adding->tally->groups.scratch;
@@ -85,6 +74,9 @@ static void add_key(Buf *key, const Adding *adding, KeyColumns columns)
         Wide size;
         if (i == adding->binding->source && columns.columns == adding->binding->key.columns) {
             key_add(key, str_of(adding->row->header->source));
+        } else if (column != NO_COLUMN && column == adding->binding->counter[COUNTER_UNTUNED] &&
+                   row_count(adding->row, column, &size) == CELL_FILLED) {
+            key_add(key, size ? STR("1") : STR("0"));
         } else if (column == NO_COLUMN || which > COUNTER_BACKEND) {
             key_of_row(key, (KeyColumns){&columns.columns[i], 1}, adding->row, scratch);
         } else if (which == COUNTER_KIND || which == COUNTER_BACKEND) {
@@ -103,7 +95,7 @@ static void add_key(Buf *key, const Adding *adding, KeyColumns columns)
     }
 }
 
-static bool add_row_products(const Adding *adding, Products *products)
+bool add_row_products(const Adding *adding, Products *products)
 {
     CountersTally *tally = adding->tally;
     Buf *keys = &tally->groups.batch;
@@ -125,7 +117,7 @@ static bool need_count(const Row *row, int column, Str name, Wide *value)
            (state == CELL_MISSING && row_fail(row, "%s is missing, and this row needs it", name.p));
 }
 
-static bool need_counter(const Adding *adding, CounterColumn column, Wide *value)
+bool need_counter(const Adding *adding, CounterColumn column, Wide *value)
 {
     return need_count(adding->row, adding->binding->counter[column], counter_columns[column],
                       value);
@@ -147,7 +139,7 @@ static bool read_unit(const Adding *adding, Wide *unit)
     return true;
 }
 
-static bool check_no_sizes(const Adding *adding)
+bool check_no_sizes(const Adding *adding)
 {
     for (CounterColumn column = COUNTER_M; column <= COUNTER_K; column++)
         if (!is_missing(row_text(adding->row, adding->binding->counter[column])))
@@ -156,7 +148,7 @@ static bool check_no_sizes(const Adding *adding)
     return true;
 }
 
-static bool read_shape_flops(const Adding *adding, Products *products)
+bool read_shape_flops(const Adding *adding, Products *products)
 {
     const Row *row = adding->row;
     const int column = adding->binding->counter[COUNTER_FLOPS];
@@ -230,116 +222,6 @@ static bool add_counter_row(const Adding *adding)
            add_checked(&tally->footer.max_flops[backend], flops, "flops max/rank");
 }
 
-/* A back end's flops, or else its percentage of them. */
-static CellState read_backend(const Adding *adding, size_t backend, Products *products)
-{
-    const int *columns = adding->binding->summary;
-    Wide *flops = &products->on[backend], tenths;
-    CellState state = row_count(adding->row, columns[SUMMARY_BLAS_FLOPS + backend], flops);
-    if (state != CELL_MISSING)
-        return state;
-    state = row_scaled(adding->row, columns[SUMMARY_BLAS_PCT + backend], 1, &tenths);
-    if (tenths < 0 || tenths > 1000)
-        return row_reject(adding->row, columns[SUMMARY_BLAS_PCT + backend],
-                          "which is not from 0 to 100");
-    *flops = products->flops / 1000 * tenths + products->flops % 1000 * tenths / 1000;
-    products->printed |= state == CELL_FILLED;
-    return state;
-}
-
-static bool read_backends(const Adding *adding, Products *products)
-{
-    bool known[PRINTED_BACKENDS];
-    Wide rest = products->flops;
-    size_t largest = 0;
-    for (size_t i = 0; i < PRINTED_BACKENDS; i++) {
-        const CellState state = read_backend(adding, i, products);
-        if (state == CELL_BAD)
-            return false;
-        known[i] = state == CELL_FILLED;
-        rest -= products->on[i];
-        largest = products->on[i] > products->on[largest] ? i : largest;
-    }
-    const bool all_known = known[BACKEND_BLAS] && known[BACKEND_SMM] && known[BACKEND_ACC];
-    /* Only percentages, which are rounded, may miss the total. */
-    const Wide slack = products->printed ? products->flops / 400 + PRINTED_BACKENDS : 0;
-    const size_t taker = all_known ? largest : known[BACKEND_ACC] ? BACKEND_CPU : BACKEND_UNKNOWN;
-    products->on[taker] += rest;
-    return (products->on[taker] >= 0 && (!all_known || (rest >= -slack && rest <= slack))) ||
-           row_fail(adding->row, "the back ends' flops do not add up to the row's flops");
-}
-
-static bool read_stacks(const Adding *adding, Products *products)
-{
-    const int *columns = adding->binding->summary;
-    double average;
-    const CellState state =
-        row_scaled(adding->row, columns[SUMMARY_STACKS], STACK_PLACES, &products->stacks);
-    if (products->stacks < 0)
-        return row_reject(adding->row, columns[SUMMARY_STACKS], "but a count cannot be negative");
-    if (state != CELL_MISSING)
-        return state == CELL_FILLED;
-    if (row_double(adding->row, columns[SUMMARY_AVERAGE], &average) == CELL_BAD)
-        return false;
-    const double stacks = (double)products->matmuls / average * (double)STACK_ONE;
-    products->stacks_unknown = !(stacks >= 0 && stacks < 1e30);
-    products->stacks = products->stacks_unknown ? 0 : (Wide)stacks;
-    products->printed |= !products->stacks_unknown;
-    return true;
-}
-
-static bool read_weights(const Adding *adding, Products *products)
-{
-    const Row *row = adding->row;
-    const int *columns = adding->binding->summary;
-    Wide untuned;
-    const CellState mark = row_count(row, columns[SUMMARY_UNTUNED], &untuned);
-    const CellState weight =
-        row_count(row, columns[SUMMARY_UNTUNED_FLOPS], &products->untuned_flops);
-    const CellState fallback = row_count(row, columns[SUMMARY_FALLBACK], &products->fallback);
-    if (mark == CELL_BAD || weight == CELL_BAD || fallback == CELL_BAD)
-        return false;
-    products->untuned = untuned ? UNTUNED_YES : mark == CELL_FILLED ? UNTUNED_NO : UNTUNED_UNKNOWN;
-    if (untuned && weight == CELL_MISSING)
-        products->untuned_flops = products->on[BACKEND_ACC];
-    products->fallback_unknown = fallback == CELL_MISSING;
-    return (products->fallback <= products->flops && products->untuned_flops <= products->flops) ||
-           row_fail(row, "fallback_flops and untuned_flops cannot exceed the row's flops");
-}
-
-static bool add_summary_row(const Adding *adding)
-{
-    const Row *row = adding->row;
-    const int *columns = adding->binding->summary, *sizes = adding->binding->counter;
-    CountersTally *tally = adding->tally;
-    Products products = {0};
-    if (!need_counter(adding, COUNTER_FLOPS, &products.flops) ||
-        !need_counter(adding, COUNTER_MATMULS, &products.matmuls) ||
-        !read_backends(adding, &products) || !read_stacks(adding, &products) ||
-        !read_weights(adding, &products))
-        return false;
-    const Str basis = row_text(row, columns[SUMMARY_BASIS]);
-    products.printed |= !str_is_fold(basis, "counted");
-    products.rounded = str_is_fold(basis, "rounded");
-    const bool sized = sizes[COUNTER_M] != NO_COLUMN && sizes[COUNTER_N] != NO_COLUMN &&
-                       sizes[COUNTER_K] != NO_COLUMN;
-    const bool mixed = sized && is_missing(row_text(row, sizes[COUNTER_M]));
-    if (sized && !(mixed ? check_no_sizes(adding) : read_shape_flops(adding, &products)))
-        return false;
-    if (!add_row_products(adding, &products))
-        return false;
-    tally->has_shapes |= sized;
-    tally->has_shapeless |= !sized;
-    tally->gpu |= products.fallback || products.on[BACKEND_ACC];
-    Footer *footer = &tally->footer;
-    size_t sole = 0;
-    while (sole < BACKEND_UNKNOWN && products.on[sole] != products.flops)
-        sole++;
-    footer->mixed_matmuls[sole] += mixed ? products.matmuls : 0;
-    footer->stacks_lost = footer->max_lost = true;
-    return true;
-}
-
 static bool add_timer_row(const Adding *adding)
 {
     const Row *row = adding->row;
@@ -368,6 +250,17 @@ static bool add_timer_row(const Adding *adding)
     return add_timer(adding->tally, buf_str(&timers->batch), &timer);
 }
 
+/* By its label, or by figures beside an empty cell that flopsum always fills for them. */
+static bool is_totals_row(const Binding *binding, const Row *row)
+{
+    const int basis = binding->summary[SUMMARY_BASIS];
+    if (is_totals_label(row_text(row, 0)))
+        return true;
+    if (binding->kind == TABLE_TIMERS)
+        return !row_text(row, binding->routine).n && row_text(row, binding->timer[TIME_TOTAL]).n;
+    return basis != NO_COLUMN && !row_text(row, basis).n;
+}
+
 bool counters_add_rows(Plan *plan, Tally *counters, const Row *rows, size_t count)
 {
     CountersTally *tally = counters;
@@ -377,7 +270,7 @@ bool counters_add_rows(Plan *plan, Tally *counters, const Row *rows, size_t coun
                                                                         : add_summary_row;
     *(add == add_timer_row ? &tally->has_timer_tables : &tally->has_tables) = true;
     for (size_t i = 0; i < count; i++) {
-        if (str_is_fold(row_text(&rows[i], 0), "total"))
+        if (is_totals_row(binding, &rows[i]))
             return row_fail(&rows[i], "a row of totals would count everything twice: delete it");
         if (!add(&(Adding){plan, tally, binding, &rows[i]}))
             return false;

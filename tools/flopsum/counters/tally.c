@@ -251,19 +251,22 @@ static bool merge_footers(Footer *sum, const Footer *part)
     return true;
 }
 
-static void decide(Products *products, bool gpu)
+static void decide(Products *products, bool gpu, bool unsure)
 {
     products->fallback += gpu ? products->undecided : 0;
+    products->fallback_unknown |= unsure && products->undecided;
     products->undecided = 0;
 }
 
-void settle_file(CountersTally *tally)
+void settle_file(const CountersPlan *plan, CountersTally *tally)
 {
+    /* --where may have dropped the very rows that show a GPU. */
+    const bool gpu = tally->gpu_in_file, unsure = !gpu && plan->request->common.where.count;
     Groups *const groups[] = {&tally->groups, &tally->shapes};
     for (size_t i = 0; tally->total.undecided && i < COUNT_OF(groups); i++)
         for (size_t j = 0; j < groups[i]->keys.count; j++)
-            decide(groups_totals(groups[i], j), tally->gpu_in_file);
-    decide(&tally->total, tally->gpu_in_file);
+            decide(groups_totals(groups[i], j), gpu, unsure);
+    decide(&tally->total, gpu, unsure);
     tally->gpu_in_file = false;
     Footer *footer = &tally->footer;
     footer->max_absent |= tally->total.flops && !footer->maxima[BACKEND_BLAS] &&
@@ -272,11 +275,10 @@ void settle_file(CountersTally *tally)
 
 static bool merge(Plan *plan, Tally *into, Tally *from)
 {
-    (void)plan;
     CountersTally *sum = into, *part = from;
     if (sum->file != part->file) {
-        settle_file(sum);
-        settle_file(part);
+        settle_file(plan, sum);
+        settle_file(plan, part);
     }
     if (!add_to_total(sum, part->total) || !add_time(sum, part->all_time) ||
         !merge_footers(&sum->footer, &part->footer))

@@ -273,7 +273,8 @@ void report_top_routines(const CountersTally *tally, Report *report)
     }
     if (grid.rows) {
         report_table(report, &grid);
-        report_paragraph(report, "Times are averages over the ranks. --timers lists all %s.",
+        report_paragraph(report, "Times are averages over the ranks%s. --timers lists all %s.",
+                         count_runs(tally) > 1 ? ", added over the runs" : "",
                          counted((Wide)routines.keys.count, "routine").text);
     }
     if (tally->setups.keys.count > 1)

@@ -2,6 +2,7 @@
  * from one group of letters that could belong to a landmark to the next. */
 #include "lib/blocks.h"
 #include "lib/memory.h"
+#include "lib/typography.h"
 #include "tools/flopsum/formats/cp2k_tables.h"
 
 enum {
@@ -18,6 +19,7 @@ typedef struct {
     BlockLayout layout;
     size_t strays; /* lines since the table's last row */
     Cp2kRun run;
+    Buf plain; /* the line, if it had to be respelt */
     bool started;
     bool gpu; /* DBCSR's settings come before the run's start, so they are kept apart */
 } Reader;
@@ -233,6 +235,12 @@ static inline Str without_margin(Str line)
     }
 }
 
+/* Mail and web pages keep a pasted table's columns with no-break spaces. */
+static inline Str line_as_printed(Str line, Buf *scratch)
+{
+    return without_margin(may_be_typeset(line) ? plain_typography(line, scratch) : line);
+}
+
 static inline bool skip_words(Str *text, const char *words)
 {
     size_t at = 0;
@@ -303,7 +311,7 @@ static bool read_lines(Reader *reader, Str lines, uint64_t *number)
         at += text.n + (line_end != NULL);
         text.n -= text.n && text.p[text.n - 1] == '\r';
         reader->line.number = (*number)++;
-        reader->line.text = without_margin(text);
+        reader->line.text = line_as_printed(text, &reader->plain);
         reader->line.unterminated = !line_end;
         if (!read_line(reader))
             return false;
@@ -340,7 +348,7 @@ bool cp2k_read(Input *input, Cp2kReading *reading)
                                                : blocks_run(input, &stages, &reader)) &&
                     end_input(&reader);
     Cp2kRun *run = &reader.run;
-    Buf *const texts[] = {&run->version, &run->ranks, &run->threads, &run->names};
+    Buf *const texts[] = {&run->version, &run->ranks, &run->threads, &run->names, &reader.plain};
     for (size_t i = 0; i < COUNT_OF(texts); i++)
         buf_free(texts[i]);
     free(run->statistics.shapes);
@@ -352,14 +360,16 @@ static bool has_landmark(Str text)
 {
     const char *const end = text.p + text.n;
     uint64_t lines = 0;
-    while (text.n) {
+    Buf plain = {0};
+    bool found = false;
+    while (text.n && !found) {
         text = str_from(text, (size_t)(skip_text(text.p, end, &lines) - text.p));
-        Str line = without_margin(str_line(&text));
+        Str line = line_as_printed(str_line(&text), &plain);
         const Landmark *landmark = find_landmark(&line);
-        if (landmark && landmark->telling)
-            return true;
+        found = landmark && landmark->telling;
     }
-    return false;
+    buf_free(&plain);
+    return found;
 }
 
 bool cp2k_recognise(Input *input)
