@@ -15,11 +15,6 @@ double gain_app_speedup(double saved_pct)
     return saved_pct < 100 ? 100 / (100 - saved_pct) : NAN;
 }
 
-bool gain_overfull(double coverage_pct)
-{
-    return coverage_pct > 105;
-}
-
 double gain_most_pct(double saved_pct)
 {
     return gain_saved_pct(100, 1 + 0.8 * (gain_app_speedup(saved_pct) - 1));

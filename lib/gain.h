@@ -28,10 +28,14 @@ static inline double gain_saved_pct(double coverage_pct, double speedup)
 
 /* Amdahl's law. NaN if nothing of the run would be left. */
 double gain_app_speedup(double saved_pct);
-/* Whether a run's coverage is more than rounding explains: then it has no speed-up. */
-bool gain_overfull(double coverage_pct);
 /* The saving that gives 80% of the speed-up gained by saving `saved_pct`. */
 double gain_most_pct(double saved_pct);
+
+/* Whether a run's coverage is more than rounding explains: then it has no speed-up. */
+static inline bool gain_overfull(double coverage_pct)
+{
+    return coverage_pct > 105;
+}
 
 /* A loop is serial if one thread ran it, in a run whose widest loop had several. */
 static inline bool is_one_thread(double threads)

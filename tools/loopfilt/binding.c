@@ -1,6 +1,7 @@
 #include "tools/loopfilt/binding.h"
 
 #include "lib/intern.h"
+#include "lib/typography.h"
 
 enum { EVERY_RUN = -1 };
 
@@ -31,20 +32,40 @@ static bool title_matches(const char *pattern, Str title, Str *run)
     return !middle.n || middle.p[0] == ' ';
 }
 
+/* A data frame or a person may have respelt "time_p" as "Time P". */
+static const Alias *find_respelt_alias(const Dialect *dialect, Str title)
+{
+    const Alias *found = NULL;
+    Buf name = {0}, wanted = {0};
+    snake_case(&name, title);
+    for (size_t i = 0; !found && name.n && i < dialect->alias_count; i++) {
+        wanted.n = 0;
+        snake_case(&wanted, str_of(dialect->aliases[i].title));
+        if (str_equal(buf_str(&name), buf_str(&wanted)))
+            found = &dialect->aliases[i];
+    }
+    buf_free(&name);
+    buf_free(&wanted);
+    return found;
+}
+
 static const Alias *find_alias(const Dialect *dialect, Str title, Str *run)
 {
     for (size_t i = 0; i < dialect->alias_count; i++)
         if (title_matches(dialect->aliases[i].title, str_trim(title), run))
             return &dialect->aliases[i];
-    return NULL;
+    *run = STR("");
+    return find_respelt_alias(dialect, title);
 }
 
 size_t known_columns(const Dialect *dialect, const Header *header)
 {
     size_t known = 0;
     Str run;
+    Buf title = {0};
     for (size_t i = 0; i < header->names.count; i++)
-        known += find_alias(dialect, header->titles[i], &run) != NULL;
+        known += find_alias(dialect, plain_typography(header->titles[i], &title), &run) != NULL;
+    buf_free(&title);
     return known;
 }
 
@@ -149,15 +170,26 @@ static void list_others(RunColumns *run, int number, const Meaning *meanings, He
     interner_free(&taken);
 }
 
+static const Str *plain_titles(Header *header)
+{
+    Str *titles = arena_allocate(&header->memory, header->names.count * sizeof *titles);
+    Buf title = {0};
+    for (size_t i = 0; i < header->names.count; i++)
+        titles[i] = arena_copy(&header->memory, plain_typography(header->titles[i], &title));
+    buf_free(&title);
+    return titles;
+}
+
 bool binding_make(Binding *binding, const Dialect *dialect, Header *header)
 {
     const size_t count = header->names.count;
     Meaning *meanings = arena_allocate(&header->memory, count * sizeof *meanings);
+    const Str *titles = plain_titles(header);
     Str runs[RUN_LIMIT] = {STR_INIT("")};
     size_t run_count = 0;
     for (size_t i = 0; i < count; i++) {
         Str run = STR("");
-        const Alias *alias = find_alias(dialect, header->titles[i], &run);
+        const Alias *alias = find_alias(dialect, titles[i], &run);
         meanings[i] = (Meaning){alias, header->names.name[i],
                                 alias && run.n ? number_run(runs, &run_count, run) : EVERY_RUN};
         if (meanings[i].run == RUN_LIMIT)
@@ -166,7 +198,7 @@ bool binding_make(Binding *binding, const Dialect *dialect, Header *header)
     }
     for (size_t i = 0; i < count; i++)
         if (!meanings[i].alias)
-            assign_unknown(&meanings[i], header->titles[i], runs, run_count, &header->memory);
+            assign_unknown(&meanings[i], titles[i], runs, run_count, &header->memory);
 
     *binding = (Binding){.dialect = dialect, .run_count = run_count ? run_count : 1};
     binding->runs = arena_allocate(&header->memory, binding->run_count * sizeof *binding->runs);

@@ -1,5 +1,7 @@
 #include "tools/loopfilt/convert.h"
 
+#include "lib/totals_row.h"
+#include "lib/typography.h"
 #include "tools/loopfilt/advice.h"
 #include "tools/loopfilt/location.h"
 
@@ -27,6 +29,14 @@ static bool is_speedup(LoopColumn field)
     return field >= LOOP_SPEEDUP_NO_SCALAR_INT && field <= LOOP_SPEEDUP_BALANCE;
 }
 
+/* A profiler's cell as the profiler printed it. The result may lie in the field's own text. */
+ALWAYS_INLINE Str as_printed(const Loop *loop, LoopColumn field, Str cell)
+{
+    return loop->dialect->aliases && may_be_typeset(cell)
+               ? plain_typography(cell, &loop->space->texts[field])
+               : cell;
+}
+
 static Str bare_figure(const Loop *loop, Str cell)
 {
     return loop->dialect->bare_figure ? loop->dialect->bare_figure(cell) : cell;
@@ -37,7 +47,7 @@ static bool read_odd_figure(Loop *loop, LoopColumn field)
 {
     const int column = loop->run->column[field];
     Figure *plain = &loop->space->figures[field];
-    const Str cell = bare_figure(loop, row_text(loop->row, column));
+    const Str cell = bare_figure(loop, as_printed(loop, field, row_text(loop->row, column)));
     Decimal value;
     CellState state = CELL_FILLED;
     Str digits = cell;
@@ -135,8 +145,10 @@ static CellState read_texts(Loop *loop)
     cell[LOOP_SOURCE] = source_of(loop);
     cell[LOOP_RUN] = run_name_of(loop);
     for (size_t i = 0; i < COUNT_OF(texts); i++)
-        cell[texts[i]] = field_text(loop, (int)texts[i], STR(""));
-    LoopText text = {cell, field_text(loop, FIELD_LOCATION, STR(""))};
+        cell[texts[i]] = as_printed(loop, texts[i], field_text(loop, (int)texts[i], STR("")));
+    /* The location borrows the text of the source, which is never respelt. */
+    LoopText text = {cell,
+                     as_printed(loop, LOOP_SOURCE, field_text(loop, FIELD_LOCATION, STR("")))};
     if (loop->dialect->tidy && !loop->dialect->tidy(&text))
         return CELL_MISSING;
     if (text.location.n) {
@@ -244,18 +256,32 @@ static bool is_padded_furniture(const Loop *loop)
     return loop->dialect->is_furniture(header, row_text(loop->row, 0));
 }
 
-/* The sums that someone added under the table in a spreadsheet. */
-static bool is_total_row(const Loop *loop)
+/* Only a delimited table can have been through a spreadsheet. CELL_MISSING for what that added. */
+static CellState test_row(const Loop *loop)
 {
-    static const int places[] = {LOOP_MODULE, LOOP_FILE, LOOP_FUNCTION, LOOP_LEVEL, FIELD_LOCATION};
-    const Str label = row_text(loop->row, 0);
-    if (!label.n || (*label.p != 'T' && *label.p != 'S') ||
-        !str_among(label, "Total TOTAL Totals Sum SUM"))
+    const int *column = loop->run->column;
+    if (!loop->dialect->is_header)
+        return CELL_FILLED;
+    return is_padded_furniture(loop) ? CELL_MISSING
+                                     : loop_or_totals(loop->row, column, column[FIELD_LOCATION]);
+}
+
+/* Our own table has a column for shares even where the profiler gave none. */
+static bool check_share(Loop *loop)
+{
+    const Selection *selection = loop->selection;
+    const char *option = !isnan(selection->min_cov)      ? "--min-cov"
+                         : !isnan(selection->cumulative) ? "--cumulative"
+                                                         : NULL;
+    if (!option)
+        return true;
+    if (!read_figure(loop, LOOP_TIME_S))
         return false;
-    for (size_t i = 0; i < COUNT_OF(places); i++)
-        if (loop->run->column[places[i]] > 0 && field_text(loop, places[i], STR("")).n)
-            return false;
-    return true;
+    return !(loop->figure[LOOP_TIME_S] > 0) || test_row(loop) == CELL_MISSING ||
+           row_fail(loop->row,
+                    "%s needs coverage_pct, but this loop has only seconds: give --total-time, "
+                    "the seconds of the whole run",
+                    option);
 }
 
 /* Reads only the figures that --max-vec and --where ask about. CELL_MISSING drops the loop. */
@@ -279,9 +305,9 @@ static CellState test_figures(Loop *loop)
 __attribute__((noinline)) static bool convert_loop(Loop *loop)
 {
     const Selection *selection = loop->selection;
-    if (is_padded_furniture(loop) || is_total_row(loop))
-        return true;
-    CellState state = test_figures(loop);
+    CellState state = test_row(loop);
+    if (state == CELL_FILLED)
+        state = test_figures(loop);
     if (state == CELL_FILLED)
         state = read_texts(loop);
     if (state != CELL_FILLED ||
@@ -341,7 +367,8 @@ bool convert_rows(Stream *stream, const Row *rows, size_t count, size_t worker)
     loop.space->rows_read += count;
     for (loop.row = rows; loop.row < rows + count; loop.row++) {
         for (loop.run = binding->runs; loop.run < binding->runs + binding->run_count; loop.run++) {
-            if (!read_coverage(&loop))
+            if (!read_coverage(&loop) ||
+                (isnan(loop.figure[LOOP_COVERAGE_PCT]) && !check_share(&loop)))
                 return false;
             const bool dropped = !isnan(min_cov) && !(loop.figure[LOOP_COVERAGE_PCT] >= min_cov);
             if (selection->watch_serial)

@@ -21,8 +21,8 @@ typedef struct {
 } LoopText;
 
 typedef struct {
-    const char *name; /* for messages */
-    bool (*is_header)(const Header *header);
+    const char *name;                        /* for messages */
+    bool (*is_header)(const Header *header); /* NULL if the format is not a delimited table */
     /* Of two aliases for one field, the first wins. NULL: the names are our own. */
     const Alias *aliases;
     size_t alias_count;

@@ -11,7 +11,6 @@ enum { DEPTH_LIMIT = 64 };
 /* Richest first. The index, which comes first, holds all the runs from run_0 on. */
 static const char *const table_names[] = {"loops_index.html", "expert_loops.csv",
                                           "expert_summary.html", "lprof_loops.csv"};
-enum { INDEX_PAGE = 0 };
 
 typedef struct {
     Str path, experiment;
@@ -24,6 +23,7 @@ typedef struct {
     Table *each;
     size_t count, capacity;
     Arena paths;
+    Interner page_folders;
 } Tables;
 
 /* Takes the last name off a path. */
@@ -36,8 +36,9 @@ static Str take_name(Str *path)
 }
 
 /* Works out the experiment and the run from RESULTS/X_one_html, shared/run_N,
- * shared/lprof_npsu_run_N or shared/lprof. A table anywhere else belongs to its own folder. */
-static void place_table(Table *table)
+ * shared/lprof_npsu_run_N or shared/lprof. A table anywhere else belongs to its own folder, and so
+ * does all that lies beside a page, as in a comparison's detailed/run_N. */
+static void place_table(const Tables *tables, Table *table)
 {
     Str above = table->path;
     take_name(&above);
@@ -49,7 +50,7 @@ static void place_table(Table *table)
     if (str_is(group, "RESULTS")) {
         table->experiment = above;
         table->report = own;
-    } else if (table->rank != INDEX_PAGE &&
+    } else if (intern_find(&tables->page_folders, own) == NOT_INTERNED &&
                (str_is(folder, "lprof") ||
                 (str_skip(&folder, "run_") && parse_int64(folder, &table->run)))) {
         table->experiment = str_is(group, "shared") ? above : parent;
@@ -68,7 +69,10 @@ static void note_file(Tables *tables, Str path, Str name)
         RESERVE(tables->each, tables->capacity, tables->count + 1);
         Table *table = &tables->each[tables->count++];
         *table = (Table){.path = arena_copy(&tables->paths, path), .report = STR(""), .rank = rank};
-        place_table(table);
+        if (str_ends(name, ".html")) {
+            take_name(&path);
+            intern(&tables->page_folders, path);
+        }
     }
 }
 
@@ -114,12 +118,12 @@ static int compare_tables(const void *left, const void *right)
 }
 
 /* How many runs the table stands for: none if it is empty, so that the next one is tried. */
-static size_t read_table(Stream *stream, const Table *table, Str source)
+static size_t read_table(Stream *stream, const Table *table)
 {
     const size_t rows_before = stream_rows_read(stream);
     Buf run = {0};
     buf_printf(&run, "run_%s", figure_count(table->run).text);
-    stream->source = source;
+    stream->source = table->experiment;
     stream->run = buf_str(&run);
     stream->bound_runs = 1;
     const bool ok = loops_read_path(stream, table->path.p);
@@ -128,18 +132,37 @@ static size_t read_table(Stream *stream, const Table *table, Str source)
     return !ok || stream_rows_read(stream) > rows_before ? stream->bound_runs : 0;
 }
 
+/* A RESULTS folder may also be a collection of reports on different programs. Each but the first
+ * becomes an experiment of its own. The tables are in order. */
+static void part_reports(Tables *tables)
+{
+    const Table *first = NULL;
+    for (Table *table = tables->each; table < tables->each + tables->count; table++) {
+        if (!table->report.n)
+            continue;
+        if (!first || !str_equal(first->experiment, table->experiment))
+            first = table;
+        else if (!str_equal(first->report, table->report))
+            table->experiment = table->report;
+    }
+}
+
+/* By experiment and run, and the richest first. There is at least one table. */
+static void order_tables(Tables *tables)
+{
+    for (size_t i = 0; i < tables->count; i++)
+        place_table(tables, &tables->each[i]);
+    qsort(tables->each, tables->count, sizeof *tables->each, compare_tables);
+    part_reports(tables);
+    qsort(tables->each, tables->count, sizeof *tables->each, compare_tables);
+}
+
 static void read_experiment(Stream *stream, const Table *tables, size_t count)
 {
     Wide next_run = 0;
-    const Table *index = NULL;
-    for (const Table *table = tables; table < tables + count; table++) {
-        /* A RESULTS folder may also be a collection of reports on different programs. */
-        if (table->rank == INDEX_PAGE && index && !str_equal(index->report, table->report))
-            read_table(stream, table, table->report);
-        else if (table->run >= next_run)
-            next_run = (Wide)table->run + read_table(stream, table, table->experiment);
-        index = table->rank == INDEX_PAGE ? table : index;
-    }
+    for (const Table *table = tables; table < tables + count; table++)
+        if (table->run >= next_run)
+            next_run = (Wide)table->run + read_table(stream, table);
 }
 
 void experiments_read(Stream *stream, const char *directory)
@@ -151,7 +174,7 @@ void experiments_read(Stream *stream, const char *directory)
         path.n--;
     find_tables(&tables, &path, 0);
     if (tables.count)
-        qsort(tables.each, tables.count, sizeof *tables.each, compare_tables);
+        order_tables(&tables);
     else
         fail_no_loop_table(directory, "this directory");
     for (size_t first = 0, end = 0; first < tables.count; first = end) {
@@ -162,5 +185,6 @@ void experiments_read(Stream *stream, const char *directory)
     }
     free(tables.each);
     arena_free(&tables.paths);
+    interner_free(&tables.page_folders);
     buf_free(&path);
 }

@@ -88,8 +88,12 @@ void ranking_add(Ranking *ranking, size_t worker, const Str *cells, double cover
     Held *held = &ranking->held[worker];
     if (!where_keeps_cells(&ranking->where, ranking->places, cells, &held->scratch))
         return;
-    if (ranking->selection->gain && coverage_pct > 0)
-        runs_find(&held->runs, cells[LOOP_SOURCE], cells[LOOP_RUN])->coverage_pct += coverage_pct;
+    if (ranking->selection->gain && coverage_pct > 0) {
+        Run *run = runs_find(&held->runs, cells[LOOP_SOURCE], cells[LOOP_RUN]);
+        run->coverage_pct += coverage_pct;
+        if (coverage_pct >= ROLL_LEAST_PCT && !gain_overfull(run->coverage_pct))
+            roll_add(&run->roll, cells[LOOP_ID], cells[LOOP_MODULE], cells[LOOP_FUNCTION]);
+    }
     if (!(saved_pct < ranking->least_gain))
         hold(held, cells, (Entry){coverage_pct, saved_pct, 0});
 }
@@ -208,6 +212,10 @@ static void write_loops(Ranking *ranking, Writer *writer)
     Str *cells = allocate(ranking->names.count, sizeof *cells);
     for (size_t i = 0; i < thread_count(); i++)
         runs_merge(&runs, &ranking->held[i].runs);
+    for (size_t i = 0; i < runs.keys.count; i++) {
+        Run *run = &runs.each[i];
+        run->pasted = gain_overfull(run->coverage_pct) || roll_has_repeat(&run->roll);
+    }
     if (!isnan(ranking->selection->cumulative))
         keep_hottest(ranking, all, cells);
     if (gain)
@@ -216,7 +224,7 @@ static void write_loops(Ranking *ranking, Writer *writer)
         const Entry entry = all->entries[i];
         Run *run = run_of(&runs, all, entry, cells);
         Figure running;
-        if (gain && !isnan(entry.saved_pct) && !gain_overfull(run->coverage_pct)) {
+        if (gain && !isnan(entry.saved_pct) && !run->pasted) {
             run->saved_pct += entry.saved_pct;
             running = figure_places(gain_app_speedup(run->saved_pct), 4);
             cells[SLOT_RUNNING] = figure_str(&running);

@@ -4,11 +4,14 @@
 
 #include "lib/buf.h"
 #include "lib/intern.h"
+#include "lib/roll.h"
 
 typedef struct {
     double coverage_pct, saved_pct; /* sums, in a ranking */
     double most_threads, serial_s;  /* of the one-thread loops that were dropped */
     size_t serial_loops;
+    Roll roll;   /* in a ranking */
+    bool pasted; /* its loops are those of several profiles */
 } Run;
 
 typedef struct {

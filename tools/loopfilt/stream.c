@@ -90,6 +90,9 @@ static bool check_needs(const Selection *selection, const Binding *binding, cons
         column[LOOP_COVERAGE_PCT] != NO_COLUMN || (timed && !isnan(selection->total_time));
     const char *for_shares = timed ? "give --total-time, the seconds of the whole run"
                                    : "copy the table with that column";
+    const bool has_modules =
+        column[LOOP_MODULE] != NO_COLUMN || column[FIELD_LOCATION] != NO_COLUMN;
+    const char *for_names = "select by another column";
     const char *for_analysis = "MAQAO's loops_index.html has it";
     const LoopColumn speedup = selection->gain ? selection->gain->speedup : LOOP_COVERAGE_PCT;
     const struct {
@@ -102,6 +105,9 @@ static bool check_needs(const Selection *selection, const Binding *binding, cons
         {"--max-vec", !isnan(selection->max_vec) && column[LOOP_VEC_RATIO_PCT] == NO_COLUMN,
          LOOP_VEC_RATIO_PCT, for_analysis},
         {"--level", selection->levels && column[LOOP_LEVEL] == NO_COLUMN, LOOP_LEVEL, for_analysis},
+        {"--function", selection->function && column[LOOP_FUNCTION] == NO_COLUMN, LOOP_FUNCTION,
+         for_names},
+        {"--module", selection->modules.count && !has_modules, LOOP_MODULE, for_names},
         {"--gain", selection->gain && !has_shares, LOOP_COVERAGE_PCT, for_shares},
         {"--min-cov", !isnan(selection->min_cov) && !has_shares, LOOP_COVERAGE_PCT, for_shares},
         {"--cumulative", !isnan(selection->cumulative) && !has_shares, LOOP_COVERAGE_PCT,

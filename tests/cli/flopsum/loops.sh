@@ -43,6 +43,24 @@ shows 'std::allocator&lt;double&gt;' 'flopsum --format html heat.csv'
 prints '157.68,33.8,,,,' "pick coverage_pct,time_s,$SPEEDUPS --total amg.csv amg.csv"
 shows 'coverage adds up to 157.68%' 'report amg.csv amg.csv'
 
+# Two profiles as one run, though they stay under 100%.
+loopfilt --where 'coverage_pct<10' amg.csv >cool.csv
+prints '83.86,,,,' "cat cool.csv cool.csv | pick coverage_pct,$SPEEDUPS --total"
+shows 'a loop is listed twice, so these loops are not those of one run' 'report cool.csv cool.csv'
+same 'flopsum --format csv cool.csv cool.csv' 'flopsum --format csv cool.csv cool.csv | flopsum --format csv'
+fails 2 'several profiles as one run' 'flopsum --baseline cool.csv cool.csv cool.csv'
+prints '1.2500' "printf 'loop_id,module,coverage_pct,speedup_fp_vec\n1,a,20,2\n1,b,20,2\n' | pick app_speedup_fp_vec --total"
+
+# A spreadsheet's totals are not loops, but a function may be called sum.
+table() { printf '%s\n' source,loop_id,function,coverage_pct a,1,sum,30 a,2,Total,10 "$@"; }
+for totals in Total,3,,40 'grand total:,,,40' ,SUM,,40 ,,Total,40 ,,,40; do
+    prints 'a,2,40' "table '$totals' | pick source,loops,coverage_pct --total"
+    prints 'a,2,40' "table '$totals' | loopfilt | pick source,loops,coverage_pct --total"
+done
+prints '2,40' "printf 'function,coverage_pct\nsum,30\ng,10\nTotal,40\n' | pick loops,coverage_pct --total"
+prints '2,40' "printf 'source,function,loops,coverage_pct\na,f,2,40\nTotal,,2,40\n' | pick loops,coverage_pct --total"
+fails 2 'may be a row of totals' "printf 'function,coverage_pct\nf,30\nSum,30\n' | flopsum"
+
 # Scaling
 shows 't2 2 16.00 1.00 20.00 1.00 100 t4 4 9.50 1.68 12.50 1.60 80 t8 8 7.00 2.29 10.00 2.00 50' 'report scaling.csv'
 shows 'sweep 12.00 6.00 3.00 4.00 100 spmv 4.00 3.00 3.00 1.33 33' 'report scaling.csv'
@@ -58,6 +76,10 @@ prints $'t2,same\nt4,same\nt8,same' 'pick run,verdict --total --baseline scaling
 printf 'function,coverage_pct,time_s\nhot,99,10\ncold,0.1,0.01\n' >noise.csv
 prints $'cold,2.0000,same\nhot,1.0000,same' \
     "sed s/0.01/0.02/ noise.csv | pick function,ratio,verdict --baseline noise.csv --threshold 5"
+printf 'function,coverage_pct,time_s\nhot,50,10\nadded,50,10\n' >grown.csv
+fails 1 'The loops take 20 s, against 10 s in the baseline: slower' 'flopsum --baseline noise.csv --threshold 5 grown.csv'
+fails 1 'added,,10,,new' 'flopsum --baseline noise.csv --threshold 5 --format csv grown.csv'
+shows 'The loops of t8 take 7 s, against 7 s' 'report --baseline scaling.csv scaling.csv'
 fails 2 'several profiles' 'flopsum --baseline old.csv heat.csv amg.csv'
 fails 2 'no seconds to compare' "loopfilt $L/perf_report.txt | flopsum --baseline old.csv"
 

@@ -18,6 +18,14 @@ prints '194 157.68' "(cat $AMG; echo; cat $AMG) | count_and_cover"
 resave() { awk -F'\t' -v OFS=';' '{ for (i = 5; NR > 3 && i <= NF; i++) sub(/\./, ",", $i); $22 = $22; print $0 "\r" }'; }
 same "loopfilt <$AMG" "resave <$AMG | loopfilt"
 same "loopfilt <$AMG" "sed '100a Total\t\t\t\t78.84$(printf '\\t%.0s' {1..17})' $AMG | loopfilt"
+same "loopfilt <$AMG" "awk -v OFS='\t' '{ print } NR == 50 { \$0 = \"\"; \$5 = 78.84; \$22 = \"\"; print }' $AMG | loopfilt"
+NBSP=$'\xc2\xa0' EN_DASH=$'\xe2\x80\x93' WIDE_OPEN=$'\xef\xbc\x88' WIDE_CLOSE=$'\xef\xbc\x89'
+for edit in "4,100s/ /$NBSP/g" "4,100s/-/$EN_DASH/g" "3s/(/$WIDE_OPEN/g; 3s/)/$WIDE_CLOSE/g"; do
+    same "loopfilt --columns run,module,file,line_last,coverage_pct,time_s,vec_ratio_pct <$AMG" \
+        "sed '$edit' $AMG | loopfilt --columns run,module,file,line_last,coverage_pct,time_s,vec_ratio_pct"
+done
+same "pick loop_id,speedup_full_vec <$EXPERT" "sed '2,\$s/ /$NBSP/g' $EXPERT | pick loop_id,speedup_full_vec"
+same "loopfilt <$LPROF" "sed '1s/_/ /g' $LPROF | loopfilt"
 prints $'a,1.5\nb,2.5' "printf 'Loop id\tCoverage a (%%)\tCoverage b (%%)\tGFLOPS a\tGFLOPS b\n1\t5\t6\t1.5\t2.5\n' | pick run,gflops"
 prints '1,3,4' "printf 'Loop id\tCoverage 1 (%%)\tStride 1\n7\t3\t4\n' | pick run,coverage_pct,stride_1"
 fails 2 'stdin:5: the row has 21 cells' "sed '5s/\t0\t/\t/' $AMG | loopfilt"
@@ -44,6 +52,11 @@ fails 2 'the page is cut off' "head -n -3 $PAGES/loops_index.html | loopfilt"
 fails 2 'stdin:8: the row has' "sed '8s/<td>Innermost<.td>//' $PAGES/loops_index.html | loopfilt"
 fails 2 'limit' "(head -n 7 $PAGES/loops_index.html; echo '<tr><td>'; head -c 9M /dev/zero; echo '</td></tr>') | loopfilt"
 fails 2 'limit of 100 MiB' "(head -n 7 $PAGES/loops_index.html; head -c 110M /dev/zero) | loopfilt"
+
+sed 's/Laplace/Poisson/g' $PAGES/loops_index.html >other.html
+same "pick function $PAGES/loops_index.html other.html" "cat $PAGES/loops_index.html other.html | pick function"
+fails 2 'text after the end of the page' "cat other.html $LPROF | loopfilt"
+fails 2 'text after the end of the page' "cat other.html $EXPERT other.html | loopfilt"
 
 # MAQAO's CSV files
 prints '11,sweep.c,36,46,"index.h:7-7,sweep.c:36-38,sweep.c:45-46"' \
@@ -77,6 +90,10 @@ sed -i '/^<tr><td>/d' exp/RESULTS/heat_one_html/loops_index.html
 prints 'run_0,2.00' 'pick run,speedup_fp_vec --top 1 exp'
 mkdir -p all/empty && cp -r $PAGES all/a_one_html && cp -r $L/heat_experiment all/b && ln -s b all/latest
 prints $' 6 all/a_one_html,base\n 6 all/b,base' 'runs all'
+mkdir -p two/detailed two/RESULTS/{a,b}_one_html && cp -r $PAGES two/detailed/run_1
+cp $EXPERT two/detailed/run_1
+cp $PAGES/expert_summary.html two/RESULTS/a_one_html && cp $PAGES/expert_summary.html two/RESULTS/b_one_html
+prints $' 6 two,run_0\n 6 two/RESULTS/b_one_html,run_0\n 6 two/detailed/run_1,base' 'runs two'
 fails 2 'all/empty: this directory holds no loop table' 'loopfilt all/empty'
 
 # Other profilers
@@ -103,6 +120,10 @@ prints $'sweep,sweep.c,40,,6.250000\nsolve,,,,2.500000' \
     "pick function,file,line_first,coverage_pct,time_s --top 2 $L/vtune_hotspots.csv"
 prints '2 43.75' "count_and_cover --total-time 20 --min-cov 10 $L/vtune_hotspots.csv"
 fails 2 'give --total-time' "loopfilt --min-cov 1 $L/vtune_hotspots.csv"
+for option in --min-cov --cumulative; do
+    fails 2 "stdin:2: $option needs coverage_pct" "loopfilt $L/vtune_hotspots.csv | loopfilt $option 1"
+done
+prints 'Total' "sed 's/main/Total/' $L/gprof_flat.txt | loopfilt | pick function --where time_s=0.5"
 prints $'7,sweep.f90,40,2.5000,3.50\n3,solve.f90,18,0.7500,\n4,,,0,\n,io.f90,9,,' \
     "pick loop_id,file,line_first,time_s,gain_estimate $L/advisor_survey.csv"
 

@@ -21,6 +21,7 @@ fails 2 'innermost' "loopfilt --level inner $AMG"
 fails 2 'fp_vec' "loopfilt --gain simd $AMG"
 fails 2 'above 0' "loopfilt --total-time 0 $AMG"
 fails 2 "no column 'covrage'" "loopfilt --gain fp_vec --where 'covrage>1' $AMG"
+fails 2 '--module needs module' 'loopfilt --module heat fixtures/loops/gprof_flat.txt'
 fails 2 '--gain needs speedup_balance' "loopfilt --gain balance $HEAT/shared/run_0/expert_loops.csv"
 
 prints 'not vectorised indirect access scalar integer work short vectors imbalance ' "column advice $HEAT"
@@ -40,6 +41,8 @@ done
 prints 't2,1.4286 t4,1.3158 t8,1.1765 t8,1.3559' "column run,running_speedup --gain fp_vec --top 4 $SCALING"
 prints '12 11' "ids --gain full_vec --where 'running_speedup<1.6' $HEAT"
 prints '2671,' "(cat $AMG; echo; cat $AMG) | column loop_id,running_speedup --gain fp_vec --top 1"
+prints '3574,' "(loopfilt --where loop_id=3574 $AMG; loopfilt --where 'coverage_pct<10' $AMG) |
+    column loop_id,running_speedup --gain fp_vec --top 1"
 same "loopfilt --gain fp_vec $AMG" "loopfilt --gain fp_vec $AMG | loopfilt --gain fp_vec"
 
 # Enough rows for several threads, and for rankings to drop rows as they go.

@@ -4,6 +4,8 @@
 #include "tools/flopsum/loops/summary.h"
 #include "tools/flopsum/present.h"
 
+#include <math.h>
+
 enum { NAMES_LISTED = 5 };
 
 static bool time_of(const void *totals, Wide *value)
@@ -20,6 +22,10 @@ static bool collect_side(const Summary *summary, const char *side, bool by_run, 
         if (!str_equal(run->source, summary->runs->source))
             return fail("%s holds several profiles, such as %.*s and %.*s: compare one with one",
                         side, STR_ARG(summary->runs->source), STR_ARG(run->source));
+        if (run->pasted)
+            return fail("%s holds several profiles as one run, since its coverage is over 100%% or "
+                        "a loop is listed twice: compare one with one",
+                        side);
         timed |= totals_have(run->totals, SUM_TIME);
     }
     if (!timed)
@@ -55,7 +61,7 @@ static void find_verdict(Report *report, const Grid *grid, const Comparison *com
             continue;
         buf_put(&text, listed++ ? ", " : "");
         for (size_t i = 0; i < keys; i++) {
-            add_shortened(&text, cells[i]);
+            add_shortened(&text, cells[i].n ? cells[i] : STR("(none)"));
             buf_char(&text, ' ');
         }
         if (old.n || now.n)
@@ -69,19 +75,46 @@ static void find_verdict(Report *report, const Grid *grid, const Comparison *com
     free(cells);
 }
 
+/* Both summaries' runs are in the order of their keys, and each has one source. */
+static int compare_run_names(const void *name, const void *run)
+{
+    const Str a = *(const Str *)name, b = ((const Run *)run)->name;
+    return a.n && b.n ? str_compare_natural(a, b) : !a.n - !b.n;
+}
+
+/* Time that moves to a new function makes no group slower, so each run is judged as a whole too.
+ * `report` may be NULL. */
+static void compare_totals(const Summary *old, const Summary *now, Report *report)
+{
+    const Request *request = now->plan->request;
+    const bool by_run = old->run_count > 1 || now->run_count > 1;
+    for (size_t i = 0; old->run_count && i < now->run_count; i++) {
+        const Run *run = &now->runs[i];
+        const Run *match =
+            by_run ? bsearch(&run->name, old->runs, old->run_count, sizeof *run, compare_run_names)
+                   : old->runs;
+        const double before = match ? totals_figure(match->totals, SUM_TIME) : NAN;
+        const double after = totals_figure(run->totals, SUM_TIME);
+        if (isnan(before) || isnan(after))
+            continue;
+        const Verdict verdict = verdict_of(request, before, after);
+        if (request->threshold_given && verdict == VERDICT_SLOWER)
+            note_failed_check();
+        if (report && (i < NAMES_LISTED || verdict == VERDICT_SLOWER))
+            report_finding(report, "The loops %s%.*s%stake %s, against %s in the baseline: %s.",
+                           by_run ? "of " : "", by_run ? (int)run->name.n : 0, run->name.p,
+                           by_run ? " " : "", duration_text(after).text, duration_text(before).text,
+                           verdict_names[verdict]);
+    }
+}
+
 static void report_comparison(const Summary *old, const Summary *now, const Comparison *comparison,
                               const Grid *grid, Output *output)
 {
     const Request *request = now->plan->request;
     Report report = start_report(request, output);
     report_heading(&report, "Loops against the baseline, in seconds");
-    if (old->run_count == 1 && now->run_count == 1) {
-        const double before = totals_figure(old->runs->totals, SUM_TIME);
-        const double after = totals_figure(now->runs->totals, SUM_TIME);
-        report_finding(&report, "The loops take %s, against %s in the baseline: %s.",
-                       duration_text(after).text, duration_text(before).text,
-                       verdict_names[verdict_of(request, before, after)]);
-    }
+    compare_totals(old, now, &report);
     find_verdict(&report, grid, comparison, VERDICT_SLOWER, "Slower than the baseline");
     find_verdict(&report, grid, comparison, VERDICT_FASTER, "Faster than the baseline");
     find_verdict(&report, grid, comparison, VERDICT_NEW, "Appeared since the baseline");
@@ -122,10 +155,12 @@ void print_loops_comparison(const Summary *old, const Summary *now, Output *outp
             grid_columns(&grid, "run");
         grouping_name_columns(&now->plan->grouping, &grid);
         compare_groups(request, &comparison, &grid);
-        if (wants_report(request))
+        if (wants_report(request)) {
             report_comparison(old, now, &comparison, &grid, output);
-        else
+        } else {
+            compare_totals(old, now, NULL);
             present_table(request, output, &grid);
+        }
     }
     grid_free(&grid);
     groups_free(&before);

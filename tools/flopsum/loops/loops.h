@@ -5,6 +5,7 @@
 
 #include "lib/gain.h"
 #include "lib/report.h"
+#include "lib/roll.h"
 #include "tools/flopsum/groups.h"
 
 extern const Subject loops_subject;
@@ -73,6 +74,8 @@ typedef struct {
 typedef struct {
     Groups groups; /* LoopTotals; functions have their raw names until a Summary folds them */
     RunDetail detail;
+    Roll roll;
+    bool pasted; /* a summary withheld its speed-ups */
 } RunTally;
 
 typedef struct {

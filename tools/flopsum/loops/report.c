@@ -53,11 +53,11 @@ static void report_sources(const Summary *summary, Report *report)
 
 static void report_caveats(const Summary *summary, Report *report)
 {
-    size_t overfull = 0;
+    size_t pasted = 0;
     bool projected = false;
     for (size_t i = 0; i < summary->run_count; i++) {
         const Run *run = &summary->runs[i];
-        overfull += i >= RUNS_IN_FULL && run_overfull(run);
+        pasted += i >= RUNS_IN_FULL && run->pasted;
         for (size_t remedy = 0; remedy < REMEDY_COUNT; remedy++)
             projected |= !isnan(run_speedup(run, run->totals, remedy));
     }
@@ -70,11 +70,11 @@ static void report_caveats(const Summary *summary, Report *report)
                          "The first %d of %s are shown in full; --where source=NAME or --where "
                          "run=NAME picks others.",
                          RUNS_IN_FULL, counted((Wide)summary->run_count, "run").text);
-    if (overfull)
+    if (pasted)
         report_paragraph(report,
-                         "In %zu of the others, coverage adds up to well over 100%%, so they have "
-                         "no speed-ups.",
-                         overfull);
+                         "In %zu of the others, coverage adds up to well over 100%% or a loop is "
+                         "listed twice, so they have no speed-ups.",
+                         pasted);
 }
 
 void report_loops(const Summary *summary, Report *report)

@@ -68,9 +68,8 @@ static size_t best_remedy_of(const LoopTotals *totals)
 
 static double hot_speedup(const Section *section, const HotLoop *loop)
 {
-    return run_overfull(section->run)
-               ? NAN
-               : gain_app_speedup(loop->saved_pct[best_remedy(loop->saved_pct)]);
+    return section->run->pasted ? NAN
+                                : gain_app_speedup(loop->saved_pct[best_remedy(loop->saved_pct)]);
 }
 
 static void find_hottest(const Section *section)
@@ -131,15 +130,24 @@ static void find_best_remedy(const Section *section)
     buf_free(&most);
 }
 
-static void find_overfull(const Section *section)
+static void find_pasted(const Section *section)
 {
-    if (run_overfull(section->run))
-        report_finding(section->report,
-                       "In %s, coverage adds up to %s%%, so these loops are not those of one run "
-                       "and the speed-ups are left empty. If tables were pasted together, give "
-                       "them to loopfilt as separate files.",
-                       section->label,
-                       figure_places(totals_figure(section->run->totals, SUM_COVERAGE), 2).text);
+    if (!section->run->pasted)
+        return;
+    const double coverage = totals_figure(section->run->totals, SUM_COVERAGE);
+    Buf sign = {0};
+    if (gain_overfull(coverage))
+        buf_printf(&sign, "coverage adds up to %s%%", figure_places(coverage, 2).text);
+    else if (section->run->detail->summarised)
+        buf_put(&sign, "a summary was made from several profiles");
+    else
+        buf_put(&sign, "a loop is listed twice");
+    report_finding(section->report,
+                   "In %s, %s, so these loops are not those of one run and the speed-ups are left "
+                   "empty. Give the tables to loopfilt as separate files, or each its own --tag "
+                   "source=NAME.",
+                   section->label, buf_text(&sign));
+    buf_free(&sign);
 }
 
 static int longest_first(const void *left, const void *right)
@@ -308,7 +316,7 @@ void report_loops_run(const Summary *summary, const Run *run, Report *report)
                              detail->numbered || detail->summarised ? "loop" : "function"};
     uint32_t *serial = serial_functions(run);
     show_heading(&section);
-    find_overfull(&section);
+    find_pasted(&section);
     find_hottest(&section);
     find_best_remedy(&section);
     if (serial)

@@ -105,7 +105,7 @@ bool report_scaling(const Summary *summary, const Run *runs, size_t count, Repor
     Run *timed = allocate(count, sizeof *timed);
     size_t timed_count = 0;
     for (size_t i = 0; i < count; i++)
-        if (totals_figure(runs[i].totals, SUM_TIME) > 0 && !run_overfull(&runs[i]))
+        if (totals_figure(runs[i].totals, SUM_TIME) > 0 && !runs[i].pasted)
             timed[timed_count++] = runs[i];
     qsort(timed, timed_count, sizeof *timed, fewest_threads_first);
     /* Without threads, the runs may as well be perf's events as sizes of one job. */

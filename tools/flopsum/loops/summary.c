@@ -87,6 +87,8 @@ static bool make_run(const LoopsPlan *plan, RunTally *tally, LoopTotals *totals,
     run->groups = groups;
     run->order = hottest_first(groups);
     run->group_count = groups->keys.count;
+    run->pasted = tally->pasted || gain_overfull(totals_figure(totals, SUM_COVERAGE)) ||
+                  roll_has_repeat(&tally->roll);
     return true;
 }
 
@@ -114,21 +116,16 @@ void loops_summary_free(Summary *summary)
     free(summary->run_totals);
 }
 
-bool run_overfull(const Run *run)
-{
-    return gain_overfull(totals_figure(run->totals, SUM_COVERAGE));
-}
-
 double run_speedup(const Run *run, const LoopTotals *totals, size_t remedy)
 {
-    return run_overfull(run) ? NAN : gain_app_speedup(totals_figure(totals, SUM_SAVED + remedy));
+    return run->pasted ? NAN : gain_app_speedup(totals_figure(totals, SUM_SAVED + remedy));
 }
 
 double run_seconds(const Run *run)
 {
     const double seconds =
         100 * totals_figure(run->totals, SUM_TIME) / totals_figure(run->totals, SUM_COVERAGE);
-    return seconds > 0 && isfinite(seconds) && !run_overfull(run) ? seconds : NAN;
+    return seconds > 0 && isfinite(seconds) && !run->pasted ? seconds : NAN;
 }
 
 LoopTotals run_serial_totals(const Run *run)

@@ -12,6 +12,7 @@ typedef struct {
     const Groups *groups;
     uint32_t *order; /* of the groups, hottest first */
     size_t group_count;
+    bool pasted; /* its loops are those of several profiles, so it has no speed-ups */
 } Run;
 
 typedef struct {
@@ -36,7 +37,6 @@ static inline const LoopTotals *run_totals_at(const Run *run, size_t place)
 bool loops_summary_make(Summary *summary, const LoopsPlan *plan, LoopsTally *tally);
 void loops_summary_free(Summary *summary);
 
-bool run_overfull(const Run *run);
 /* The whole program's, if the loops of `totals` had the remedy. NaN if it cannot be known. */
 double run_speedup(const Run *run, const LoopTotals *totals, size_t remedy);
 /* The whole run's seconds, as its loops' seconds and shares imply; or NaN. */

@@ -1,4 +1,5 @@
 /* Adds up loops tables, and flopsum's own summaries of them. */
+#include "lib/totals_row.h"
 #include "tools/flopsum/loops/loops.h"
 #include "tools/flopsum/present.h"
 
@@ -9,7 +10,7 @@ typedef struct {
     int column[LOOP_COLUMNS];
     int advice;
     Place flops;
-    int loops, vec_coverage, saved[REMEDY_COUNT]; /* of a summary */
+    int loops, vec_coverage, saved[REMEDY_COUNT], speedup[REMEDY_COUNT]; /* of a summary */
 } Binding;
 
 static bool raw_names;
@@ -61,8 +62,10 @@ static bool bind(Plan *loops_plan, Header *header)
                          .vec_coverage = names_index(names, "vec_coverage_pct")};
     for (size_t i = 0; i < LOOP_COLUMNS; i++)
         binding->column[i] = names_find(names, loop_columns[i]);
-    for (size_t i = 0; i < REMEDY_COUNT; i++)
+    for (size_t i = 0; i < REMEDY_COUNT; i++) {
         binding->saved[i] = names_index(names, remedies[i].saved);
+        binding->speedup[i] = names_index(names, remedies[i].app_speedup);
+    }
     return true;
 }
 
@@ -173,15 +176,18 @@ static bool add_flops(LoopTotals *totals, const Row *row, Buf *scratch)
     return state == CELL_MISSING || (state == CELL_FILLED && add_to_flops(totals, flops));
 }
 
-static bool add_summary(LoopTotals *totals, const Row *row)
+static bool add_summary(RunTally *run, LoopTotals *totals, const Row *row)
 {
     const Binding *binding = row->header->binding;
     const int coverage = binding->column[LOOP_COVERAGE_PCT];
     Wide loops;
     double saved;
-    for (size_t i = 0; i < REMEDY_COUNT; i++)
+    for (size_t i = 0; i < REMEDY_COUNT; i++) {
         if (!add_cell(totals, SUM_SAVED + i, row, binding->saved[i], &saved))
             return false;
+        run->pasted |= !isnan(gain_app_speedup(saved)) && binding->speedup[i] != NO_COLUMN &&
+                       !row_text(row, binding->speedup[i]).n;
+    }
     return row_count(row, binding->loops, &loops) != CELL_BAD && add_to_count(totals, loops) &&
            add_vec_ratio(totals, row,
                          binding->vec_coverage == NO_COLUMN ? coverage : binding->vec_coverage);
@@ -258,9 +264,13 @@ static bool add_to_run(const LoopsPlan *plan, LoopsTally *tally, RunTally *run, 
                       &loop.coverage_pct) ||
             !add_cell(totals, SUM_TIME, row, binding->column[LOOP_TIME_S], &loop.time_s) ||
             !add_flops(totals, row, &tally->scratch) ||
-            !(summary ? add_summary(totals, row) : add_loop(totals, row, &loop)) ||
+            !(summary ? add_summary(run, totals, row) : add_loop(totals, row, &loop)) ||
             (plan->detailed && !summary && !add_detail(plan, &run->detail, row, &loop)))
             return false;
+        if (loop.coverage_pct >= ROLL_LEAST_PCT && !summary && !roll_is_full(&run->roll))
+            roll_add(&run->roll, row_text(row, binding->column[LOOP_ID]),
+                     row_text(row, binding->column[LOOP_MODULE]),
+                     row_text(row, binding->column[LOOP_FUNCTION]));
     }
     return true;
 }
@@ -274,6 +284,37 @@ static inline Str raw_span(const Row *row, int a, int b)
     return (Str){row->text + row->starts[first], row->starts[last + 1] - row->starts[first] - 1};
 }
 
+/* Copies the rows that are not a spreadsheet's totals. */
+static bool drop_totals(const Row *rows, size_t *count, Row *kept)
+{
+    const int *column = ((const Binding *)rows->header->binding)->column;
+    const Row *const end = rows + *count;
+    for (*count = 0; rows < end; rows++) {
+        const CellState state = loop_or_totals(rows, column, NO_COLUMN);
+        if (state == CELL_BAD)
+            return false;
+        kept[*count] = *rows;
+        *count += state == CELL_FILLED;
+    }
+    return true;
+}
+
+/* The rows share their source and run. */
+static bool add_stretch(const LoopsPlan *plan, LoopsTally *tally, const Row *rows, size_t count)
+{
+    const int *column = ((const Binding *)rows->header->binding)->column;
+    const Str source = row_text(rows, column[LOOP_SOURCE]);
+    const bool all_loops = source.n && !is_totals_label(source);
+    Row kept[ROW_BATCH];
+    if (!all_loops && !drop_totals(rows, &count, kept))
+        return false;
+    tally->scratch.n = 0;
+    key_add(&tally->scratch, source);
+    key_add(&tally->scratch, row_text(rows, column[LOOP_RUN]));
+    return !count || add_to_run(plan, tally, groups_at(&tally->runs, buf_str(&tally->scratch)),
+                                all_loops ? rows : kept, count);
+}
+
 /* Rows come run by run, and source and run are neighbours, so one comparison tells a row's run. */
 static bool add(Plan *plan, Tally *loops, const Row *rows, size_t count)
 {
@@ -284,11 +325,7 @@ static bool add(Plan *plan, Tally *loops, const Row *rows, size_t count)
         const Str span = raw_span(&rows[first], source, name);
         for (end = first + 1; end < count && str_equal(raw_span(&rows[end], source, name), span);)
             end++;
-        tally->scratch.n = 0;
-        key_add(&tally->scratch, row_text(&rows[first], source));
-        key_add(&tally->scratch, row_text(&rows[first], name));
-        RunTally *run = groups_at(&tally->runs, buf_str(&tally->scratch));
-        if (!add_to_run(plan, tally, run, rows + first, end - first))
+        if (!add_stretch(plan, tally, rows + first, end - first))
             return false;
     }
     return true;
@@ -302,6 +339,8 @@ static bool merge_run(void *into, void *from)
         *part = (RunTally){0};
         return true;
     }
+    roll_merge(&sum->roll, &part->roll);
+    sum->pasted |= part->pasted;
     return groups_merge(&sum->groups, &part->groups, loop_totals_merge, NULL) &&
            detail_merge(&sum->detail, &part->detail);
 }
@@ -320,6 +359,7 @@ static void discard(Plan *plan, Tally *loops)
         RunTally *run = groups_totals(&tally->runs, i);
         groups_free(&run->groups);
         detail_free(&run->detail);
+        roll_free(&run->roll);
     }
     groups_free(&tally->runs);
     buf_free(&tally->scratch);

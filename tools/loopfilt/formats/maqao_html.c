@@ -26,9 +26,12 @@ static bool recognise(Input *input)
            (str_contains(head, "Loop id</th>") || str_contains(head, "(% app. time)</th>"));
 }
 
-/* Notes the array's single-quoted strings, with their backslashes still in. */
+/* Notes the array's single-quoted strings, with their backslashes still in. Of pages that were
+ * joined with cat, each has its own. */
 static void find_tooltips(Page *page, Str text)
 {
+    page->tooltip_count = 0;
+    text = str_head(text, str_find(text, "</html>"));
     text = str_from(text, str_find(text, "var tooltips_texts"));
     str_cut(&text, '[');
     for (text = str_trim(text); str_skip(&text, "'"); text = str_trim(text)) {
@@ -160,6 +163,41 @@ static bool read_tag(Page *page, const HtmlTag *tag)
     return true;
 }
 
+/* After a page's end. Another table there would be lost. */
+static bool check_no_text(Page *page, Str text)
+{
+    text = str_trim(text);
+    str_skip(&text, "\xef\xbb\xbf");
+    return !text.n ||
+           fail_at(page->sheet.source, line_at(page, text.p),
+                   "there is text after the end of the page: give other tables as separate files");
+}
+
+static bool read_tags(Page *page, Str text)
+{
+    const char *const end = text.p + text.n;
+    bool in_document = false, after_document = false;
+    HtmlTag tag;
+    find_tooltips(page, text);
+    while (html_next_tag(&text, &tag)) {
+        if ((after_document && !check_no_text(page, tag.text_before)) || !read_tag(page, &tag))
+            return false;
+        const bool opens = str_is(tag.name, "html");
+        if (opens && after_document)
+            find_tooltips(page, text);
+        if (opens || str_is(tag.name, "/html")) {
+            in_document = opens;
+            after_document = !opens;
+        }
+    }
+    if (page->in_table || in_document)
+        return fail_at(page->sheet.source, line_at(page, end),
+                       "the page is cut off: copy it again");
+    if (!page->found)
+        return fail_no_loop_table(page->sheet.source, "this MAQAO page");
+    return !after_document || check_no_text(page, tag.text_before);
+}
+
 static bool read_page(Input *input, void *job)
 {
     Str text;
@@ -169,17 +207,7 @@ static bool read_page(Input *input, void *job)
                  .counted = text.p,
                  .line = 1,
                  .location = NO_CELL};
-    find_tooltips(&page, text);
-    const char *const end = text.p + text.n;
-    bool ok = true, in_document = false;
-    for (HtmlTag tag; ok && html_next_tag(&text, &tag);) {
-        in_document = str_is(tag.name, "html") || (in_document && !str_is(tag.name, "/html"));
-        ok = read_tag(&page, &tag);
-    }
-    if (ok && (page.in_table || in_document))
-        ok = fail_at(input->name, line_at(&page, end), "the page is cut off: copy it again");
-    else if (ok && !page.found)
-        ok = fail_no_loop_table(input->name, "this MAQAO page");
+    const bool ok = read_tags(&page, text);
     sheet_free(&page.sheet);
     free(page.tooltips);
     buf_free(&page.cell);
