@@ -1,4 +1,4 @@
-"""robust.py BIN SCARCE.so: every fixture, cut at every byte and run with each allocation failing."""
+"""robust.py BIN SCARCE.so [WORD]...: each fixture cut at every byte, and short of memory."""
 
 import os
 import re
@@ -17,9 +17,11 @@ def run(command, data, **settings):
     return subprocess.run(command, input=data, capture_output=True, timeout=60, env=environment)
 
 
-def readers(bin_dir):
+def readers(bin_dir, words):
     """Each fixture, with the command of the first tool that knows it."""
     for path in sorted(p for p in FIXTURES.rglob("*") if p.is_file()):
+        if words and not any(word in str(path) for word in words):
+            continue
         for tool in TOOLS:
             command = [str(bin_dir / tool), "--format", "csv"]
             if run([*command, "--detect", str(path)], b"").stdout:
@@ -28,10 +30,12 @@ def readers(bin_dir):
                     break
 
 
-def ends_line(data, cut):
-    """Whether the cut is in a line's last cell, where it looks like a file with no final line end."""
-    rest = data[cut:].partition(b"\n")[0]
-    return not re.search(rb"[,;\t]|  ", rest.rstrip(b" ,;\r"))
+def in_last_cell(path, data, cut):
+    """A cut there looks like a file with no final line end."""
+    rest = data[cut:].partition(b"\n")[0].rstrip(b" ,;\r")
+    if path.suffix == ".txt":  # aligned columns, of which the last may be a C++ name
+        return not re.search(rb"\t|  ", rest)
+    return not re.search(rb"[,;\t]|  ", re.sub(rb'^"[^"]*"$', b"", rest))
 
 
 def cut_fault(path, command):
@@ -47,7 +51,7 @@ def cut_fault(path, command):
             at_line_start = rows
         # Whole records may come through. A part of one may not pass for a whole one.
         wrong = rows - whole - at_line_start
-        if done.returncode == 0 and wrong and not done.stderr and not ends_line(data, cut):
+        if done.returncode == 0 and wrong and not done.stderr and not in_last_cell(path, data, cut):
             return f"cut at {cut}, after {data[:cut][-40:]!r}, gave {min(wrong)!r}"
     return None
 
@@ -64,10 +68,10 @@ def memory_fault(path, command, scarce):
             return f"with {left} allocations: status {done.returncode}, {done.stderr[-300:]!r}"
 
 
-def main(bin_dir, scarce):
+def main(bin_dir, scarce, words):
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         checks = []
-        for path, command in readers(bin_dir):
+        for path, command in readers(bin_dir, words):
             checks.append((path, pool.submit(cut_fault, path, command)))
             checks.append((path, pool.submit(memory_fault, path, command, scarce)))
     faults = [(path, check.result()) for path, check in checks if check.result()]
@@ -78,4 +82,4 @@ def main(bin_dir, scarce):
 
 
 if __name__ == "__main__":
-    sys.exit(main(Path(sys.argv[1]).resolve(), str(Path(sys.argv[2]).resolve())))
+    sys.exit(main(Path(sys.argv[1]).resolve(), str(Path(sys.argv[2]).resolve()), sys.argv[3:]))

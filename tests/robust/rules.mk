@@ -2,8 +2,8 @@ $(BUILD)/tests/robust/scarce.so: tests/robust/scarce.c
 	$(Q)mkdir -p $(@D) && $(CC) -O2 -shared -fPIC -o $@ $<
 
 .PHONY: check-robust
-check-robust: all $(BUILD)/tests/robust/scarce.so ## cut each fixture at every byte, and fail each allocation
-	$(Q)python3 tests/robust/robust.py $(BIN) $(BUILD)/tests/robust/scarce.so
+check-robust: all $(BUILD)/tests/robust/scarce.so ## cut each fixture at every byte, and fail each allocation; FIXTURES= picks some
+	$(Q)python3 tests/robust/robust.py $(BIN) $(BUILD)/tests/robust/scarce.so $(FIXTURES)
 
 # The splitter picks its SIMD at run time, so the plain tests reach only the best that the host has.
 .PHONY: check-old-cpus
