@@ -279,7 +279,7 @@ static LineKind sort_out(Table *table, Batch *batch, Str rest, Record record, Ro
     if (parse_wanted_header(line, reader->is_header, header, &next))
         return adopt_header(table, &next, str_from(rest, record.size), number) ? LINE_DROPPED
                                                                                : LINE_BAD;
-    if (str_starts(line, "#") || str_is(str_trim(line), "|"))
+    if (str_starts(line, "#") || str_starts(line, "```") || str_is(str_trim(line), "|"))
         return LINE_DROPPED;
     if (fits)
         return LINE_ROW;

@@ -12,6 +12,8 @@ saved 'My run,,,\n,,,\n"lane","name","start_us","dur_us"\n"a","gemm","1000.5","1
 saved 'lane,name,start_us,dur_us,\ra,gemm,1000.5,1234.25,\rb,"x, ""y""",2000,1234,\r'
 saved 'lane,name,start_us,dur_us\na,gemm,1000.5,1234.25\n# next\ndur_ms;start_ms;name;lane\n1,2340;2;"x, ""y""";b\n'
 saved '"lane"," name"," start_us"," dur_us"\na,gemm," 1000.5"," 1234.25"\nb,"x, ""y"""," 2000"," 1234"\n'
+fence=$'\x60\x60\x60'
+saved "${fence}csv\n$(<t.csv)\n$fence\n"
 same 'sum t.csv' 'LC_ALL=de_DE.UTF-8 sum t.csv'
 same 'sum t.csv t.csv' 'cat t.csv t.csv | sum'
 same 'sum t.csv t.csv' '(gzip <t.csv; gzip <t.csv) | sum'
