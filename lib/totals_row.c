@@ -19,7 +19,7 @@ static bool says_total(Str cell)
 bool is_totals_label(Str cell)
 {
     static const Str labels[] = {STR_INIT("sum"), STR_INIT("average"), STR_INIT("mean")};
-    return cell.n && is_letter(*cell.p) &&
+    return cell.n && cell.n <= LONGEST_TOTALS_LABEL && is_letter(*cell.p) &&
            (says_total(cell) || is_any_of(cell, labels, COUNT_OF(labels)));
 }
 
@@ -43,7 +43,7 @@ static bool names_every_loop(const Row *row, const int *column)
             (column[LOOP_ID] != NO_COLUMN && column[LOOP_FUNCTION] != NO_COLUMN));
 }
 
-CellState loop_or_totals(const Row *row, const int *column, int location)
+CellState loop_or_totals_by_names(const Row *row, const int *column, int location)
 {
     const int function = column[LOOP_FUNCTION];
     const int names[] = {

@@ -211,6 +211,10 @@ bool binding_make(Binding *binding, const Dialect *dialect, Header *header)
             place_aliases(run, number, meanings, count);
         else
             place_own_columns(run, header);
+        run->names_end = run->column[FIELD_LOCATION] + 1;
+        for (size_t i = 0; i < COUNT_OF(name_fields); i++)
+            if (run->column[name_fields[i]] >= run->names_end)
+                run->names_end = run->column[name_fields[i]] + 1;
         list_others(run, number, meanings, header);
     }
     return true;

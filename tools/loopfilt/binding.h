@@ -13,12 +13,23 @@ typedef struct {
     int slot; /* its place in the output, or NO_COLUMN for `extra`; layout.c sets it */
 } Other;
 
+/* With the location, the fields that name a loop. */
+static const LoopColumn name_fields[] = {LOOP_ID, LOOP_MODULE, LOOP_FILE, LOOP_FUNCTION,
+                                         LOOP_LEVEL};
+
 typedef struct {
     Str name; /* empty if the header names no run */
     int column[FIELD_COUNT];
+    int names_end; /* one past the last column that names the loop */
     Other *others;
     size_t other_count;
 } RunColumns;
+
+/* The start of a row, as far as it holds names. */
+static inline Str names_span(const RunColumns *run, const Row *row)
+{
+    return (Str){row->text + row->starts[0], row->starts[run->names_end] - row->starts[0]};
+}
 
 /* All of it lies in the header's memory. */
 typedef struct {

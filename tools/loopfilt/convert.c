@@ -30,7 +30,7 @@ static bool is_speedup(LoopColumn field)
 }
 
 /* A profiler's cell as the profiler printed it. The result may lie in the field's own text. */
-ALWAYS_INLINE Str as_printed(const Loop *loop, LoopColumn field, Str cell)
+__attribute__((noinline)) static Str as_printed(const Loop *loop, LoopColumn field, Str cell)
 {
     return loop->dialect->aliases && may_be_typeset(cell)
                ? plain_typography(cell, &loop->space->texts[field])
@@ -138,17 +138,20 @@ static Str run_name_of(const Loop *loop)
 /* CELL_MISSING for a row that is not a loop. */
 static CellState read_texts(Loop *loop)
 {
-    static const LoopColumn texts[] = {LOOP_ID, LOOP_MODULE, LOOP_FILE, LOOP_FUNCTION, LOOP_LEVEL};
     Str *cell = loop->space->cells;
     if (!read_figure(loop, LOOP_LINE_FIRST) || !read_figure(loop, LOOP_LINE_LAST))
         return CELL_BAD;
     cell[LOOP_SOURCE] = source_of(loop);
     cell[LOOP_RUN] = run_name_of(loop);
-    for (size_t i = 0; i < COUNT_OF(texts); i++)
-        cell[texts[i]] = as_printed(loop, texts[i], field_text(loop, (int)texts[i], STR("")));
-    /* The location borrows the text of the source, which is never respelt. */
-    LoopText text = {cell,
-                     as_printed(loop, LOOP_SOURCE, field_text(loop, FIELD_LOCATION, STR("")))};
+    for (size_t i = 0; i < COUNT_OF(name_fields); i++)
+        cell[name_fields[i]] = field_text(loop, (int)name_fields[i], STR(""));
+    LoopText text = {cell, field_text(loop, FIELD_LOCATION, STR(""))};
+    if (loop->dialect->aliases && may_be_typeset(names_span(loop->run, loop->row))) {
+        for (size_t i = 0; i < COUNT_OF(name_fields); i++)
+            cell[name_fields[i]] = as_printed(loop, name_fields[i], cell[name_fields[i]]);
+        /* The location borrows the text of the source, which is never respelt. */
+        text.location = as_printed(loop, LOOP_SOURCE, text.location);
+    }
     if (loop->dialect->tidy && !loop->dialect->tidy(&text))
         return CELL_MISSING;
     if (text.location.n) {
@@ -256,18 +259,16 @@ static bool is_padded_furniture(const Loop *loop)
     return loop->dialect->is_furniture(header, row_text(loop->row, 0));
 }
 
-/* Only a delimited table can have been through a spreadsheet. CELL_MISSING for what that added. */
-static CellState test_row(const Loop *loop)
+/* CELL_MISSING for a spreadsheet's totals, which only a delimited table can have. */
+ALWAYS_INLINE CellState test_totals(const Loop *loop)
 {
     const int *column = loop->run->column;
-    if (!loop->dialect->is_header)
-        return CELL_FILLED;
-    return is_padded_furniture(loop) ? CELL_MISSING
-                                     : loop_or_totals(loop->row, column, column[FIELD_LOCATION]);
+    return loop->dialect->is_header ? loop_or_totals(loop->row, column, column[FIELD_LOCATION])
+                                    : CELL_FILLED;
 }
 
 /* Our own table has a column for shares even where the profiler gave none. */
-static bool check_share(Loop *loop)
+__attribute__((noinline)) static bool check_share(Loop *loop)
 {
     const Selection *selection = loop->selection;
     const char *option = !isnan(selection->min_cov)      ? "--min-cov"
@@ -277,8 +278,10 @@ static bool check_share(Loop *loop)
         return true;
     if (!read_figure(loop, LOOP_TIME_S))
         return false;
-    return !(loop->figure[LOOP_TIME_S] > 0) || test_row(loop) == CELL_MISSING ||
-           row_fail(loop->row,
+    const CellState state = loop->figure[LOOP_TIME_S] > 0 ? test_totals(loop) : CELL_MISSING;
+    if (state != CELL_FILLED)
+        return state == CELL_MISSING;
+    return row_fail(loop->row,
                     "%s needs coverage_pct, but this loop has only seconds: give --total-time, "
                     "the seconds of the whole run",
                     option);
@@ -305,9 +308,11 @@ static CellState test_figures(Loop *loop)
 __attribute__((noinline)) static bool convert_loop(Loop *loop)
 {
     const Selection *selection = loop->selection;
-    CellState state = test_row(loop);
+    if (is_padded_furniture(loop))
+        return true;
+    CellState state = test_figures(loop);
     if (state == CELL_FILLED)
-        state = test_figures(loop);
+        state = test_totals(loop);
     if (state == CELL_FILLED)
         state = read_texts(loop);
     if (state != CELL_FILLED ||

@@ -235,10 +235,12 @@ static inline Str without_margin(Str line)
     }
 }
 
-/* Mail and web pages keep a pasted table's columns with no-break spaces. */
+/* Mail and web pages keep a pasted table's columns with no-break spaces, so the start of a line
+ * shows whether it has any. */
 static inline Str line_as_printed(Str line, Buf *scratch)
 {
-    return without_margin(may_be_typeset(line) ? plain_typography(line, scratch) : line);
+    return without_margin(
+        may_be_typeset(str_head(line, SCAN_WIDTH)) ? plain_typography(line, scratch) : line);
 }
 
 static inline bool skip_words(Str *text, const char *words)
