@@ -66,7 +66,7 @@ bool machine_read(Machine *machine, const char *path)
     Input input;
     bool ok = input_open(&input, path) && table_read(&input, &reader, machine);
     if (ok && !machine->count)
-        ok = fail_at(input.name, 0, "holds no peak rates: make a machine file with kbench peak");
+        ok = fail_at(input.name, 0, "holds no peak rates: make a machine file with kbench -f peak");
     input_close(&input);
     return ok;
 }

@@ -3,10 +3,25 @@
 #include "lib/work.h"
 #include "tools/csvnorm/lines.h"
 
+/* Where "-bench" ends a program's name and an option follows; line.n if nowhere. */
+static size_t find_program_end(Str line, Str *options)
+{
+    for (size_t at = 0; at < line.n; at++) {
+        at += find_fold(str_from(line, at), "-bench");
+        Str rest = str_from(line, at + strlen("-bench"));
+        str_skip(&rest, ".exe");
+        *options = str_trim(rest);
+        if (rest.n && is_blank(*rest.p) && (str_starts(*options, "-") || str_is(*options, "\\")))
+            return at;
+    }
+    return line.n;
+}
+
 bool command_parse(Str line, BenchCommand *command)
 {
     static const char *const libraries[] = {"rocblas", "hipblas", "hipblaslt"};
-    const size_t at = find_fold(line, "-bench -");
+    Str options = STR("");
+    const size_t at = find_program_end(line, &options);
     for (size_t i = 0; at < line.n && i < COUNT_OF(libraries); i++) {
         if (!str_ends(str_head(line, at), libraries[i]))
             continue;
@@ -14,10 +29,18 @@ bool command_parse(Str line, BenchCommand *command)
         while (start && !is_blank(line.p[start - 1]))
             start--;
         *command = (BenchCommand){str_trim(str_head(line, start)), str_of(libraries[i]),
-                                  str_from(unpadded(line), at + strlen("-bench"))};
+                                  unpadded(options)};
         return true;
     }
     return false;
+}
+
+static Str unquoted(Str word)
+{
+    if (!str_skip(&word, "'"))
+        str_skip(&word, "\"");
+    word.n -= str_ends(word, "'") || str_ends(word, "\"");
+    return word;
 }
 
 static bool is_option(Str word)
@@ -58,6 +81,7 @@ bool command_next_option(Str *options, Str *name, Str *value)
         *value = is_switch ? STR("1") : next;
         *options = is_switch ? *options : rest;
     }
+    *value = unquoted(*value);
     for (size_t i = 0; i < COUNT_OF(aliases); i++)
         if (name->n && *name->p == *aliases[i].from && str_is(*name, aliases[i].from))
             *name = str_of(aliases[i].to);

@@ -236,6 +236,7 @@ static void hand_over(Stream *stream, const Producer *producer)
     stream->producer = producer;
     stream->layout = NULL;
     stream->awaited = stream->command_line = stream->idle_commands = stream->held.n = 0;
+    stream->unanswered = 0;
     stream->number = 0;
     memset(stream->flags, 0, sizeof stream->flags);
     stream->log->stamp++;

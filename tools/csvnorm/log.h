@@ -43,9 +43,9 @@ typedef struct {
     uint64_t line;           /* the line being framed */
     bool cut;                /* it is the last, and has no line end */
     /* The producer's own, zeroed when it takes over. */
-    uint64_t awaited, held_line, command_line, idle_commands;
+    uint64_t awaited, unanswered, held_line, command_line, idle_commands;
     int64_t number;
-    bool flags[2];
+    bool flags[3];
     Buf held;
     /* The rest is private. */
     const Producer *producer;

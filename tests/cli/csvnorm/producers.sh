@@ -71,3 +71,9 @@ prints 'failed ok' "{ sed '/^Function/i Validation failed on a[]. Average error 
 prints 'night,48.3' 'cells build,time_us --tag build=night --where function=symm --top 1 *'
 same 'cells function,impl,time_us *.txt *.csv' 'cat *.txt *.csv | cells function,impl,time_us'
 fails 2 'absent.log' 'csvnorm absent.log slate_gemm.txt'
+
+# A MAGMA row may start with an infinite rate, and a pasted log may lack its title.
+prints 'potrf,cpu,64,invalid potrf,gpu,64,ok' \
+    "printf '%s\n' '% Usage: ./testing_dpotrf' '%  N  CPU Gflop/s (sec)  GPU Gflop/s (sec)' ' 64  inf (  0.00)  1.00 (  0.00)' |
+    csvnorm --columns function,impl,n,status | tail -n +2 | xargs"
+shows Total,aggregate '{ cat "$ROOT/fixtures/bench/gbench_sort.csv"; echo Total,1840,,,,,,,,,; } | csvnorm --columns name,status'

@@ -86,3 +86,18 @@ prints 600 'cells solution_name long.log | grep -c tile_2'
 
 prints 'axpy,f64_r,1000' \
     'kbench -f axpy -r d -n 1000 --samples 1 -i 1 -j 0 --threads 1 --format hipblas --log_function_name --log_datatype | cells function,type,n'
+
+# What the columns and the command say beats the options, however the command was typed.
+gemm_result=$'transA,transB,M,N,K,alpha,lda,beta,ldb,ldc,rocblas-Gflops,us\nN,N,100,100,100,1,100,0,100,100, 200, 10'
+symm_result=$'side,uplo,M,N,alpha,lda,ldb,beta,ldc,rocblas-Gflops,us\nL,U,100,200,1,100,100,0,100, 400, 10'
+lt_result=$'[0]transA,transB,m,n,k,d_type,hipblaslt-Gflops,us\nN,N,10,10,10,fp16_r,1,2'
+routines() { printf '%s\n' "${@:2}" | csvnorm -f "$1" -r z --columns function,type | tail -n +2 | xargs; }
+prints 'gemm,f64_c symm,f64_c' 'routines symm "$gemm_result" "$symm_result"'
+prints 'gemm_ex,f64_c' 'routines gemm_ex "$gemm_result"'
+prints 'gemm,f16_r gemm,f16_r' 'routines gemm "$lt_result" "hipblaslt-bench -f matmul" "$lt_result"'
+for typed in 'rocblas-bench  -f symm -r d' 'rocblas-bench.exe -f symm -r d' $'rocblas-bench -f \'symm\' -r "d"' \
+    'my-bench/rocblas-bench -f symm -r d' $'rocblas-bench -f symm \\\n  -r d' $'rocblas-bench \\\n -f symm \\\n -r d'; do
+    prints symm,f64_r "routines hemm ${typed@Q} \"\$symm_result\""
+done
+fails 2 'stdin:1: no values follow this header' 'routines symm "${gemm_result%%$'"'\\n'"'*}" "$symm_result"'
+shows 'more headers than results' 'routines symm "$(head -n 1 <<<"$symm_result")" "$symm_result" 2>&1'

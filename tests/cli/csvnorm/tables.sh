@@ -30,3 +30,6 @@ same 'cat all.csv' 'csvnorm all.csv'
 prints "results	all.csv" 'csvnorm --detect all.csv'
 prints 'source,line,function,type,uplo,time_us,status
 stdin,2,syr2,f64_r,L,2.5,ok' 'log "Function;Type;Uplo;Time (us)" "SYR2;d;lower;2,5" | csvnorm --columns source,line,function,type,uplo,time_us,status'
+
+# Tables that were saved apart may order and spell their columns differently.
+prints 'kernel,time a,1 b,2 c,3' 'printf "%s\n" kernel,time a,1 time,kernel 2,b Kernel,Time c,3 | csvnorm | xargs'

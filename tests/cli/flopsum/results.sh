@@ -69,3 +69,7 @@ same 'flopsum --format csv all.csv' 'flopsum --format csv --by source,device,fun
 awk 'NR == 1 { print; next } { for (i = 0; i < 4000; i++) print }' bad.csv >long.csv
 same 'OMP_NUM_THREADS=1 flopsum long.csv' 'OMP_NUM_THREADS=3 flopsum long.csv'
 prints '96000,96' 'table function,type,n,batch,time_us peak_update,d,1000,6,1 | cells bytes,gbps --total'
+
+# --flagged keeps the order of the input, across threads and files.
+{ echo n,time_us,status; seq -f %g,1,failed 200000; } >all_failed.csv
+same 'flopsum --flagged --format csv --columns line all_failed.csv all_failed.csv' 'echo line; seq 2 200001; seq 2 200001'

@@ -46,3 +46,34 @@ fails 1 'slower' 'run B,syr,d,x,9,9,{14.5,19}, | flopsum --baseline noisy.csv'
 prints 'slower
 status 1' "csvnorm --where impl=gpu --where n=3000 fixtures/bench/magma_two_runs.txt >magma.csv
     sed 's/552.42/400.00/' fixtures/bench/magma_two_runs.txt | csvnorm --where impl=gpu --where n=3000 | against verdict magma.csv"
+
+# A column of the user's own counts where it is a parameter, and is named where it is pooled.
+blocks() { table "function,type,n,time_us,$1" "${@:2}" | sed '2,$s/^/dot,d,8,/'; }
+blocks block_size 10,32 20,64 30,128 >blocks.csv
+prints '32,1.500000,slower 64,1.000000,same 128,1.000000,same
+status 1' 'blocks block_size 15,32 20,64.0 30,128 | against block_size,ratio,verdict blocks.csv'
+fails 1 'dot f64_r n=8 block_size=32 (1.50x)' \
+    'blocks extra 15,{"a=1;block_size=32",block_size=64} 30,block_size=128 | flopsum --baseline blocks.csv'
+prints '32,missing 128,missing 64,same
+status 1' 'blocks block_size 20,64 | against block_size,verdict blocks.csv'
+prints '32,1,10 64,1,20 128,1,30' \
+    'flopsum --cases --format csv --columns block_size,repeats,median_us blocks.csv | tail -n +2 | xargs'
+blocks build,rep,joules,misses 10,a,1,61.27,5 11,a,2,60.11,6 >tagged.csv
+prints '2,2,same
+status 0' 'blocks build,rep,joules,misses 10,b,1,61.27,7 11,b,2,60.11,8 | against old_repeats,new_repeats,verdict tagged.csv'
+shows 'Rows that differ in block_size, joules, misses count as repeats' \
+    'flopsum --threshold 500 --format markdown --baseline tagged.csv blocks.csv'
+shows 'rows that differ in device, lda count as repeats' \
+    'blocks device,lda 10,A,8 10,B,9 | flopsum --format csv --baseline <(blocks x 10,1) 2>&1'
+shows 'rows that differ in id count' '{ echo n,time_us,id; seq -f 1,1,%g 10001; } | flopsum --cases 2>&1'
+
+# A result that has lost its time cannot pass, a rate stands in for a time, and something must be compared.
+prints '200,missing 100,same
+status 1' 'run B,syr,d,x,100,100,10, B,syr,d,x,200,200,, | against n,verdict old.csv'
+prints '100,same 200,unknown
+status 0' 'run B,syr,d,x,100,100,10, B,syr,d,x,200,200,0, | against n,verdict old.csv'
+table function,type,n,gflops dot,d,1000,2 >rates.csv
+prints '1,2,slower
+status 1' 'table function,type,n,gflops dot,d,1000,1 | against old,new,verdict rates.csv'
+fails 2 'nothing can be compared' 'table function,type,gflops fft,d,2 >fft.csv; flopsum --baseline fft.csv fft.csv'
+holds 'csvnorm fixtures/bench/rocblas_calls.log >calls.csv; flopsum --baseline calls.csv calls.csv'

@@ -45,3 +45,10 @@ fails 2 'no case matches' 'night 01 node a.log 5=1 | history --baseline pinned.c
 fails 2 'pinned.csv:2: --history needs a date' 'history pinned.csv'
 fails 2 'write the year first' 'printf "%s\n" date,time_us 01/02/2027,1 | history'
 fails 2 "date is '2027-02-30'" 'printf "%s\n" date,time_us 2027-02-30,1 | history'
+
+# Parameters keep their cases apart, even if the oldest run lacks them. A tag of each night does not.
+nights() { printf '%s\n' "date,n,$1,time_us" 2027-01-01,8,,20 2027-01-0{2,3},8,{1\,10,2\,20,4\,30} "${@:2}"; }
+fails 1 'n=8 threads=1 (1.50x' 'nights threads 2027-01-04,8,{1\,15,2\,20,4\,30} | history'
+fails 1 'n=8 tile=1 (1.50x' 'nights tile 2027-01-04,8,{1\,15,2\,20,4\,30} | history'
+fails 1 'n=8 (2.00x' 'printf "%s\n" date,n,build,time_us 2027-01-01,8,a,1 2027-01-02,8,b,2 | history'
+fails 1 'missing in the newest run: dot f64_r n=9' '{ steady; night 05 node a.log 8=10 9=; } | history'

@@ -101,7 +101,7 @@ static bool read_row(Draft *draft, const Entry *entry)
     draft->cells[RESULT_PRODUCER] = STR("gbench");
     const bool failed = str_is_fold(row_text(&row, at->error_occurred), "true");
     const bool skipped = !row_text(&row, at->real_time).n;
-    if (failed || skipped || statistic.n)
+    if (failed || statistic.n || (skipped && !str_is(draft->cells[RESULT_STATUS], "aggregate")))
         draft->cells[RESULT_STATUS] = failed        ? STR("failed")
                                       : statistic.n ? STR("aggregate")
                                                     : STR("invalid");

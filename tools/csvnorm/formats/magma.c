@@ -129,13 +129,18 @@ static bool is_title(Str line, Str *version)
     return labelled(line, "MAGMA ", version) && version->n && is_digit(*version->p);
 }
 
+static bool is_usage(Str line, Str *usage)
+{
+    return labelled(line, "Usage:", usage) && str_contains(*usage, "testing_");
+}
+
 static bool opens(const Log *log, Str line)
 {
     Buf titles = {0};
     Str version;
-    (void)log;
-    const bool found =
-        is_title(uncommented(line), &version) || is_header(uncommented(line), &titles);
+    const bool found = is_title(uncommented(line), &version) ||
+                       (log && is_usage(uncommented(line), &version)) ||
+                       is_header(uncommented(line), &titles);
     buf_free(&titles);
     return found;
 }
@@ -180,7 +185,7 @@ static LineUse take_preamble(Stream *stream, Str line)
         stream_set(stream, FACT_VERSION, str_word(&value));
     else if (labelled(line, "device 0:", &value))
         stream_set(stream, FACT_DEVICE, str_cut(&value, ','));
-    else if (labelled(line, "Usage:", &value) && str_contains(value, "testing_"))
+    else if (is_usage(line, &value))
         take_usage(stream, value);
     else
         return LINE_NOISE;
@@ -193,7 +198,8 @@ static bool is_row(const Stream *stream, Str line)
     if (!stream->layout || !is_digit(*line.p) || !parse_int64(str_word(&line), &size))
         return false;
     const Str second = next_word(line);
-    return second.n ? is_digit(*second.p) || *second.p == '-' : stream->cut;
+    return second.n ? is_digit(*second.p) || *second.p == '-' || str_among(second, "inf nan")
+                    : stream->cut;
 }
 
 static LineUse frame(Stream *stream, Str line)

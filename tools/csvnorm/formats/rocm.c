@@ -1,18 +1,20 @@
 /* hipblas-bench, rocblas-bench and hipblaslt-bench: a header line and a value line for each
  * result, among banners and echoed commands. */
+#include "lib/work.h"
 #include "tools/csvnorm/command.h"
 #include "tools/csvnorm/formats/formats.h"
 #include "tools/csvnorm/lines.h"
 
 #include <math.h>
 
-enum { AFTER_WINNER, HAS_CANDIDATES }; /* a stream's flags; its number is the device in use */
+/* A stream's flags. Its number is the device in use. */
+enum { AFTER_WINNER, HAS_CANDIDATES, COMMAND_GOES_ON };
 enum { MOST_ERRORS = 6, DEFAULT_ITERS = 10 };
 
 typedef struct {
     Str library, function; /* as far as the columns show them */
     bool is_lt;
-    int gibps, total_us, d_type, tolerances[2], errors[MOST_ERRORS];
+    int gibps, total_us, only_d_type, tolerances[2], errors[MOST_ERRORS];
     size_t error_count;
 } Columns;
 
@@ -74,7 +76,8 @@ static void bind(Header *header, Str *renamed)
         .function = routine_of(names),
         .gibps = names_index(given, "hipblaslt_gb_s"),
         .total_us = names_index(given, "rocblas_us"),
-        .d_type = names_index(names, "d_type"),
+        .only_d_type =
+            names_index(names, "type") == NO_COLUMN ? names_index(names, "d_type") : NO_COLUMN,
         .tolerances = {names_index(names, "atol"), names_index(names, "rtol")},
     };
     for (size_t i = 0; i < given.count; i++) {
@@ -121,14 +124,13 @@ static void close_command(Stream *stream)
                     "this command has no result, and later ones may have none either");
 }
 
-static void take_command(Stream *stream, const BenchCommand *command)
+/* `continued`: the line before ended in a backslash, and these add to its options. */
+static void take_options(Stream *stream, Str options, bool continued)
 {
-    close_command(stream);
-    stream->command_line = stream->line;
-    Str function = STR(""), type = STR(""), a_type = STR(""), iters = STR("");
-    stream->number = 0;
-    for (Str options = command->options, name, value;
-         command_next_option(&options, &name, &value);) {
+    Str function = continued ? stream_fact(stream, FACT_FUNCTION) : STR(""),
+        type = continued ? stream_fact(stream, FACT_TYPE) : STR(""),
+        iters = continued ? stream_fact(stream, FACT_OWN) : STR(""), a_type = STR("");
+    for (Str rest = options, name, value; command_next_option(&rest, &name, &value);) {
         if (str_contains(value, "$"))
             value = STR("");
         function = str_is(name, "function") ? value : function;
@@ -138,11 +140,21 @@ static void take_command(Stream *stream, const BenchCommand *command)
         if (str_is(name, "device_id") && !parse_int64(value, &stream->number))
             stream->number = 0;
     }
-    const bool has_default = function.n && !str_contains(command->options, "$");
-    stream_set(stream, FACT_PRODUCER, command->library);
+    const bool has_default = function.n && !str_contains(options, "$") &&
+                             !str_is(stream_fact(stream, FACT_PRODUCER), "hipblaslt");
+    stream->flags[COMMAND_GOES_ON] = str_ends(options, " \\") || str_is(options, "\\");
     stream_set(stream, FACT_FUNCTION, function);
     stream_set(stream, FACT_TYPE, a_type.n ? a_type : type.n || !has_default ? type : STR("f32_r"));
     stream_set(stream, FACT_OWN, iters);
+}
+
+static void take_command(Stream *stream, const BenchCommand *command)
+{
+    close_command(stream);
+    stream->command_line = stream->line;
+    stream->number = 0;
+    stream_set(stream, FACT_PRODUCER, command->library);
+    take_options(stream, command->options, false);
 }
 
 /* "0 : AMD Instinct MI210 gfx90a:sramecc+:xnack-", or dashes in place of the architecture. */
@@ -199,6 +211,7 @@ static LineUse take_header(Stream *stream, Str line)
 static LineUse take_row(Stream *stream, Str line)
 {
     stream->awaited = stream->command_line = 0;
+    stream->unanswered -= stream->unanswered > 0;
     if (!((const Columns *)stream->layout->header.binding)->is_lt)
         return stream_take_row(stream, line);
     const bool repeat = stream->flags[AFTER_WINNER] && stream->flags[HAS_CANDIDATES];
@@ -236,6 +249,18 @@ static bool is_stump(const Header *header, Str line)
            !memchr(line.p, ' ', line.n);
 }
 
+/* Unlabelled ranks may print a header twice and then two rows, but under two different headers
+ * nothing tells which row is whose. */
+static LineUse await_row(Stream *stream, const LogLayout *before)
+{
+    if (stream->awaited && stream->layout != before)
+        return stream_fail(stream, stream->awaited,
+                           "no values follow this header: the run died, or was mixed with another");
+    stream->awaited = stream->line;
+    stream->unanswered++;
+    return LINE_TAKEN;
+}
+
 static LineUse frame(Stream *stream, Str line)
 {
     if (stream->held.n) {
@@ -247,15 +272,20 @@ static LineUse frame(Stream *stream, Str line)
         }
         release_row(stream);
     }
+    if (stream->flags[COMMAND_GOES_ON]) {
+        str_skip(&line, "> ");
+        take_options(stream, line, true);
+        return LINE_TAKEN;
+    }
     line = without_candidate(line);
     const Header *header = stream->layout ? &stream->layout->header : NULL;
     if (header && is_plainly_row(header, line))
         return take_row(stream, line);
+    const LogLayout *before = stream->layout;
     const bool known = stream_recall_header(stream, line);
-    if (known || is_header(line)) {
-        stream->awaited = stream->line;
-        return known ? LINE_TAKEN : take_header(stream, line);
-    }
+    if (known || is_header(line))
+        return known || take_header(stream, line) == LINE_TAKEN ? await_row(stream, before)
+                                                                : LINE_BAD;
     if (take_banner(stream, line) == LINE_TAKEN)
         return LINE_TAKEN;
     if (header && stream->cut && str_equal(line, str_head(stream->layout->key, line.n)))
@@ -272,6 +302,8 @@ static bool finish(Stream *stream)
         release_row(stream);
     if (!stream->awaited)
         close_command(stream);
+    if (!stream->awaited && stream->unanswered)
+        stream_warn(stream, 0, "there are more headers than results: a run may have died");
     return !stream->awaited ||
            stream_fail(stream, stream->awaited,
                        "no values follow this header: the file looks cut off") != LINE_BAD;
@@ -307,6 +339,14 @@ static bool read_verification(Draft *draft, const Columns *columns, const Row *r
     return true;
 }
 
+/* A routine from an option or an earlier command does not hold for columns that give away another.
+ */
+static bool contradicts(const Columns *columns, Str function)
+{
+    return columns->function.n && !str_contains(function, columns->function.p) &&
+           routine_find(function, false);
+}
+
 static bool read_row(Draft *draft, const Entry *entry)
 {
     const Columns *columns = entry->layout->header.binding;
@@ -317,12 +357,13 @@ static bool read_row(Draft *draft, const Entry *entry)
     if (columns->library.n || !cells[RESULT_PRODUCER].n)
         cells[RESULT_PRODUCER] = columns->library.n ? columns->library : STR("rocblas");
     cells[RESULT_IMPL] = cells[RESULT_PRODUCER];
-    if (columns->is_lt || !cells[RESULT_FUNCTION].n)
+    if (columns->is_lt || !cells[RESULT_FUNCTION].n || contradicts(columns, cells[RESULT_FUNCTION]))
         cells[RESULT_FUNCTION] = columns->function;
     if (!mapping_fill(&entry->layout->mapping, draft, &row))
         return false;
-    if (!cells[RESULT_TYPE].n)
-        draft_set(draft, RESULT_TYPE, row_text(&row, columns->d_type));
+    /* Old hipblaslt-bench names only the type of its result, which still beats --type. */
+    if (columns->only_d_type != NO_COLUMN && !entry_fact(entry, FACT_TYPE).n)
+        draft_set(draft, RESULT_TYPE, row_text(&row, columns->only_d_type));
     if ((columns->gibps != NO_COLUMN &&
          !mapping_fill_scaled(draft, &row, columns->gibps, RESULT_GBPS, 0, GIB_IN_GB)) ||
         (columns->total_us != NO_COLUMN &&

@@ -126,10 +126,13 @@ static bool read_results(Input *input, void *sheet)
 
 const Format results_table = {"results", recognise_results, read_results};
 
-static bool is_first_line(const Header *candidate, const Header *current)
+/* The first line, and later the same columns in another order or spelling. */
+static bool is_plain_header(const Header *candidate, const Header *current)
 {
-    (void)candidate;
-    return !current;
+    bool same = !current || candidate->names.count == current->names.count;
+    for (size_t i = 0; current && same && i < candidate->names.count; i++)
+        same = names_find(current->names, candidate->names.name[i]) != NO_COLUMN;
+    return same;
 }
 
 /* What holds no table near its start may still be a log with a long preamble. */
@@ -143,7 +146,7 @@ static bool read_any(Input *input, void *sheet)
     Str title;
     for (int i = 0; i < above; i++)
         input_line(input, &title);
-    return read_table(input, sheet, SHEET_PLAIN, is_first_line);
+    return read_table(input, sheet, SHEET_PLAIN, is_plain_header);
 }
 
 const Format any_table = {"table", NULL, read_any};

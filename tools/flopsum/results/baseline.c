@@ -169,8 +169,10 @@ static void report_contest(Contest *contest, Flags *flags, const Grid *grid, Rep
     else
         report_finding(report, "No case has a time on both sides. New is %s, old is %s.",
                        devices[NEW_SIDE], devices[OLD_SIDE]);
+    report_verdict(contest, VERDICT_UNKNOWN, "could not be judged, for want of a time", report);
     flags_report_finding(flags, report);
     report_verdict(contest, VERDICT_NEW, "had no baseline", report);
+    tell_pooled(&contest->matching, report);
     if (request->total)
         return;
     present_in_report(request, report, grid);
@@ -215,6 +217,7 @@ static void present_contest(Contest *contest, Flags *flags, Output *output)
         report_contest(contest, flags, &grid, &report);
         report_finish(&report);
     } else {
+        tell_pooled(&contest->matching, NULL);
         present_table(request, output, &grid);
     }
     for (size_t side = 0; side < SIDES; side++)
@@ -229,12 +232,19 @@ void print_comparison(const ResultsPlan *plan, ResultsTally *tally, const Result
         .plan = plan,
         .matching = matching_make(MATCH_SIDES, &plan->core, &tally->cases, &baseline->cases)};
     judge_pairs(&contest);
-    if (contest.matched)
+    const size_t *verdicts = contest.verdicts;
+    const bool regressed =
+        verdicts[VERDICT_SLOWER] || verdicts[VERDICT_FAILED] || verdicts[VERDICT_MISSING];
+    bool has_runs;
+    if (contest.matched && !contest.timed && !regressed &&
+        !cases_have_calls(&tally->cases, &has_runs))
+        fail("nothing can be compared, since no case has a time on both sides: give time_us, or "
+             "gflops with a routine, a type and sizes");
+    else if (contest.matched)
         present_contest(&contest, &tally->flags, output);
     else
         fail_no_match(plan, &tally->cases, &baseline->cases);
-    const size_t *verdicts = contest.verdicts;
-    if (verdicts[VERDICT_SLOWER] || verdicts[VERDICT_FAILED] || verdicts[VERDICT_MISSING])
+    if (regressed)
         note_failed_check();
     free(contest.pairs);
     matching_free(&contest.matching);

@@ -12,8 +12,10 @@
 #define CORE_COLUMNS "function,type,m,n,k,batch,uplo,trans_a,trans_b,side,diag"
 
 /* The machine and the device, then the variants of an implementation, then the parameters of a
- * problem. */
-enum { TRAIT_MACHINE, TRAIT_DEVICE, TRAIT_IMPL, FIRST_PARAMETER = 6, TRAITS = 59 };
+ * problem, and last all the columns that flopsum does not know (see own.h). */
+enum { TRAIT_MACHINE, TRAIT_DEVICE, TRAIT_IMPL, FIRST_PARAMETER = 6, TRAIT_OWN = 59, TRAITS };
+/* An own column with more values than this is a measurement. */
+enum { OWN_VALUE_LIMIT = 10000 };
 extern const Str trait_names[TRAITS];
 typedef uint64_t Traits; /* a bit for each */
 #define TRAIT(index) ((Traits)1 << (index))
@@ -24,20 +26,35 @@ typedef struct {
     Str values[TRAITS]; /* only those in `traits` are set */
 } CaseKey;
 
+static inline Str key_value(const CaseKey *parts, size_t trait)
+{
+    return parts->traits & TRAIT(trait) ? parts->values[trait] : STR("");
+}
+
 void case_key_read(Str key, CaseKey *parts);
 /* Appends a key with only these traits. */
 void case_key_write(Buf *key, const CaseKey *parts, Traits traits);
 
 typedef struct {
+    int64_t first, last;
+} DateSpan;
+
+static inline DateSpan span_both(DateSpan a, DateSpan b)
+{
+    return (DateSpan){a.first < b.first ? a.first : b.first, a.last > b.last ? a.last : b.last};
+}
+
+typedef struct {
     Work work;       /* of one call; NO_COUNT also if the rows disagree */
     double bound_us; /* not above 0 if there is none */
-    Wide calls;
     bool seen;
+    Wide calls;
+    DateSpan dates; /* 0 if the rows need none */
 } Case;
 
 /* One row. */
 typedef struct {
-    double us; /* 0 if not timed, negative if the row is excluded */
+    double us; /* NaN if not timed, 0 if too quick to time, negative if the row is excluded */
     uint32_t case_id, log;
 } Sample;
 
@@ -47,7 +64,11 @@ typedef struct {
     Groups logs;  /* of int64_t, the date; the key is the date as written and the source */
     Sample *samples;
     size_t count, capacity;
-    Buf key, core, scratch;
+    bool has_own;
+    /* The rest is private. */
+    Groups names;        /* of columns, and what each is */
+    Interner own_values; /* each behind its column's name */
+    Buf key, core, own, scratch;
 } Cases;
 
 /* Where a case's columns are under one header. It lives in header->memory. */
@@ -56,6 +77,8 @@ typedef struct {
     KeyColumns matched; /* of --match; no columns without it */
     int traits[TRAITS], host, date;
     Traits present;
+    int *own;
+    size_t own_count;
 } CaseColumns;
 
 Cases cases_start(void);
@@ -67,6 +90,8 @@ typedef enum { CASES_PLAIN, CASES_PINNED, CASES_DATED } CaseUse;
 bool cases_add(Cases *cases, const CaseColumns *columns, const Row *row, const Result *result,
                double bound_us, CaseUse use);
 void cases_merge(Cases *into, Cases *from);
+/* Whether there are calls, and whether there are rows besides. */
+bool cases_have_calls(const Cases *cases, bool *has_runs);
 void cases_free(Cases *cases);
 
 #endif

@@ -2,25 +2,37 @@
 
 #include "tools/flopsum/present.h"
 
+enum { FLAGS_KEPT = 100 };
+
+const Str flag_columns[FLAG_CELLS] = {STR_INIT("source"), STR_INIT("line"), STR_INIT("function"),
+                                      STR_INIT("type"), STR_INIT("reason")};
+
+void flag_cells(Buf *cells, const Limits *limits, const ResultColumns *columns, const Row *row,
+                const Result *result)
+{
+    const int *at = columns->at;
+    const Str source = row_text(row, at[RESULT_SOURCE]), line = row_text(row, at[RESULT_LINE]);
+    const bool from_log = source.n && line.n;
+    Buf reason = {0};
+    result_explain(&reason, limits, columns, row, result);
+    key_add(cells, from_log ? source : str_of(row->header->source));
+    key_add(cells, from_log ? line : str_of(figure_count(row->line).text));
+    key_add(cells, row_text(row, at[RESULT_FUNCTION]));
+    key_add(cells, row_text(row, at[RESULT_TYPE]));
+    key_add(cells, buf_str(&reason));
+    buf_free(&reason);
+}
+
 void flags_add(Flags *flags, size_t file, const Limits *limits, const ResultColumns *columns,
                const Row *row, const Result *result)
 {
     flags->rows++;
     flags->excluded += (result->faults & EXCLUDING_FAULTS) != 0;
     flags->faults[scan_lowest(result->faults)]++;
-    if (flags->count >= flags->most)
+    if (flags->count >= FLAGS_KEPT)
         return;
-    const int *at = columns->at;
-    const Str source = row_text(row, at[RESULT_SOURCE]), line = row_text(row, at[RESULT_LINE]);
-    const bool from_log = source.n && line.n;
-    Buf cells = {0}, reason = {0};
-    result_explain(&reason, limits, columns, row, result);
-    key_add(&cells, from_log ? source : str_of(row->header->source));
-    key_add(&cells, from_log ? line : str_of(figure_count(row->line).text));
-    key_add(&cells, row_text(row, at[RESULT_FUNCTION]));
-    key_add(&cells, row_text(row, at[RESULT_TYPE]));
-    key_add(&cells, buf_str(&reason));
-    buf_free(&reason);
+    Buf cells = {0};
+    flag_cells(&cells, limits, columns, row, result);
     RESERVE(flags->each, flags->capacity, flags->count + 1);
     flags->each[flags->count++] = (Flag){file, row->line, cells};
 }
@@ -37,7 +49,7 @@ static void keep_first(Flags *flags)
 {
     if (flags->count)
         qsort(flags->each, flags->count, sizeof *flags->each, in_input_order);
-    while (flags->count > flags->most)
+    while (flags->count > FLAGS_KEPT)
         buf_free(&flags->each[--flags->count].cells);
 }
 
@@ -50,7 +62,7 @@ void flags_merge(Flags *into, Flags *from)
     RESERVE(into->each, into->capacity, into->count + from->count);
     for (; from->count; from->count--)
         into->each[into->count++] = from->each[from->count - 1];
-    if (into->count / 2 > into->most)
+    if (into->count / 2 > FLAGS_KEPT)
         keep_first(into);
 }
 
@@ -59,14 +71,6 @@ void flags_free(Flags *flags)
     for (size_t i = 0; i < flags->count; i++)
         buf_free(&flags->each[i].cells);
     free(flags->each);
-}
-
-void flags_grid(Flags *flags, Grid *grid)
-{
-    keep_first(flags);
-    grid_columns(grid, "source,line,function,type,reason");
-    for (size_t i = 0; i < flags->count; i++)
-        grid_key(grid, buf_str(&flags->each[i].cells));
 }
 
 /* Each row counts under its gravest fault. */

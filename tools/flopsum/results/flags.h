@@ -11,13 +11,18 @@ typedef struct {
     Buf cells;     /* packed as a key */
 } Flag;
 
-/* Start from {.most = ...}: only the first so many rows are kept, but all are counted. */
+/* Start from {0}. Only the first rows are kept, but all are counted. */
 typedef struct {
-    size_t most;
     Flag *each;
     size_t count, capacity;
     uint64_t rows, excluded, faults[FAULTS];
 } Flags;
+
+enum { FLAG_CELLS = 5 };
+extern const Str flag_columns[FLAG_CELLS];
+/* Appends those cells, packed as a key. */
+void flag_cells(Buf *cells, const Limits *limits, const ResultColumns *columns, const Row *row,
+                const Result *result);
 
 /* Rows must come in the order of their file. */
 void flags_add(Flags *flags, size_t file, const Limits *limits, const ResultColumns *columns,
@@ -26,8 +31,6 @@ void flags_add(Flags *flags, size_t file, const Limits *limits, const ResultColu
 void flags_merge(Flags *into, Flags *from);
 void flags_free(Flags *flags);
 
-/* source, line, function, type, reason: in input order. */
-void flags_grid(Flags *flags, Grid *grid);
 /* These two print nothing if no row is flagged. */
 void flags_report_finding(Flags *flags, Report *report);
 void flags_report_list(Flags *flags, Report *report);

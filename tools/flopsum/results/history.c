@@ -5,10 +5,11 @@
 
 #include <math.h>
 
-static bool is_current(const Trend *trend, const Point *point)
-{
-    return trend_run(trend, point->run)->current;
-}
+static const Str trend_columns[] = {
+    STR_INIT("date"),     STR_INIT("case"),     STR_INIT("machine"),
+    STR_INIT("time_us"),  STR_INIT("verdict"),  STR_INIT("repeats"),
+    STR_INIT("usual_us"), STR_INIT("limit_us"), STR_INIT("baseline_us")};
+enum { TREND_CELLS = COUNT_OF(trend_columns) };
 
 static bool is_bad(const Point *point)
 {
@@ -16,39 +17,60 @@ static bool is_bad(const Point *point)
            point->verdict == VERDICT_MISSING;
 }
 
-static void add_point(const ResultsPlan *plan, const Trend *trend, const Point *point, Str name,
-                      Grid *grid)
+typedef struct {
+    Figure figures[TREND_CELLS];
+    Str cells[TREND_CELLS];
+} TrendRow;
+
+static void fill_row(const ResultsPlan *plan, const Trend *trend, const Point *point, Str name,
+                     TrendRow *row)
 {
     const Run *run = trend_run(trend, point->run);
-    grid_figure(grid, date_text(run->date));
-    grid_text(grid, name);
-    grid_text(grid, run->machine);
-    grid_measure(grid, plan, point->us);
-    grid_text(grid, str_of(verdict_names[point->verdict]));
-    grid_figure(grid, figure_count(point->repeats));
-    grid_measure(grid, plan, point->usual_us);
-    grid_measure(grid, plan, point->limit_us);
-    grid_measure(grid, plan, point->baseline_us);
+    *row = (TrendRow){.figures = {date_text(run->date), [3] = measure_figure(plan, point->us),
+                                  [5] = figure_count(point->repeats),
+                                  measure_figure(plan, point->usual_us),
+                                  measure_figure(plan, point->limit_us),
+                                  measure_figure(plan, point->baseline_us)}};
+    for (size_t i = 0; i < TREND_CELLS; i++)
+        row->cells[i] = figure_str(&row->figures[i]);
+    row->cells[1] = name;
+    row->cells[2] = run->machine;
+    row->cells[4] = str_of(verdict_names[point->verdict]);
 }
 
-typedef enum { ALL_POINTS, CURRENT_BAD, CURRENT_GOOD } Selection;
-
-static void add_points(const ResultsPlan *plan, const Trend *trend, Selection selection, Grid *grid)
+static void add_current(const ResultsPlan *plan, const Trend *trend, bool bad, Grid *grid)
 {
     Buf name = {0};
-    const Point *named = NULL;
-    for (const Point *point = trend->points; point < trend->points + trend->count; point++) {
-        if (selection != ALL_POINTS &&
-            (!is_current(trend, point) || is_bad(point) != (selection == CURRENT_BAD)))
+    TrendRow row;
+    for (const Point *point = trend->current; point < trend->current + trend->count; point++) {
+        if (is_bad(point) != bad)
             continue;
-        if (!named || named->series != point->series) {
-            name.n = 0;
-            matching_name(&trend->matching, point->series, &name);
-            named = point;
-        }
-        add_point(plan, trend, point, buf_str(&name), grid);
+        name.n = 0;
+        matching_name(&trend->matching, point->series, &name);
+        fill_row(plan, trend, point, buf_str(&name), &row);
+        for (size_t i = 0; i < TREND_CELLS; i++)
+            grid_text(grid, row.cells[i]);
     }
     buf_free(&name);
+}
+
+static void write_trend(const ResultsPlan *plan, Trend *trend, Output *output)
+{
+    Common common;
+    Writer *writer = open_table(plan, output, NAMES(trend_columns), &common);
+    Buf name = {0};
+    TrendRow row;
+    for (size_t i = 0, count; i < trend->matching.count; i++) {
+        const Point *points = trend_points(trend, trend->order[i], &count);
+        name.n = 0;
+        matching_name(&trend->matching, trend->order[i], &name);
+        for (size_t j = 0; j < count; j++) {
+            fill_row(plan, trend, &points[j], buf_str(&name), &row);
+            writer_row(writer, row.cells);
+        }
+    }
+    buf_free(&name);
+    writer_close(writer);
 }
 
 static void describe(const Trend *trend, const Point *point, Buf *out)
@@ -68,9 +90,8 @@ static void describe(const Trend *trend, const Point *point, Buf *out)
 static void report_verdict(const Trend *trend, Verdict verdict, const char *phrase, Report *report)
 {
     CaseList list = {0};
-    for (const Point *point = trend->points; point < trend->points + trend->count; point++) {
-        Buf *name =
-            point->verdict == verdict && is_current(trend, point) ? case_list_next(&list) : NULL;
+    for (const Point *point = trend->current; point < trend->current + trend->count; point++) {
+        Buf *name = point->verdict == verdict ? case_list_next(&list) : NULL;
         if (name)
             describe(trend, point, name);
     }
@@ -82,9 +103,9 @@ static void report_verdict(const Trend *trend, Verdict verdict, const char *phra
 
 static void report_history(const ResultsPlan *plan, const Trend *trend, Grid *grid, Report *report)
 {
-    add_points(plan, trend, CURRENT_BAD, grid);
+    add_current(plan, trend, true, grid);
     const size_t bad = grid->rows;
-    add_points(plan, trend, CURRENT_GOOD, grid);
+    add_current(plan, trend, false, grid);
     report_heading(report, "History of %s over %s",
                    counted((Wide)trend->matching.count, "case").text,
                    counted((Wide)trend->runs.keys.count, "run").text);
@@ -93,6 +114,7 @@ static void report_history(const ResultsPlan *plan, const Trend *trend, Grid *gr
     report_verdict(trend, VERDICT_MISSING, "went missing in the newest run", report);
     if (!bad)
         report_finding(report, "No case of the newest runs is slower, failed or missing.");
+    tell_pooled(&trend->matching, report);
     if (plan->request->total)
         return;
     Request request = *plan->request;
@@ -112,9 +134,11 @@ static void report_history(const ResultsPlan *plan, const Trend *trend, Grid *gr
 void print_history(const ResultsPlan *plan, const ResultsTally *tally, const ResultsTally *baseline,
                    Output *output)
 {
-    Trend trend = trend_make(plan, &tally->cases, baseline ? &baseline->cases : NULL);
+    Trend trend;
+    trend_make(&trend, plan, &tally->cases, baseline ? &baseline->cases : NULL);
     Grid grid = {0};
-    grid_columns(&grid, "date,case,machine,time_us,verdict,repeats,usual_us,limit_us,baseline_us");
+    for (size_t i = 0; i < TREND_CELLS; i++)
+        grid_column(&grid, trend_columns[i]);
     if (baseline && !trend.baseline_matches) {
         fail_no_match(plan, &tally->cases, &baseline->cases);
     } else if (wants_report(plan->request)) {
@@ -122,11 +146,11 @@ void print_history(const ResultsPlan *plan, const ResultsTally *tally, const Res
         report_history(plan, &trend, &grid, &report);
         report_finish(&report);
     } else {
-        add_points(plan, &trend, ALL_POINTS, &grid);
-        present_table(plan->request, output, &grid);
+        tell_pooled(&trend.matching, NULL);
+        write_trend(plan, &trend, output);
     }
-    for (const Point *point = trend.points; point < trend.points + trend.count; point++)
-        if (is_current(&trend, point) && is_bad(point))
+    for (const Point *point = trend.current; point < trend.current + trend.count; point++)
+        if (is_bad(point))
             note_failed_check();
     grid_free(&grid);
     trend_free(&trend);

@@ -22,6 +22,28 @@ const char *case_list_text(CaseList *list)
     return buf_text(&list->text);
 }
 
+void tell_pooled(const Matching *matching, Report *report)
+{
+    static const char advice[] = "count as repeats of one case; to keep them apart, name the "
+                                 "columns that make a case with --match";
+    Buf names = {0};
+    matching_list_pooled(matching, &names);
+    if (names.n && report)
+        report_paragraph(report, "Rows that differ in %s %s.", buf_text(&names), advice);
+    else if (names.n)
+        warn("rows that differ in %s %s", buf_text(&names), advice);
+    buf_free(&names);
+}
+
+Writer *open_table(const ResultsPlan *plan, Output *output, Names columns, Common *common)
+{
+    *common = plan->request->common;
+    common->where = (Where){0}; /* it has acted on the input */
+    Writer *writer = writer_open(common, output);
+    writer_columns(writer, columns);
+    return writer;
+}
+
 static double known(Wide count)
 {
     return count < 0 ? NAN : (double)count;
@@ -48,30 +70,29 @@ static void add_case(const ResultsPlan *plan, const Case *of, const Repeats *rep
 }
 
 /* Cases that were only called, never run, are left out. Returns how many have repeats. */
-static size_t cases_grid(const ResultsPlan *plan, const Cases *cases, bool repeated_only,
+static size_t cases_grid(const ResultsPlan *plan, const Matching *matching, bool repeated_only,
                          Grid *grid)
 {
-    Matching matching = matching_make(MATCH_EXACTLY, &plan->core, cases, NULL);
-    matching_name_columns(&matching, grid);
+    const Cases *cases = matching->sides[NEW_SIDE];
+    matching_name_columns(matching, grid);
     grid_columns(grid, "repeats,min_us,median_us,spread_pct,gflops,gbps,excluded");
     if (limits_have_roofline(&plan->limits))
         grid_columns(grid, "intensity,roofline_pct");
-    uint32_t *order = matching_order(&matching);
+    uint32_t *order = matching_order(matching);
     Repeats repeats = {0};
     size_t repeated = 0;
-    for (size_t i = 0; i < matching.count; i++) {
-        const SampleList samples = matching_samples(&matching, NEW_SIDE, order[i]);
+    for (size_t i = 0; i < matching->count; i++) {
+        const SampleList samples = matching_samples(matching, NEW_SIDE, order[i]);
         const Case *of = groups_totals(&cases->cases, cases->samples[*samples.each].case_id);
         repeats_gather(&repeats, cases, samples);
         repeated += repeats.count > 1;
         if (repeated_only ? repeats.count < 2 : of->calls && !repeats.count)
             continue;
-        matching_key_cells(&matching, order[i], grid);
+        matching_key_cells(matching, order[i], grid);
         add_case(plan, of, &repeats, grid);
     }
     free(repeats.us);
     free(order);
-    matching_free(&matching);
     return repeated;
 }
 
@@ -114,19 +135,6 @@ static void shapes_grid(const ResultsPlan *plan, const Cases *cases, Grid *grid)
     matching_free(&matching);
 }
 
-/* Whether there are calls, and whether there are rows besides. */
-static bool has_calls(const Cases *cases, bool *has_runs)
-{
-    bool called = false;
-    *has_runs = false;
-    for (size_t i = 0; i < cases->count; i++) {
-        const Case *of = groups_totals(&cases->cases, cases->samples[i].case_id);
-        called |= of->calls > 0;
-        *has_runs |= !of->calls || cases->samples[i].us > 0;
-    }
-    return called;
-}
-
 static void report_first_rows(Report *report, Grid *grid)
 {
     const size_t rows = grid->rows;
@@ -141,13 +149,14 @@ void report_cases(const ResultsPlan *plan, const Cases *cases, Report *report)
     const bool roofline = limits_have_roofline(&plan->limits);
     Grid runs = {0}, shapes = {0};
     bool has_runs;
-    if (has_calls(cases, &has_runs)) {
+    if (cases_have_calls(cases, &has_runs)) {
         shapes_grid(plan, cases, &shapes);
         report_heading(report, "%s, by flops times calls",
                        counted((Wide)shapes.rows, "shape").text);
         report_first_rows(report, &shapes);
     }
-    const size_t repeated = has_runs ? cases_grid(plan, cases, !roofline, &runs) : 0;
+    Matching matching = matching_make(MATCH_EXACTLY, &plan->core, cases, NULL);
+    const size_t repeated = has_runs ? cases_grid(plan, &matching, !roofline, &runs) : 0;
     if (runs.rows) {
         report_heading(report, "%s %s", counted((Wide)runs.rows, "case").text,
                        roofline ? "against the roofline" : "with repeats");
@@ -156,10 +165,13 @@ void report_cases(const ResultsPlan *plan, const Cases *cases, Report *report)
     if (repeated)
         report_paragraph(report, "Rates are at the median time. The spread is the interquartile "
                                  "range over the median.");
+    if (repeated)
+        tell_pooled(&matching, report);
     if (runs.rows && roofline)
         report_paragraph(report,
                          "Intensity is flops per byte. The roofline assumes that every byte "
                          "comes from memory, so a case that fits in a cache can pass 100%%.");
+    matching_free(&matching);
     grid_free(&runs);
     grid_free(&shapes);
 }
@@ -168,10 +180,14 @@ void print_cases(const ResultsPlan *plan, ResultsTally *tally, Output *output)
 {
     Grid grid = {0};
     bool has_runs;
-    if (has_calls(&tally->cases, &has_runs) && !has_runs)
+    if (cases_have_calls(&tally->cases, &has_runs) && !has_runs) {
         shapes_grid(plan, &tally->cases, &grid);
-    else
-        cases_grid(plan, &tally->cases, false, &grid);
+    } else {
+        Matching matching = matching_make(MATCH_EXACTLY, &plan->core, &tally->cases, NULL);
+        cases_grid(plan, &matching, false, &grid);
+        tell_pooled(&matching, NULL);
+        matching_free(&matching);
+    }
     present_table(plan->request, output, &grid);
     grid_free(&grid);
 }

@@ -2,15 +2,15 @@
 #ifndef FLOPSUM_RESULTS_MATCH_H
 #define FLOPSUM_RESULTS_MATCH_H
 
-#include "tools/flopsum/results/cases.h"
+#include "tools/flopsum/results/own.h"
 
 enum { NEW_SIDE, OLD_SIDE, SIDES };
 
 typedef enum {
-    MATCH_EXACTLY,          /* one side; every trait counts */
-    MATCH_SHAPES,           /* one side; none does */
-    MATCH_OVER_TIME,        /* one side; the machine counts, and parameters that all runs have */
-    MATCH_SIDES,            /* parameters that both sides have */
+    MATCH_EXACTLY,   /* one side; every trait counts */
+    MATCH_SHAPES,    /* one side; none does */
+    MATCH_OVER_TIME, /* one side; the machine counts, and parameters that vary or all runs have */
+    MATCH_SIDES,     /* parameters that both sides have */
     MATCH_SIDES_BY_MACHINE, /* the same within each machine */
 } MatchRule;
 
@@ -21,7 +21,8 @@ typedef struct {
     /* The rest is private. */
     const Grouping *core;
     Groups keys; /* of the Traits that tell each from others with the same core */
-    Traits shown;
+    Traits shown, pooled;
+    OwnColumns own;
     uint32_t *samples[SIDES]; /* their numbers, by matched case */
     uint32_t *starts[SIDES];
 } Matching;
@@ -45,6 +46,8 @@ void matching_name_columns(const Matching *matching, Grid *grid);
 void matching_key_cells(const Matching *matching, size_t id, Grid *grid);
 /* Appends a name such as "syr2 f32_r n=2048 uplo=L", which leaves out the machine. */
 void matching_name(const Matching *matching, size_t id, Buf *out);
+/* Appends the columns that do not count, although the repeats of some case differ in them. */
+void matching_list_pooled(const Matching *matching, Buf *out);
 /* One trait of a case's key; empty if it has none. */
 Str key_trait(Str key, size_t trait);
 Str matching_trait(const Matching *matching, size_t id, size_t trait);

@@ -10,11 +10,12 @@ enum { MOST_EXACT_VALUES = 8, MOST_EXACT_PAIRS = 100000 };
 void repeats_gather(Repeats *repeats, const Cases *cases, SampleList samples)
 {
     RESERVE(repeats->us, repeats->capacity, samples.count);
-    repeats->count = repeats->failed = 0;
+    repeats->count = repeats->failed = repeats->blank = 0;
     repeats->rows = samples.count;
     for (size_t i = 0; i < samples.count; i++) {
         const double us = cases->samples[samples.each[i]].us;
         repeats->failed += us < 0;
+        repeats->blank += isnan(us) != 0;
         if (us > 0)
             repeats->us[repeats->count++] = us;
     }
@@ -94,6 +95,8 @@ Judgement repeats_judge(const Request *request, const Repeats *old_side, const R
         judgement.verdict = VERDICT_FAILED;
     } else if (!old_side->rows || !new_side->rows) {
         judgement.verdict = old_side->rows ? VERDICT_MISSING : VERDICT_NEW;
+    } else if (old_side->count && new_side->blank == new_side->rows) {
+        judgement.verdict = VERDICT_MISSING;
     } else if (old_side->count && new_side->count) {
         judgement.verdict = verdict_of(request, repeats_median(old_side), repeats_median(new_side));
         judgement.only_noise =

@@ -9,7 +9,7 @@
 typedef struct {
     double *us; /* ascending */
     size_t count, capacity;
-    size_t rows, failed; /* rows also counts those that failed or have no time */
+    size_t rows, failed, blank; /* rows also counts those that failed or have no time */
 } Repeats;
 
 void repeats_gather(Repeats *repeats, const Cases *cases, SampleList samples);

@@ -253,10 +253,15 @@ static double peak_of(const Limits *limits, CountKind kind)
     return kind == COUNT_FLOPS ? limits->peak_gflops : limits->peak_gbps;
 }
 
+static Wide count_of(const Result *result, CountKind kind)
+{
+    return kind == COUNT_FLOPS ? result->work.flops : result->work.bytes;
+}
+
 /* By the common model; NaN if there is none. */
 static double modelled_rate(const Result *result, CountKind kind)
 {
-    const Wide count = kind == COUNT_FLOPS ? result->work.flops : result->work.bytes;
+    const Wide count = count_of(result, kind);
     return count != NO_COUNT && result->time ? (double)count / result_us(result) / 1e3 : NAN;
 }
 
@@ -268,6 +273,8 @@ static bool check_rate(const Limits *limits, const ResultColumns *columns, const
     const bool rated = state == CELL_FILLED && printed.digits >= 0;
     if (rated && result->time && !printed_rate_fits(columns, row, kind, printed, result))
         result->faults |= 1U << rate_kinds[kind].misprinted;
+    if (rated && !result->time && !result->finer_us && printed.digits && count_of(result, kind) > 0)
+        result->finer_us = (double)count_of(result, kind) / decimal_double(printed) / 1e3;
     if (peak_of(limits, kind) > 0) {
         const double modelled = modelled_rate(result, kind);
         if ((isnan(modelled) && rated ? decimal_double(printed) : modelled) > peak_of(limits, kind))

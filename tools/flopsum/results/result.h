@@ -47,7 +47,7 @@ typedef struct {
     Wide calls; /* NO_COUNT unless the row is from a call log */
     const Routine *routine;
     const ElementType *type;
-    double finer_us; /* where the rate has more digits than a rounded time; else 0 */
+    double finer_us; /* where the rate has more digits than the time, or there is none; else 0 */
     Problem problem;
     unsigned faults; /* a bit for each Fault */
     bool aggregate;

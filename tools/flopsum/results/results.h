@@ -4,6 +4,7 @@
 
 #include "tools/flopsum/results/cases.h"
 #include "tools/flopsum/results/flags.h"
+#include "tools/flopsum/results/spool.h"
 
 typedef enum { VIEW_SUMMARY, VIEW_CASES, VIEW_FLAGGED, VIEW_COMPARISON, VIEW_HISTORY } View;
 
@@ -15,6 +16,7 @@ typedef struct {
     Limits limits;
     /* A plain report shows its cases too, unless the rows are more than this. */
     size_t most_case_rows;
+    Spool *flagged; /* for --flagged, else NULL */
 } ResultsPlan;
 
 /* What nearly every row adds to, in one cache line. Times are microseconds as a Fixed. */
@@ -53,6 +55,7 @@ typedef struct {
     RareTotals *rare; /* by group; those past rare_count are zero */
     size_t rare_count, rare_capacity;
     Flags flags;
+    SpoolIndex flagged; /* each piece holds the flag_cells() of a batch of rows */
     Cases cases;
     CaseUse case_use;
     bool cases_dropped, summarised;

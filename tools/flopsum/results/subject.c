@@ -65,6 +65,7 @@ static Plan *plan_results(const Request *request)
         .has_match = given.match && *given.match,
         .strict = given.strict,
         .limits = given.limits,
+        .flagged = view == VIEW_FLAGGED ? allocate(1, sizeof(Spool)) : NULL,
     };
     plan->limits.machine = machine;
     if (plan->has_match)
@@ -87,10 +88,18 @@ static bool check_columns(Plan *results_plan, Names seen)
 
 static void print_flagged(const ResultsPlan *plan, ResultsTally *tally, Output *output)
 {
-    Grid grid = {0};
-    flags_grid(&tally->flags, &grid);
-    present_table(plan->request, output, &grid);
-    grid_free(&grid);
+    Common common;
+    Writer *writer = open_table(plan, output, NAMES(flag_columns), &common);
+    Buf text = {0};
+    spool_sort(&tally->flagged);
+    for (size_t i = 0; i < tally->flagged.count; i++) {
+        spool_read(plan->flagged, &tally->flagged.each[i], &text);
+        for (Str rest = buf_str(&text), cells[FLAG_CELLS]; rest.n; writer_row(writer, cells))
+            for (size_t j = 0; j < FLAG_CELLS; j++)
+                cells[j] = key_take(&rest);
+    }
+    buf_free(&text);
+    writer_close(writer);
 }
 
 static void print_results(Plan *results_plan, Tally *results, Tally *baseline, Output *output)
@@ -125,6 +134,9 @@ static void finish(Plan *results_plan)
     grouping_free(&plan->grouping);
     grouping_free(&plan->core);
     machine_free(&plan->limits.machine);
+    if (plan->flagged)
+        spool_free(plan->flagged);
+    free(plan->flagged);
     free(plan);
 }
 

@@ -1,7 +1,5 @@
 #include "tools/flopsum/results/results.h"
 
-enum { FLAGS_IN_REPORT = 100 };
-
 const Str rare_columns[RARE_SUMS] = {
     STR_INIT("flagged"),          STR_INIT("excluded"),         STR_INIT("calls"),
     STR_INIT("untimed_flops"),    STR_INIT("untimed_bytes"),    STR_INIT("flopless_time_us"),
@@ -79,7 +77,6 @@ Tally *results_start(Plan *results_plan, size_t file)
     ResultsTally *tally = allocate(1, sizeof *tally);
     tally->file = file;
     tally->groups.size = sizeof(ResultTotals);
-    tally->flags.most = plan->view == VIEW_FLAGGED ? SIZE_MAX : FLAGS_IN_REPORT;
     tally->cases = cases_start();
     if (plan->view == VIEW_HISTORY)
         tally->case_use = file < plan->request->common.file_count ? CASES_DATED : CASES_PINNED;
@@ -189,6 +186,19 @@ static bool add_result(const ResultsPlan *plan, ResultsTally *tally, const Row *
                       &(ResultTotals){work->flops, work->bytes, result->time, 1, true, true});
 }
 
+static void spool_flagged(const ResultsPlan *plan, ResultsTally *tally, const Row *rows,
+                          size_t count, const Result *results)
+{
+    const ResultsBinding *binding = rows->header->binding;
+    Buf cells = {0};
+    for (size_t i = 0; i < count; i++)
+        if (results[i].faults && !results[i].aggregate)
+            flag_cells(&cells, &plan->limits, &binding->columns, &rows[i], &results[i]);
+    if (cells.n)
+        spool_add(plan->flagged, &tally->flagged, tally->file, rows->line, buf_str(&cells));
+    buf_free(&cells);
+}
+
 bool results_add(Plan *results_plan, Tally *results_tally, const Row *rows, size_t count)
 {
     const ResultsPlan *plan = results_plan;
@@ -206,6 +216,8 @@ bool results_add(Plan *results_plan, Tally *results_tally, const Row *rows, size
         if (!(summary ? add_summary_row(tally, &rows[i], ids[i])
                       : add_result(plan, tally, &rows[i], &results[i], ids[i])))
             return false;
+    if (plan->flagged && !summary)
+        spool_flagged(plan, tally, rows, count, results);
     limit_cases(plan, tally);
     return true;
 }
@@ -224,6 +236,7 @@ bool results_merge(Plan *plan, Tally *into_tally, Tally *from_tally)
         ok = rare_add(rare_to_change(into, ids[i]), &from->rare[i]);
     free(ids);
     flags_merge(&into->flags, &from->flags);
+    spool_merge(&into->flagged, &from->flagged);
     into->cases_dropped |= from->cases_dropped;
     if (!into->cases_dropped)
         cases_merge(&into->cases, &from->cases);
@@ -242,6 +255,7 @@ void results_discard(Plan *plan, Tally *results_tally)
     groups_free(&tally->groups);
     free(tally->rare);
     flags_free(&tally->flags);
+    free(tally->flagged.each);
     cases_free(&tally->cases);
     buf_free(&tally->reader.scratch);
     free(tally);

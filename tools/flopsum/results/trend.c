@@ -18,12 +18,16 @@ typedef struct {
     Interner machines;
 } Pinned;
 
-typedef struct {
+typedef struct Tracer {
     const Request *request;
     const Cases *cases;
     Trend *trend;
     Pinned pinned;
     Repeats now, pinned_repeats;
+    Point *points; /* of one series */
+    size_t count, capacity;
+    uint32_t *after;       /* by run: the earliest current run that is compared with it, plus 1 */
+    Groups continued_logs; /* the logs of a run that have a case in a later run */
     Buf key;
 } Tracer;
 
@@ -75,68 +79,90 @@ static void judge_by_past(const Request *request, const Point *past, size_t coun
                                                                 : VERDICT_SAME;
 }
 
-static void judge_by_baseline(Tracer *tracer, Str machine, uint32_t case_id, Point *point)
+static SampleList pinned_samples(const Pinned *pinned, Str machine, uint32_t case_id)
 {
-    const Pinned *pinned = &tracer->pinned;
     const bool own = intern_find(&pinned->machines, machine) != NOT_INTERNED;
     const Matching *matching = own ? &pinned->by_machine : &pinned->pooled;
-    repeats_gather(&tracer->pinned_repeats, pinned->cases,
-                   matching_samples(matching, OLD_SIDE, matching->ids[NEW_SIDE][case_id]));
-    tracer->trend->baseline_matches += tracer->pinned_repeats.rows > 0;
-    point->baseline_us = repeats_median(&tracer->pinned_repeats);
-    point->behind_baseline =
-        repeats_judge(tracer->request, &tracer->pinned_repeats, &tracer->now).verdict ==
-        VERDICT_SLOWER;
-    point->verdict = point->behind_baseline ? VERDICT_SLOWER : point->verdict;
+    return matching_samples(matching, OLD_SIDE, matching->ids[NEW_SIDE][case_id]);
 }
 
-static void trace_series(Tracer *tracer, uint32_t series)
+static void judge_by_baseline(Tracer *tracer, SampleList pinned, Point *point)
+{
+    repeats_gather(&tracer->pinned_repeats, tracer->pinned.cases, pinned);
+    point->baseline_us = repeats_median(&tracer->pinned_repeats);
+    const Verdict verdict =
+        repeats_judge(tracer->request, &tracer->pinned_repeats, &tracer->now).verdict;
+    if (verdict == VERDICT_SLOWER || verdict == VERDICT_MISSING)
+        point->verdict = verdict;
+}
+
+static Point *add_point(Tracer *tracer, uint32_t series, uint32_t run, uint32_t log)
+{
+    RESERVE(tracer->points, tracer->capacity, tracer->count + 1);
+    tracer->points[tracer->count] =
+        (Point){series, run, log, 0, VERDICT_MISSING, NAN, NAN, NAN, NAN};
+    return &tracer->points[tracer->count++];
+}
+
+typedef enum { JUDGE_NONE, JUDGE_LAST, JUDGE_ALL } Judging;
+
+/* The first pass over a series judges none, and sorts its samples for the others. */
+static void trace_series(Tracer *tracer, uint32_t series, Judging judging)
 {
     Trend *trend = tracer->trend;
     const Cases *cases = tracer->cases;
     const Str machine = matching_trait(&trend->matching, series, TRAIT_MACHINE);
     const SampleList all = matching_samples(&trend->matching, NEW_SIDE, series);
-    qsort_r(all.each, all.count, sizeof *all.each, by_date, tracer);
-    const size_t first = trend->count;
+    if (judging == JUDGE_NONE)
+        qsort_r(all.each, all.count, sizeof *all.each, by_date, tracer);
+    tracer->count = 0;
     for (size_t from = 0, to = 0; from < all.count; from = to) {
         const int64_t date = date_of(cases, all.each[from]);
         while (to < all.count && date_of(cases, all.each[to]) == date)
             to++;
         const Sample *sample = &cases->samples[all.each[from]];
-        repeats_gather(&tracer->now, cases, (SampleList){all.each + from, to - from});
-        Point point = {.series = series,
-                       .run = run_of(tracer, machine, date),
-                       .log = sample->log,
-                       .repeats = (uint32_t)tracer->now.count,
-                       .us = repeats_median(&tracer->now),
-                       .usual_us = NAN,
-                       .limit_us = NAN,
-                       .baseline_us = NAN};
-        RESERVE(trend->points, trend->capacity, trend->count + 1);
-        judge_by_past(tracer->request, trend->points + first, trend->count - first, &point);
-        if (tracer->pinned.cases)
-            judge_by_baseline(tracer, machine, sample->case_id, &point);
-        point.verdict = tracer->now.failed ? VERDICT_FAILED : point.verdict;
-        trend->points[trend->count++] = point;
-    }
-}
-
-static bool continues(const Trend *trend, size_t i)
-{
-    return i + 1 < trend->count && trend->points[i + 1].series == trend->points[i].series;
-}
-
-static void link_runs(Trend *trend)
-{
-    for (size_t i = 0; i < trend->count; i++) {
-        if (!continues(trend, i))
+        const SampleList pinned = tracer->pinned.cases
+                                      ? pinned_samples(&tracer->pinned, machine, sample->case_id)
+                                      : (SampleList){NULL, 0};
+        Point *point = add_point(tracer, series, run_of(tracer, machine, date), sample->log);
+        if (judging == JUDGE_NONE) {
+            trend->baseline_matches += pinned.count > 0;
             continue;
-        Run *run = trend_run(trend, trend->points[i].run);
-        Run *next = trend_run(trend, trend->points[i + 1].run);
-        run->superseded = true;
-        if (!next->before || trend_run(trend, next->before - 1)->date < run->date)
-            next->before = trend->points[i].run + 1;
+        }
+        repeats_gather(&tracer->now, cases, (SampleList){all.each + from, to - from});
+        point->repeats = (uint32_t)tracer->now.count;
+        point->us = repeats_median(&tracer->now);
+        if (judging == JUDGE_LAST && to < all.count)
+            continue;
+        judge_by_past(tracer->request, tracer->points, tracer->count - 1, point);
+        if (tracer->now.blank == tracer->now.rows && !isnan(point->usual_us))
+            point->verdict = VERDICT_MISSING;
+        if (pinned.count)
+            judge_by_baseline(tracer, pinned, point);
+        point->verdict = tracer->now.failed ? VERDICT_FAILED : point->verdict;
     }
+}
+
+static bool *log_continues(Tracer *tracer, const Point *point)
+{
+    const uint32_t key[] = {point->run, point->log};
+    return groups_at(&tracer->continued_logs, (Str){(const char *)key, sizeof key});
+}
+
+static void link_runs(Tracer *tracer)
+{
+    for (size_t i = 0; i + 1 < tracer->count; i++) {
+        const Point *point = &tracer->points[i];
+        Run *run = trend_run(tracer->trend, point->run);
+        Run *next = trend_run(tracer->trend, point[1].run);
+        run->superseded = *log_continues(tracer, point) = true;
+        if (!next->before || trend_run(tracer->trend, next->before - 1)->date < run->date)
+            next->before = point->run + 1;
+    }
+}
+
+static void find_current_runs(Trend *trend)
+{
     Groups newest = {.size = sizeof(Run)};
     for (uint32_t id = 0; id < trend->runs.keys.count; id++) {
         const Run *run = trend_run(trend, id);
@@ -152,7 +178,6 @@ static void link_runs(Trend *trend)
     groups_free(&newest);
 }
 
-/* The earliest current run that is compared with each run, plus 1. The caller frees it. */
 static uint32_t *current_successors(const Trend *trend)
 {
     uint32_t *after = allocate(trend->runs.keys.count, sizeof *after);
@@ -165,47 +190,24 @@ static uint32_t *current_successors(const Trend *trend)
     return after;
 }
 
-static uint32_t log_in_run(Groups *logs, const Point *point)
-{
-    const uint32_t key[] = {point->run, point->log};
-    return groups_id(logs, (Str){(const char *)key, sizeof key});
-}
-
 /* A case is lost if a current run lacks what the run before it had. But a whole log that the run
  * before that lacked too is one that runs only now and then, such as a weekly one. */
-static void add_lost_cases(Trend *trend)
+static void add_loss(Tracer *tracer)
 {
-    Groups continued_logs = {.size = sizeof(bool)};
-    for (size_t i = 0; i < trend->count; i++) {
-        const uint32_t log = log_in_run(&continued_logs, &trend->points[i]);
-        *(bool *)groups_totals(&continued_logs, log) |= continues(trend, i);
-    }
-    uint32_t *after = current_successors(trend);
-    Point *points = allocate(trend->count + trend->matching.count, sizeof *points), *out = points;
-    for (size_t i = 0; i < trend->count; i++) {
-        const Point last = *out++ = trend->points[i];
-        if (continues(trend, i) || !after[last.run])
-            continue;
-        const uint32_t before = trend_run(trend, last.run)->before;
-        const bool regular =
-            !before || (i && continues(trend, i - 1) && trend->points[i - 1].run == before - 1);
-        if (regular || *(bool *)groups_totals(&continued_logs, log_in_run(&continued_logs, &last)))
-            *out++ = (Point){last.series,
-                             after[last.run] - 1,
-                             last.log,
-                             0,
-                             VERDICT_MISSING,
-                             false,
-                             NAN,
-                             NAN,
-                             NAN,
-                             NAN};
-    }
-    free(trend->points);
-    trend->points = points;
-    trend->capacity = trend->count = (size_t)(out - points);
-    free(after);
-    groups_free(&continued_logs);
+    const Point last = tracer->points[tracer->count - 1];
+    const uint32_t before = trend_run(tracer->trend, last.run)->before;
+    const bool regular =
+        !before || (tracer->count > 1 && tracer->points[tracer->count - 2].run == before - 1);
+    if (tracer->after[last.run] && (regular || *log_continues(tracer, &last)))
+        add_point(tracer, last.series, tracer->after[last.run] - 1, last.log);
+}
+
+const Point *trend_points(Trend *trend, uint32_t series, size_t *count)
+{
+    trace_series(trend->tracer, series, JUDGE_ALL);
+    add_loss(trend->tracer);
+    *count = trend->tracer->count;
+    return trend->tracer->points;
 }
 
 static Pinned pin(const ResultsPlan *plan, const Cases *cases, const Cases *baseline)
@@ -219,31 +221,52 @@ static Pinned pin(const ResultsPlan *plan, const Cases *cases, const Cases *base
     return pinned;
 }
 
-Trend trend_make(const ResultsPlan *plan, const Cases *cases, const Cases *baseline)
+void trend_make(Trend *trend, const ResultsPlan *plan, const Cases *cases, const Cases *baseline)
 {
-    Trend trend = {.matching = matching_make(MATCH_OVER_TIME, &plan->core, cases, NULL),
-                   .runs = {.size = sizeof(Run)}};
-    Tracer tracer = {.request = plan->request, .cases = cases, .trend = &trend};
+    Tracer *tracer = allocate(1, sizeof *tracer);
+    *trend = (Trend){.matching = matching_make(MATCH_OVER_TIME, &plan->core, cases, NULL),
+                     .runs = {.size = sizeof(Run)},
+                     .tracer = tracer};
+    *tracer = (Tracer){.request = plan->request,
+                       .cases = cases,
+                       .trend = trend,
+                       .continued_logs = {.size = sizeof(bool)}};
     if (baseline)
-        tracer.pinned = pin(plan, cases, baseline);
-    uint32_t *order = matching_order(&trend.matching);
-    for (size_t i = 0; i < trend.matching.count; i++)
-        trace_series(&tracer, order[i]);
-    link_runs(&trend);
-    add_lost_cases(&trend);
-    free(order);
-    matching_free(&tracer.pinned.pooled);
-    matching_free(&tracer.pinned.by_machine);
-    interner_free(&tracer.pinned.machines);
-    free(tracer.now.us);
-    free(tracer.pinned_repeats.us);
-    buf_free(&tracer.key);
-    return trend;
+        tracer->pinned = pin(plan, cases, baseline);
+    const size_t series = trend->matching.count;
+    trend->order = matching_order(&trend->matching);
+    for (size_t i = 0; i < series; i++) {
+        trace_series(tracer, trend->order[i], JUDGE_NONE);
+        link_runs(tracer);
+    }
+    find_current_runs(trend);
+    tracer->after = current_successors(trend);
+    /* Only the last point of a series can be in a current run. */
+    trend->current = allocate(series, sizeof *trend->current);
+    for (size_t i = 0; i < series; i++) {
+        trace_series(tracer, trend->order[i], JUDGE_LAST);
+        add_loss(tracer);
+        const Point *last = &tracer->points[tracer->count - 1];
+        if (trend_run(trend, last->run)->current)
+            trend->current[trend->count++] = *last;
+    }
 }
 
 void trend_free(Trend *trend)
 {
+    Tracer *tracer = trend->tracer;
+    matching_free(&tracer->pinned.pooled);
+    matching_free(&tracer->pinned.by_machine);
+    interner_free(&tracer->pinned.machines);
+    groups_free(&tracer->continued_logs);
+    free(tracer->now.us);
+    free(tracer->pinned_repeats.us);
+    free(tracer->points);
+    free(tracer->after);
+    buf_free(&tracer->key);
+    free(tracer);
     matching_free(&trend->matching);
     groups_free(&trend->runs);
-    free(trend->points);
+    free(trend->order);
+    free(trend->current);
 }

@@ -14,7 +14,6 @@ typedef struct {
     uint32_t series, run; /* the matched case, and the place in Trend.runs */
     uint32_t log, repeats;
     Verdict verdict;
-    bool behind_baseline;
     double us, usual_us, limit_us, baseline_us;
 } Point;
 
@@ -29,15 +28,21 @@ typedef struct {
 
 typedef struct {
     Matching matching;
-    Point *points; /* case by case in natural order, each by date */
-    size_t count, capacity;
+    Point *current; /* the points of the current runs, in natural order of their cases */
+    size_t count;
+    uint32_t *order;         /* the series, in that order */
     Groups runs;             /* of Run */
     size_t baseline_matches; /* points that the baseline has too */
+    /* The rest is private. */
+    struct Tracer *tracer;
 } Trend;
 
 /* `baseline` may be NULL. The arguments must outlive the Trend. */
-Trend trend_make(const ResultsPlan *plan, const Cases *cases, const Cases *baseline);
+void trend_make(Trend *trend, const ResultsPlan *plan, const Cases *cases, const Cases *baseline);
 void trend_free(Trend *trend);
+
+/* The points of one series, by date. They are worked out anew, and last until the next call. */
+const Point *trend_points(Trend *trend, uint32_t series, size_t *count);
 
 static inline Run *trend_run(const Trend *trend, uint32_t run)
 {

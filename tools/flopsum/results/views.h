@@ -2,7 +2,9 @@
 #ifndef FLOPSUM_RESULTS_VIEWS_H
 #define FLOPSUM_RESULTS_VIEWS_H
 
+#include "lib/writer.h"
 #include "tools/flopsum/present.h"
+#include "tools/flopsum/results/match.h"
 #include "tools/flopsum/results/results.h"
 
 void print_summary(const ResultsPlan *plan, ResultsTally *tally, Output *output);
@@ -18,10 +20,21 @@ void report_cases(const ResultsPlan *plan, const Cases *cases, Report *report);
 /* Reports that no case of the baseline is in the input, with an example of each. */
 void fail_no_match(const ResultsPlan *plan, const Cases *new_side, const Cases *old_side);
 
+/* Names the columns in which repeats differ: in `report`, or as a warning if that is NULL. */
+void tell_pooled(const Matching *matching, Report *report);
+/* For a table that is too long to hold. `common` gets its options. Both it and `columns` must
+ * outlive the Writer. */
+Writer *open_table(const ResultsPlan *plan, Output *output, Names columns, Common *common);
+
 /* A time or a rate: to 4 digits for people, and to 9 for programs. NaN gives an empty cell. */
+static inline Figure measure_figure(const ResultsPlan *plan, double value)
+{
+    return figure_significant(value, for_people(plan->request) ? 4 : 9);
+}
+
 static inline void grid_measure(Grid *grid, const ResultsPlan *plan, double value)
 {
-    grid_figure(grid, figure_significant(value, for_people(plan->request) ? 4 : 9));
+    grid_figure(grid, measure_figure(plan, value));
 }
 
 /* The names of some cases, for a finding. Start from {0}, and free `text`. */
