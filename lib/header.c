@@ -29,15 +29,15 @@ static void name_columns(Header *header, size_t count)
     interner_free(&taken);
 }
 
-/* A row of some other table may hold one of our names as a value. */
-static bool holds_figures(const Header *header)
+/* Our names also turn up as values in other tables, and quoted as code in people's notes. */
+static bool only_mentions_names(const Header *header)
 {
     size_t figures = 0;
     for (size_t i = 0; i < header->names.count; i++) {
         Decimal value;
         figures += decimal_parse(header->titles[i], &value);
     }
-    return figures >= 2;
+    return figures >= 2 || str_contains(header->text, "`");
 }
 
 bool header_parse(Header *header, Str line, char separator)
@@ -62,7 +62,7 @@ bool header_parse(Header *header, Str line, char separator)
                 arena_copy(&header->memory, str_trim(csv_unwrap(csv_raw(copy.p, starts, i))));
         header->titles = titles;
         name_columns(header, count);
-        header->kind = holds_figures(header) ? TABLE_UNKNOWN : table_kind(header->names);
+        header->kind = only_mentions_names(header) ? TABLE_UNKNOWN : table_kind(header->names);
         header->guarded = header->kind != TABLE_UNKNOWN;
     }
     buf_free(&copy);

@@ -29,6 +29,8 @@ broken 'bad.csv:2: a quote is never closed' "${header}a,\"b,1,2\n"
 broken 'bad.csv:2: there are rows above the header' "a,b,1,2\n${header}"
 broken 'bad.csv:3: holds loops, which cannot be added to events' "${header}a,b,1,2\nfunction,coverage_pct\nf,1\n"
 broken 'bad.csv: unknown format' 'file,column,rows,sum\na.html,coverage_pct,2,53.34\n'
+broken 'bad.csv: unknown format' '# Notes\nKeep \x60function, coverage_pct, level\x60\nand so on.\n'
+broken 'bad.csv:3: a Total row is no event' "${header}a,b,1,2\nTotal,,1,2\n"
 broken 'bad.csv: is empty' '\n'
 broken 'bad.csv: is UTF-16' '\xff\xfel\0a\0'
 broken 'for a benchmark log, csvnorm FILE | flopsum' 'Dear all,\n'

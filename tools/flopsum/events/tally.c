@@ -1,10 +1,11 @@
 #include "lib/spans.h"
+#include "lib/total.h"
 #include "tools/flopsum/events/events.h"
 
 typedef struct {
     KeyColumns key;
     SpanColumns span;
-    int lane, events, time, busy;
+    int lane, name, events, time, busy;
 } Binding;
 
 static Plan *plan_events(const Request *request)
@@ -29,12 +30,13 @@ static bool bind(Plan *plan, Header *header)
     const Names names = header->names;
     Binding *binding = header->binding;
     *binding = (Binding){grouping_bind(grouping, header), span_columns(names),
-                         names_index(names, "lane"),      names_index(names, "events"),
-                         names_index(names, "time_s"),    names_index(names, "busy_s")};
+                         names_index(names, "lane"),      names_index(names, "name"),
+                         names_index(names, "events"),    names_index(names, "time_s"),
+                         names_index(names, "busy_s")};
     /* An event with no class is a class of its own name. */
     for (size_t i = 0; i < grouping->count; i++) {
         if (str_is(grouping->columns[i].name, "class")) {
-            binding->key.columns[i].fallback = names_index(names, "name");
+            binding->key.columns[i].fallback = binding->name;
             grouping->columns[i].found = true;
         }
     }
@@ -85,6 +87,9 @@ static bool add(Plan *plan, Tally *events, const Row *rows, size_t count)
     uint32_t groups[ROW_BATCH];
     groups_of_rows(&tally->groups, binding->key, rows, count, groups);
     for (size_t i = 0; i < count; i++) {
+        if (rows->header->kind == TABLE_EVENTS && row_is_total(&rows[i]) &&
+            !row_text(&rows[i], binding->name).n)
+            return row_fail(&rows[i], "a Total row is no event: delete it");
         if (rows->header->kind == TABLE_EVENT_SUMMARY) {
             if (!add_summary(tally, &rows[i], groups[i]))
                 return false;
