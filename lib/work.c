@@ -233,6 +233,30 @@ const Routine *routine_find(Str name, bool sparse)
     return NULL;
 }
 
+static Str type_of_letter(Str name)
+{
+    const ElementType *type = type_find(str_head(name, 1));
+    return type ? str_of(type->name) : STR("");
+}
+
+TypedName split_precision(Str name, bool always_lettered)
+{
+    const Str rest = str_from(name, 1), after_two = str_from(name, 2);
+    if (!name.n || !strchr("sdczhi", to_lower(*name.p)))
+        return (TypedName){name, STR("")};
+    if (routine_find(name, false)) /* csscal and the like name two precisions */
+        return (TypedName){name,
+                           str_among(str_head(name, 2), "cs zd") ? type_of_letter(name) : STR("")};
+    if (str_starts(name, "i") && str_starts(after_two, "am"))
+        return (TypedName){str_starts(after_two, "amax") ? STR("iamax") : STR("iamin"),
+                           type_of_letter(rest)};
+    if (str_among(str_head(name, 2), "sc dz") && str_among(str_head(after_two, 4), "asum nrm2"))
+        return (TypedName){after_two, type_of_letter(rest)};
+    if (type_of_letter(name).n && (always_lettered || routine_find(rest, false)))
+        return (TypedName){rest, type_of_letter(name)};
+    return (TypedName){name, STR("")};
+}
+
 static bool has_sizes(const Problem *p, unsigned needs)
 {
     const int64_t bits = p->n | (needs & NEEDS_M || p->m != NO_SIZE ? p->m : 0) |

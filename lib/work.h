@@ -45,6 +45,13 @@ typedef struct {
  * unknown. */
 const Routine *routine_find(Str name, bool sparse);
 
+/* Splits "dgemm" into gemm and f64_r. A name that is a routine as it stands has no type, and nor
+ * has an unknown one unless it is `always_lettered`. */
+typedef struct {
+    Str function, type;
+} TypedName;
+TypedName split_precision(Str name, bool always_lettered);
+
 /* Both counts are NO_COUNT if `routine` or `type` is NULL, a needed size is missing or negative,
  * or a limit is passed. */
 void work_count_into(const Routine *routine, const ElementType *type, const Problem *problem,

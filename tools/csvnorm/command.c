@@ -1,6 +1,5 @@
 #include "tools/csvnorm/command.h"
 
-#include "lib/work.h"
 #include "tools/csvnorm/lines.h"
 
 /* Where "-bench" ends a program's name and an option follows; line.n if nowhere. */
@@ -86,26 +85,4 @@ bool command_next_option(Str *options, Str *name, Str *value)
         if (name->n && *name->p == *aliases[i].from && str_is(*name, aliases[i].from))
             *name = str_of(aliases[i].to);
     return true;
-}
-
-static Str type_of_letter(Str name)
-{
-    const ElementType *type = type_find(str_head(name, 1));
-    return type ? str_of(type->name) : STR("");
-}
-
-TypedName split_precision(Str name, bool always_lettered)
-{
-    const Str rest = str_from(name, 1), after_two = str_from(name, 2);
-    if (routine_find(name, false)) /* csscal and the like name two precisions */
-        return (TypedName){name,
-                           str_among(str_head(name, 2), "cs zd") ? type_of_letter(name) : STR("")};
-    if (str_starts(name, "i") && str_starts(after_two, "am"))
-        return (TypedName){str_starts(after_two, "amax") ? STR("iamax") : STR("iamin"),
-                           type_of_letter(rest)};
-    if (str_among(str_head(name, 2), "sc dz") && str_among(str_head(after_two, 4), "asum nrm2"))
-        return (TypedName){after_two, type_of_letter(rest)};
-    if (type_of_letter(name).n && (always_lettered || routine_find(rest, false)))
-        return (TypedName){rest, type_of_letter(name)};
-    return (TypedName){name, STR("")};
 }

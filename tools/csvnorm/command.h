@@ -16,11 +16,4 @@ bool command_parse(Str line, BenchCommand *command);
 /* Takes the next option off `*options`. The name is that of its column where it has one. */
 bool command_next_option(Str *options, Str *name, Str *value);
 
-/* Splits "dgemm" into gemm and f64_r. A name that is a routine as it stands has no type, and nor
- * has an unknown one unless it is `always_lettered`. */
-typedef struct {
-    Str function, type;
-} TypedName;
-TypedName split_precision(Str name, bool always_lettered);
-
 #endif

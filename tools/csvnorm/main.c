@@ -1,6 +1,5 @@
 /* csvnorm: turns benchmark logs into the results table, and other messy tables into clean CSV. */
 #include "lib/work.h"
-#include "tools/csvnorm/command.h"
 #include "tools/csvnorm/formats/formats.h"
 
 static const char *function = "", *type = "";
@@ -25,9 +24,12 @@ static const Command command = {
     .option_count = COUNT_OF(options),
 };
 
-static TypedName read_defaults(void)
+/* The result points into `name`. */
+static TypedName read_defaults(Buf *name)
 {
-    TypedName given = split_precision(str_of(function), false);
+    for (const char *c = function; *c; c++)
+        buf_char(name, to_lower(*c));
+    TypedName given = split_precision(str_of(buf_text(name)), false);
     const ElementType *known = type_find(str_of(type));
     if (*type && !known)
         die("--type: '%s' is unknown; give f32_r, f64_r, f32_c, f64_c, f16_r, bf16_r, i8_r or "
@@ -40,7 +42,8 @@ static TypedName read_defaults(void)
 
 static void tidy_files(const Common *common)
 {
-    const TypedName defaults = read_defaults();
+    Buf name = {0};
+    const TypedName defaults = read_defaults(&name);
     Output *output = output_open(common->output);
     Sheet sheet;
     sheet_open(&sheet, writer_open(common, output), common->file_count > 1);
@@ -52,6 +55,7 @@ static void tidy_files(const Common *common)
     writer_close(sheet.writer);
     sheet_close(&sheet);
     output_close(output);
+    buf_free(&name);
 }
 
 int main(int argc, char **argv)

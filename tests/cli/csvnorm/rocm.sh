@@ -101,3 +101,4 @@ for typed in 'rocblas-bench  -f symm -r d' 'rocblas-bench.exe -f symm -r d' $'ro
 done
 fails 2 'stdin:1: no values follow this header' 'routines symm "${gemm_result%%$'"'\\n'"'*}" "$symm_result"'
 shows 'more headers than results' 'routines symm "$(head -n 1 <<<"$symm_result")" "$symm_result" 2>&1'
+prints symm,f64_c 'routines ZSYMM "$symm_result"'

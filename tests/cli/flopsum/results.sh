@@ -73,3 +73,9 @@ prints '96000,96' 'table function,type,n,batch,time_us peak_update,d,1000,6,1 | 
 # --flagged keeps the order of the input, across threads and files.
 { echo n,time_us,status; seq -f %g,1,failed 200000; } >all_failed.csv
 same 'flopsum --flagged --format csv --columns line all_failed.csv all_failed.csv' 'echo line; seq 2 200001; seq 2 200001'
+
+# The letter of a BLAS name gives the type, and a rate mends a time that was printed as 0.02 s.
+prints $'flops,bytes\n10000,7200' \
+    'printf "%s\n" function,m,n,k,time_us DGEMM,10,10,10,1 zgemm,10,10,10,1 | flopsum --total --format csv --columns flops,bytes'
+prints $'gflops\n552.42' 'csvnorm --where impl=gpu --where n=3000 "$ROOT/fixtures/bench/magma_two_runs.txt" |
+    flopsum --total --format csv --columns gflops'

@@ -238,7 +238,8 @@ void print_comparison(const ResultsPlan *plan, ResultsTally *tally, const Result
     bool has_runs;
     if (contest.matched && !contest.timed && !regressed &&
         !cases_have_calls(&tally->cases, &has_runs))
-        fail("nothing can be compared, since no case has a time on both sides: give time_us, or "
+        fail("nothing can be compared, since no case has a time on both sides: a row must not have "
+             "failed, and needs time_us, or "
              "gflops with a routine, a type and sizes");
     else if (contest.matched)
         present_contest(&contest, &tally->flags, output);

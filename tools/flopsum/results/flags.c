@@ -102,7 +102,7 @@ void flags_report_finding(Flags *flags, Report *report)
         buf_printf(&effect, " The totals leave out the %s that failed or cannot be true.",
                    counted(flags->excluded, "row").text);
     if (flags->excluded < flags->rows)
-        buf_put(&effect, " No total uses a printed rate.");
+        buf_put(&effect, " No total uses a misprinted rate.");
     Str first = buf_str(&flags->each[0].cells);
     const Str source = key_take(&first), line = key_take(&first);
     report_finding(report, "%s flagged, %sat %.*s:%.*s: %s.%s", counted(flags->rows, "row").text,

@@ -55,11 +55,13 @@ static const Meaning *learn(Glossary *glossary, size_t slot, uint64_t start, Str
         slot = GLOSSARY_SLOTS;
     }
     Meaning *meaning = &glossary->slots[name.n <= sizeof meaning->name ? slot : GLOSSARY_SLOTS];
+    const TypedName typed = split_precision(name, false);
     *meaning = (Meaning){.start = start,
                          .size = name.n,
-                         .routine = routine_find(name, false),
-                         .sparse_routine = routine_find(name, true),
-                         .type = type_find(name)};
+                         .routine = routine_find(typed.function, false),
+                         .sparse_routine = routine_find(typed.function, true),
+                         .type = type_find(name),
+                         .lettered_type = type_find(typed.type)};
     copy_text(meaning->name, str_head(name, sizeof meaning->name));
     return meaning;
 }
@@ -136,7 +138,8 @@ static inline bool read_problem(ResultReader *reader, const ResultColumns *colum
         !read_late_size(reader, columns, row, columns->nnz, "nnz", &p->nnz))
         return false;
     result->routine = p->nnz == NO_SIZE ? named->routine : named->sparse_routine;
-    result->type = meaning_of(&reader->glossary, row_text(row, at[RESULT_TYPE]))->type;
+    const Str type = row_text(row, at[RESULT_TYPE]);
+    result->type = type.n ? meaning_of(&reader->glossary, type)->type : named->lettered_type;
     if (!result->routine)
         return true;
     if (result->routine->needs & NEEDS_BANDS &&
@@ -306,9 +309,14 @@ ALWAYS_INLINE bool read_result(ResultReader *reader, const Limits *limits,
         return false;
     if (!columns->has_claims && limits->peak_gflops + limits->peak_gbps <= 0)
         return true;
-    return check_error(limits, columns, row, result) &&
-           check_rate(limits, columns, row, COUNT_FLOPS, result) &&
-           check_rate(limits, columns, row, COUNT_BYTES, result);
+    if (!check_error(limits, columns, row, result) ||
+        !check_rate(limits, columns, row, COUNT_FLOPS, result) ||
+        !check_rate(limits, columns, row, COUNT_BYTES, result))
+        return false;
+    /* A time printed as 0.01 s may be a third off, and so would the totals be. */
+    if (result->time && result->finer_us > 0)
+        fixed_from_double(result->finer_us, &result->time);
+    return true;
 }
 
 bool results_read(ResultReader *reader, const Limits *limits, const ResultColumns *columns,

@@ -34,7 +34,7 @@ typedef enum {
     FAULT_LARGE_ERROR,
     FAULT_OVER_PEAK_GFLOPS,
     FAULT_OVER_PEAK_GBPS,
-    /* These two leave the row in the totals, since no total uses a printed rate. */
+    /* These two leave the row in the totals, since no total uses a misprinted rate. */
     FAULT_MISPRINTED_GFLOPS,
     FAULT_MISPRINTED_GBPS,
     FAULTS
@@ -58,7 +58,7 @@ typedef struct {
     uint64_t start; /* its first bytes */
     size_t size;
     const Routine *routine, *sparse_routine;
-    const ElementType *type;
+    const ElementType *type, *lettered_type; /* the second is that of the d in dgemm */
     char name[24];
 } Meaning;
 

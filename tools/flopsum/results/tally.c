@@ -118,7 +118,9 @@ static Gap gap_of(const ResultColumns *columns, const Row *row, const Result *re
 {
     if (!row_text(row, columns->at[RESULT_FUNCTION]).n)
         return GAP_FUNCTION;
-    return result->routine && !row_text(row, columns->at[RESULT_TYPE]).n ? GAP_TYPE : GAP_MODEL;
+    return result->routine && !result->type && !row_text(row, columns->at[RESULT_TYPE]).n
+               ? GAP_TYPE
+               : GAP_MODEL;
 }
 
 /* A row that is flagged, untimed, counted, not fully modelled, or held against a roofline. */
