@@ -14,7 +14,9 @@ FIXTURES = Path(__file__).resolve().parents[2] / "fixtures"
 
 def run(command, data, **settings):
     environment = {**os.environ, **settings} if settings else None
-    return subprocess.run(command, input=data, capture_output=True, timeout=60, env=environment)
+    return subprocess.run(
+        command, input=data, capture_output=True, check=False, timeout=60, env=environment
+    )
 
 
 def readers(bin_dir, words):
@@ -24,10 +26,10 @@ def readers(bin_dir, words):
             continue
         for tool in TOOLS:
             command = [str(bin_dir / tool), "--format", "csv"]
-            if run([*command, "--detect", str(path)], b"").stdout:
-                if run(command, path.read_bytes()).returncode == 0:
-                    yield path, command
-                    break
+            known = run([*command, "--detect", str(path)], b"").stdout
+            if known and run(command, path.read_bytes()).returncode == 0:
+                yield path, command
+                break
 
 
 def in_last_cell(path, data, cut):

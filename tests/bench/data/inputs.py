@@ -81,8 +81,8 @@ def tidy_events() -> Iterator[str]:
 
 
 def chrome() -> Iterator[str]:
-    """1 GB of events as PyTorch's profiler lays them out."""
-    yield '{\n  "schemaVersion": 1,\n  "traceEvents": ['
+    """1 GB of PyTorch's events, as a bare array: DuckDB streams that, and no other form."""
+    yield "["
     for i, (lane, name, start, duration) in enumerate(spans(2_600_000)):
         yield (
             f'{"," if i else ""}\n  {{\n    "ph": "X", "cat": "kernel", '
@@ -94,7 +94,7 @@ def chrome() -> Iterator[str]:
             f'      "correlation": {7 * i}, "registers per thread": 64, '
             f'"grid": [{i % 977}, 1, 1], "block": [256, 1, 1]\n    }}\n  }}'
         )
-    yield "\n  ]\n}\n"
+    yield "\n]\n"
 
 
 def cp2k_log(number: int) -> str:

@@ -155,9 +155,8 @@ def draw_events() -> Job:
 
 def draw_json() -> Job:
     query = (
-        "SELECT count(e.dur) FROM (SELECT unnest(traceEvents) e FROM read_json('trace.json', "
-        "maximum_object_size=2000000000, columns={traceEvents: "
-        "'STRUCT(name VARCHAR, pid BIGINT, tid BIGINT, ts DOUBLE, dur DOUBLE)[]'}))"
+        "SELECT count(dur) FROM read_json('trace.json', format='array', "
+        "columns={name: 'VARCHAR', pid: 'BIGINT', tid: 'BIGINT', ts: 'DOUBLE', dur: 'DOUBLE'})"
     )
     ours = Contender("flopkit", "svgtrace trace.json", events_in("trace.json"))
     return Job("json", "trace.json", 2, ours, [duckdb(query, "tail -n 1")])

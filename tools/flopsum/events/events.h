@@ -36,6 +36,6 @@ typedef struct {
 
 /* Works out the busy times. Call it once, after the last merge. */
 void events_settle(EventsTally *tally);
-void events_print(Plan *plan, Tally *tally, Tally *baseline, Output *output);
+void events_print(Plan *events_plan, Tally *events, Tally *baseline, Output *output);
 
 #endif
