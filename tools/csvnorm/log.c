@@ -66,6 +66,12 @@ void stream_warn(const Stream *stream, uint64_t line, const char *problem)
     warn_at(stream->log->source.p, line, "%s", problem);
 }
 
+void stream_warn_if_cut(const Stream *stream)
+{
+    if (stream->cut)
+        stream_warn(stream, stream->line, "the last line has no line end: it may be cut off");
+}
+
 void stream_set(Stream *stream, Fact fact, Str value)
 {
     if (fact != FACT_NOTES)

@@ -100,6 +100,8 @@ LineUse stream_take_row(Stream *stream, Str line);
 void stream_take_held_row(Stream *stream);
 /* Reports a fault in the line `line`. */
 LineUse stream_fail(const Stream *stream, uint64_t line, const char *problem);
+/* For a line that reads well as it is, but may have gone on: warns if it has no line end. */
+void stream_warn_if_cut(const Stream *stream);
 void stream_warn(const Stream *stream, uint64_t line, const char *problem);
 
 #endif

@@ -77,3 +77,8 @@ prints 'potrf,cpu,64,invalid potrf,gpu,64,ok' \
     "printf '%s\n' '% Usage: ./testing_dpotrf' '%  N  CPU Gflop/s (sec)  GPU Gflop/s (sec)' ' 64  inf (  0.00)  1.00 (  0.00)' |
     csvnorm --columns function,impl,n,status | tail -n +2 | xargs"
 shows Total,aggregate '{ cat "$ROOT/fixtures/bench/gbench_sort.csv"; echo Total,1840,,,,,,,,,; } | csvnorm --columns name,status'
+
+# A cut that leaves a readable line is not passed in silence.
+shows 'stdin:8: the last line has no line end' 'head -c 417 magma_two_runs.txt | csvnorm 2>&1'
+shows 'stdin:8: the last line has no line end' 'head -c 556 hipblaslt_winner.log | csvnorm 2>&1'
+fails 2 stdin 'head -c 62 cutlass_gemm.log | csvnorm'

@@ -22,6 +22,9 @@ static size_t figures_in(Str line)
 /* Whether the first rows of `rest` have as many cells as `header`, and figures among them. */
 static bool heads_table(Str header, Str rest, size_t gap, Buf *scratch)
 {
+    Str words = header;
+    if (str_ends(str_word(&words), ":")) /* a list of labels and values */
+        return false;
     const size_t columns = tabs_for_gaps(scratch, header, gap, SIZE_MAX);
     size_t rows = 0, misfits = 0;
     while (rest.n && rows < ROWS_TRIED) {

@@ -205,6 +205,8 @@ static bool is_row(const Stream *stream, Str line)
 static LineUse frame(Stream *stream, Str line)
 {
     if (is_row(stream, line)) {
+        if (!str_ends(line, " ok") && !str_ends(line, " failed"))
+            stream_warn_if_cut(stream);
         stream_set(stream, FACT_OWN, stream->flags[CALL_FAILED] ? STR("failed") : STR(""));
         stream->flags[CALL_FAILED] = false;
         return stream_take_row(stream, line);

@@ -265,6 +265,8 @@ static LineUse frame(Stream *stream, Str line)
 {
     if (stream->held.n) {
         Str value = line;
+        if (*line.p == '-')
+            stream_warn_if_cut(stream);
         if (str_skip(&value, "--") && value.n && is_letter(*value.p) && str_contains(value, ":")) {
             const Str key = str_cut(&value, ':');
             stream_add_note(stream, key, unpadded(value));
