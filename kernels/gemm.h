@@ -9,6 +9,8 @@ enum {
     GEMM_DEPTH = 384,                   /* a panel of b stays in L1 */
     GEMM_ROWS = 144 * 8 / sizeof(real), /* a block of a stays in L2 */
     GEMM_COLUMNS = 2064,                /* a block of b stays in L3 */
+    GEMM_DIRECT = 192,                  /* up to this size, packing b does not pay */
+    GEMM_WORTH_ALIGNING = 64,           /* the columns of b that repay a copy of a */
 };
 
 static size_t gemm_a_room(const Call *call)
@@ -39,11 +41,19 @@ static void gemm_packed(size_t rows, size_t columns, size_t depth, real alpha, c
                 tile_multiply(depth, alpha, a_panel, b_panel, TILE_COLUMNS, beta, to, ldc);
                 continue;
             }
-            real edge[TILE_COLUMNS * TILE_ROWS];
-            tile_multiply(depth, alpha, a_panel, b_panel, TILE_COLUMNS, 0, edge, TILE_ROWS);
-            for (size_t e = 0; e < min_size(TILE_COLUMNS, columns - j); e++)
-                tile_add_rows(edge + e * TILE_ROWS, beta, to + e * ldc, 0,
-                              min_size(TILE_ROWS, rows - i));
+            const size_t height = min_size(TILE_ROWS, rows - i);
+            const Run edge = {.k = depth,
+                              .lda = TILE_ROWS,
+                              .ldb = 1,
+                              .b_down = TILE_COLUMNS,
+                              .ldc = ldc,
+                              .a = a_panel,
+                              .b = b_panel,
+                              .c = to,
+                              .alpha = alpha,
+                              .beta = beta};
+            lone_tiles[divide_up(height, LANES)][min_size(TILE_COLUMNS, columns - j)](
+                &edge, &(SmallTile){.last_lanes = (height - 1) % LANES + 1});
         }
 }
 
@@ -86,50 +96,85 @@ static void gemm_part(const Call *call, int part, int parts)
                    part_start(call->n, TILE_COLUMNS, column + 1, across));
 }
 
+/* While the operands fit in L2, the small tiles read b where it lies. */
+static bool gemm_is_direct(const Call *call)
+{
+    return call->m <= GEMM_DIRECT && call->n <= GEMM_DIRECT && call->k <= GEMM_DIRECT;
+}
+
+static int gemm_parts(const Call *call)
+{
+    /* A multiply-add takes at least as long as two bytes. */
+    return parts_for(call, 2 * call->m * call->n * min_size(call->k, 1 << 20));
+}
+
+/* For one thread's copy of a. */
+static size_t gemm_direct_room(const Call *call)
+{
+    return round_up(round_up(call->m, LANES) * call->k, LINE_REALS);
+}
+
 static bool gemm_prepare(Call *call)
 {
-    return smm_is_small(call) ? small_prepare(call, (call->m + call->n) * call->k)
-                              : gemm_packed_prepare(call);
+    return gemm_is_direct(call)
+               ? small_prepare(call, lone_tiles, gemm_direct_room(call) * (size_t)gemm_parts(call))
+               : gemm_packed_prepare(call);
 }
 
-static const real *transposed(real *to, const real *from, size_t ld, size_t rows, size_t columns)
+/* Copies op(a) into columns of whole, aligned vectors. */
+static void align_columns(const Call *call, real *to, size_t ld)
 {
-    for (size_t j = 0; j < columns; j++)
-        for (size_t i = 0; i < rows; i++)
-            to[j * rows + i] = from[i * ld + j];
-    return to;
+    const real *a = call->a;
+    const size_t m = call->m, k = call->k, lda = call->lda;
+    if (!call->trans_a) {
+        for (size_t p = 0; p < k; p++)
+            for (size_t i = 0; i < m; i += LANES)
+                store(to + p * ld + i, load(a + p * lda + i));
+        return;
+    }
+    for (size_t i = 0; i < m; i += LANES) {
+        const real *row[LANES];
+        UNROLLED
+        for (size_t r = 0; r < LANES; r++)
+            row[r] = a + min_size(i + r, m - 1) * lda;
+        for (size_t p = 0; p < k; p++) {
+            vec column = {0};
+            UNROLLED
+            for (size_t r = 0; r < LANES; r++)
+                column[r] = row[r][p];
+            store(to + p * ld + i, column);
+        }
+    }
 }
 
-static void gemm_small(const Call *call)
+static void gemm_direct_part(const Call *call, int part, int parts)
 {
-    static const StackEntry only;
     const SmallPlan *plan = call->plan;
-    const size_t m = call->m, n = call->n, k = call->k;
-    const Run run = {
-        .entries = &only,
-        .later = &only,
-        .count = 1,
-        .k = k,
-        .lda = call->trans_a ? m : call->lda,
-        .ldb = call->trans_b ? k : call->ldb,
+    Run run = {
+        .k = call->k,
+        .lda = call->lda,
+        .ldb = call->trans_b ? 1 : call->ldb,
+        .b_down = call->trans_b ? call->ldb : 1,
         .ldc = call->ldc,
-        .a = call->trans_a ? transposed(plan->scratch, call->a, call->lda, m, k) : call->a,
-        .b = call->trans_b ? transposed(plan->scratch + m * k, call->b, call->ldb, k, n) : call->b,
+        .a = call->a,
+        .b = call->b,
         .c = call->c,
         .alpha = (real)call->alpha,
         .beta = (real)call->beta,
     };
-    small_multiply(plan, &run);
+    if (call->trans_a || (call->lda % LANES && call->n >= GEMM_WORTH_ALIGNING * (size_t)parts)) {
+        real *copy = plan->scratch + (size_t)part * gemm_direct_room(call);
+        run.a = copy;
+        run.lda = round_up(call->m, LANES);
+        align_columns(call, copy, run.lda);
+    }
+    small_multiply(plan, &run, part_start(plan->tiles, 1, part, parts),
+                   part_start(plan->tiles, 1, part + 1, parts));
 }
 
 static void gemm(const Call *call)
 {
-    if (smm_is_small(call)) {
-        gemm_small(call);
-        return;
-    }
-    /* A multiply-add takes at least as long as two bytes. */
-    run_parts(gemm_part, call, parts_for(call, 2 * call->m * call->n * min_size(call->k, 1 << 20)));
+    run_parts(gemm_is_direct(call) ? gemm_direct_part : gemm_part, call, gemm_parts(call));
 }
 
 #endif

@@ -5,10 +5,11 @@
 
 #include "kernels/tile.h"
 
-/* c = alpha (the sum of a b over a run of entries) + beta c. */
+/* c = alpha (the sum of a b over a run of entries) + beta c. A lone product has no entries. */
 typedef struct {
     const StackEntry *entries, *later; /* the blocks of `later` are fetched meanwhile */
     size_t count, k, lda, ldb, ldc;
+    size_t b_down;         /* a lone product's b may be transposed: from one row to the next */
     size_t a_size, b_size; /* from one block to the next */
     size_t a_step, b_step; /* the bytes to fetch in each of a tile's k steps */
     const real *a, *b;
@@ -16,8 +17,9 @@ typedef struct {
 } Run;
 
 typedef struct SmallTile SmallTile;
+typedef void TileFunction(const Run *run, const SmallTile *tile);
 struct SmallTile {
-    void (*multiply)(const Run *run, const SmallTile *tile);
+    TileFunction *multiply;
     size_t index, row, column, last_lanes;
 };
 
@@ -55,7 +57,7 @@ INLINE void small_store(const Run *run, const SmallTile *place, Tile *tile, size
 }
 
 /* Lanes past the block's last row read whatever follows it; they are never stored. */
-INLINE void small_tile(const Run *run, const SmallTile *place, size_t vectors, size_t columns)
+INLINE void stack_tile(const Run *run, const SmallTile *place, size_t vectors, size_t columns)
 {
     const size_t k = run->k, lda = run->lda, ldb = run->ldb, a_step = run->a_step,
                  b_step = run->b_step;
@@ -77,24 +79,43 @@ INLINE void small_tile(const Run *run, const SmallTile *place, size_t vectors, s
     small_store(run, place, &tile, vectors, columns);
 }
 
+/* The same for one product, with nothing to fetch. */
+INLINE void lone_tile(const Run *run, const SmallTile *place, size_t vectors, size_t columns)
+{
+    const size_t lda = run->lda, ldb = run->ldb, b_down = run->b_down;
+    const real *a = run->a + place->row, *b = run->b + place->column * ldb;
+    Tile tile;
+    tile_clear(&tile, vectors, columns);
+    for (size_t p = 0; p < run->k; p++)
+        tile_add_outer(&tile, vectors, columns, a + p * lda, b + p * b_down, ldb);
+    small_store(run, place, &tile, vectors, columns);
+}
+
 /* The widest tile of so many vectors that leaves registers for a and b. */
 #define SMALL_COLUMNS(vectors)                                                        \
     ((REGISTERS - 1) / (vectors)-1 < MAX_TILE_COLUMNS ? (REGISTERS - 1) / (vectors)-1 \
                                                       : MAX_TILE_COLUMNS)
 
-#define SMALL_SHAPES_OF(X, v) X(v, 1) X(v, 2) X(v, 3) X(v, 4) X(v, 5) X(v, 6) X(v, 7) X(v, 8)
-#define SMALL_SHAPES(X) \
-    SMALL_SHAPES_OF(X, 1) SMALL_SHAPES_OF(X, 2) SMALL_SHAPES_OF(X, 3) SMALL_SHAPES_OF(X, 4)
-#define SMALL_DEFINE(vectors, columns)                                                   \
-    static void small_tile_##vectors##x##columns(const Run *run, const SmallTile *place) \
+#define SMALL_SHAPES_OF(X, f, v) \
+    X(f, v, 1) X(f, v, 2) X(f, v, 3) X(f, v, 4) X(f, v, 5) X(f, v, 6) X(f, v, 7) X(f, v, 8)
+#define SMALL_SHAPES(X, f)   \
+    SMALL_SHAPES_OF(X, f, 1) \
+    SMALL_SHAPES_OF(X, f, 2) SMALL_SHAPES_OF(X, f, 3) SMALL_SHAPES_OF(X, f, 4)
+#define SMALL_DEFINE(function, vectors, columns)                                         \
+    static void function##_##vectors##x##columns(const Run *run, const SmallTile *place) \
     {                                                                                    \
         if ((vectors) <= MAX_TILE_VECTORS && (columns) <= SMALL_COLUMNS(vectors))        \
-            small_tile(run, place, vectors, columns);                                    \
+            function(run, place, vectors, columns);                                      \
     }
-#define SMALL_LIST(vectors, columns) [vectors][columns] = small_tile_##vectors##x##columns,
+#define SMALL_LIST(function, vectors, columns) \
+    [vectors][columns] = function##_##vectors##x##columns,
 
-SMALL_SHAPES(SMALL_DEFINE)
-static void (*const small_tiles[5][9])(const Run *, const SmallTile *) = {SMALL_SHAPES(SMALL_LIST)};
+typedef TileFunction *const TileTable[5][9]; /* by vectors and columns */
+
+SMALL_SHAPES(SMALL_DEFINE, stack_tile)
+SMALL_SHAPES(SMALL_DEFINE, lone_tile)
+static TileTable stack_tiles = {SMALL_SHAPES(SMALL_LIST, stack_tile)};
+static TileTable lone_tiles = {SMALL_SHAPES(SMALL_LIST, lone_tile)};
 
 typedef struct {
     size_t tiles;
@@ -103,7 +124,7 @@ typedef struct {
 } SmallPlan;
 
 /* The plan is one allocation, with room for so many reals. */
-static bool small_prepare(Call *call, size_t scratch)
+static bool small_prepare(Call *call, TileTable tiles, size_t scratch)
 {
     const size_t vectors = divide_up(call->m, LANES);
     const int down = (int)divide_up(vectors, MAX_TILE_VECTORS);
@@ -121,15 +142,15 @@ static bool small_prepare(Call *call, size_t scratch)
             const size_t rows = part_start(call->m, LANES, i + 1, down) - row;
             const size_t column = part_start(call->n, 1, j, across);
             const size_t columns = part_start(call->n, 1, j + 1, across) - column;
-            plan->tile[plan->tiles] = (SmallTile){small_tiles[divide_up(rows, LANES)][columns],
+            plan->tile[plan->tiles] = (SmallTile){tiles[divide_up(rows, LANES)][columns],
                                                   plan->tiles, row, column, (rows - 1) % LANES + 1};
         }
     return true;
 }
 
-static inline void small_multiply(const SmallPlan *plan, const Run *run)
+static inline void small_multiply(const SmallPlan *plan, const Run *run, size_t first, size_t end)
 {
-    for (const SmallTile *tile = plan->tile; tile < plan->tile + plan->tiles; tile++)
+    for (const SmallTile *tile = plan->tile + first; tile < plan->tile + end; tile++)
         tile->multiply(run, tile);
 }
 

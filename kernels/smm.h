@@ -13,7 +13,7 @@ enum {
 
 static bool smm_prepare(Call *call)
 {
-    return smm_is_small(call) ? small_prepare(call, 0) : gemm_packed_prepare(call);
+    return smm_is_small(call) ? small_prepare(call, stack_tiles, 0) : gemm_packed_prepare(call);
 }
 
 static void smm_small(const Call *call, size_t first, size_t end)
@@ -46,7 +46,7 @@ static void smm_small(const Call *call, size_t first, size_t end)
         if (e == first || stack[e].c != stack[e - 1].c)
             for (size_t i = 0; i < m * n; i += LINE_REALS)
                 prefetch(run.c, i * sizeof(real));
-        small_multiply(plan, &run);
+        small_multiply(plan, &run, 0, plan->tiles);
     }
 }
 

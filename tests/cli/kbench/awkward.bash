@@ -35,7 +35,8 @@ awkward_sweeps() {
 -f syr2 -n 37,703 --uplo U,L --incx 1,-2 --incy -3 --threads 3
 -f gemv -m 1,5,16,35 -n 1,7,8,19 --transposeA N,T --beta 0,0.5 --lda 37
 -f gemv -m 701 -n 359 --transposeA N,T --beta 0.5 --incx 1,-2 --incy 1,-3 --threads 3
--f gemm -m 1,13,53 -n 1,9,17 -k 1,11,81 --transposeA N,T --transposeB N,T --beta 0,0.5 --ldc 55
+-f gemm -m 1,13,53 -n 1,9,17 -k 1,11,193 --transposeA N,T --transposeB N,T --beta 0,0.5 --ldc 55
+-f gemm -m 83 -n 131 -k 47 --transposeA N,T --transposeB N,T --beta 0.5 --threads 1,2,3
 -f gemm -m 301 -n 13 -k 391 --transposeA N,T --beta 0.5 --threads 1,4
 -f gemm -m 3 -n 2070 -k 5 --transposeB N,T
 -f potrf -n 1,2,7,23,25,49,101 --uplo U,L --lda 103
