@@ -13,6 +13,10 @@
 #include <type_traits>
 #include <vector>
 
+#if CUDART_VERSION < 12040 /* for cusparseSpMV_preprocess */
+#error "the plug-in needs CUDA 12.4 or later: load a newer module, or give NVCC=PATH"
+#endif
+
 struct Device {
     GpuHost host;
     GpuFacts facts;
