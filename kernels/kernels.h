@@ -23,7 +23,7 @@ typedef enum {
     POTRF,    /* one triangle of a becomes its Cholesky factor */
     SMM,      /* c[entry.c] += a[entry.a] b[entry.b] for each entry of the stack */
     SPMV,     /* y = alpha matrix x + beta y */
-    RELAX,    /* one forward sweep of hybrid l1 Gauss-Seidel on matrix x = y */
+    RELAX,    /* one forward sweep of hybrid l1 Gauss-Seidel on matrix x = y; alpha is 1 */
     PEAK_FMA, /* n multiply-adds on registers, shared among the threads; c[0] counts them */
     /* Each thread sweeps its part `batch` times, so that starting it does not count. */
     PEAK_READ,   /* c[0] = the sum of x */

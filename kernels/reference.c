@@ -165,7 +165,8 @@ static void spmv(const Call *call)
     }
 }
 
-/* The plan holds each row's l1 norm, then room for the old x. */
+/* The plan holds each row's l1 norm, then room for the old x. alpha weights the sweep: it is 1,
+ * unless a check is finding out how much rounding errors grow. */
 static bool relax_prepare(Call *call)
 {
     real *l1 = call->plan = kernel_alloc(2 * call->matrix->rows * sizeof(real));
@@ -176,7 +177,7 @@ static bool relax_prepare(Call *call)
         const size_t first = csr_part_start(call->matrix, part, call->threads);
         const size_t end = csr_part_start(call->matrix, part + 1, call->threads);
         for (size_t row = first; row < end; row++)
-            l1[row] = l1_norm(call->matrix, row, first, end);
+            l1[row] = l1_norm(call->matrix, row, first, end) / (real)call->alpha;
     }
     return true;
 }

@@ -68,6 +68,8 @@ struct Backend {
     double (*stop)(const Contender *contender);
 };
 
+#define TRIVIAL_REFUSAL "may skip the work at this --alpha, which would inflate its rate"
+
 extern const Backend simd_backend, ref_backend, blas_backend, cuda_backend, cublas_backend;
 
 /* Ends with NULL. The first is the default. */

@@ -102,9 +102,9 @@ static const char *blas_refusal(const Contender *contender, const Case *c)
     const KernelId kernel = c->benchmark->kernel;
     if (c->benchmark->traits & (SPARSE | PEAK) || kernel == SET || !find_routine(contender, c))
         return "does not have this function";
-    if (kernel == SCAL && (c->value[P_INCX] < 0 || c->value[P_ALPHA] == 1))
-        return "does nothing for a negative increment or alpha = 1";
-    return NULL;
+    if (kernel == SCAL && c->value[P_INCX] < 0)
+        return "does nothing for a negative increment";
+    return case_is_trivial(c) ? TRIVIAL_REFUSAL : NULL;
 }
 
 static bool blas_prepare(Session *session)

@@ -50,7 +50,9 @@ static void gpu_close(Contender *contender)
 
 static const char *gpu_refusal(const Contender *contender, const Case *c)
 {
-    return gpu->has(routine_of(contender, c)) ? NULL : "does not have it";
+    if (!gpu->has(routine_of(contender, c)))
+        return "does not have it";
+    return contender->backend == &cublas_backend && case_is_trivial(c) ? TRIVIAL_REFUSAL : NULL;
 }
 
 /* Upper bounds on the plans, as are those on the device. */

@@ -8,7 +8,9 @@
 static void simd_open(Contender *contender)
 {
     const Target *target = target_find(contender->isa ? contender->isa : "");
-    if (!target) {
+    /* Only SVE's width may be left out: avx is not avx512. */
+    if (!target || (contender->isa && strcmp(contender->isa, target->name) != 0 &&
+                    strcmp(contender->isa, "sve") != 0)) {
         Buf usable = {0};
         for (target = targets; target->name; target++)
             if (target->runs_here())

@@ -5,6 +5,7 @@
 #include "lib/message.h"
 
 #include <math.h>
+#include <omp.h>
 #include <stdio.h>
 
 /* hipblas-bench's defaults, and for smm those of DBCSR's benchmark. */
@@ -66,15 +67,25 @@ Work case_work(const Case *c)
                       type_find(figure_str(&type)), &problem);
 }
 
+bool case_is_trivial(const Case *c)
+{
+    const double given = c->value[P_ALPHA];
+    const double alpha = case_precision(c) == F32 ? (double)(float)given : given;
+    return c->benchmark->kernel != SET &&
+           (alpha == 0 || (c->benchmark->kernel == SCAL && alpha == 1));
+}
+
 const char *case_label(const Case *c)
 {
-    static char text[200];
+    static char text[400];
     int n = snprintf(text, sizeof text, "%s %s", c->benchmark->name,
                      parameter_figure(P_TYPE, c->value[P_TYPE]).text);
     for (ParameterId id = P_LEVEL; id <= P_BATCH; id++)
         if (benchmark_takes(c->benchmark, id) && !isnan(c->value[id]))
             n += snprintf(text + n, sizeof text - (size_t)n, " %s=%s", parameters[id].column,
                           parameter_figure(id, c->value[id]).text);
+    if (c->matrix)
+        snprintf(text + n, sizeof text - (size_t)n, " matrix=%s", c->matrix->name);
     return text;
 }
 
@@ -98,7 +109,7 @@ static double default_value(const Case *c, ParameterId id)
     case P_INCY:
         return 1;
     case P_THREADS:
-        return (double)thread_count();
+        return fmin((double)thread_count(), omp_get_thread_limit());
     default:
         return 0;
     }
@@ -143,11 +154,11 @@ static bool settle_leading_dimensions(Case *c)
         const double least = (double)shapes.of[OPERAND_A + id - P_LDA].rows, given = c->value[id];
         if (!(given < least))
             continue;
-        /* As in hipblas-bench, only gemm forgives one that is too small. */
-        if (given > 0 && c->benchmark->kernel != GEMM)
-            return fail_at(c->source, c->line,
-                           "%s: %s is %.0f but must be at least %.0f; leave it out to get that",
-                           case_label(c), parameters[id].column, given, least);
+        /* As in hipblas-bench, only gemm forgives one that is too small. A log cannot be retyped.
+         */
+        if (given > 0 && c->benchmark->kernel != GEMM && !c->source)
+            return fail("%s: %s is %.0f but must be at least %.0f; leave it out to get that",
+                        case_label(c), parameters[id].column, given, least);
         if (given > 0)
             warn_at(c->source, c->line, "%s: raised %s from %.0f to %.0f", case_label(c),
                     parameters[id].column, given, least);

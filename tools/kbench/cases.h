@@ -50,6 +50,8 @@ Call case_call(const Case *c);
 /* The entries of its sparse matrix, or 0. */
 size_t case_nnz(const Case *c);
 Work case_work(const Case *c);
+/* Whether its alpha lets a BLAS skip that work, so that a rate would mean nothing. */
+bool case_is_trivial(const Case *c);
 /* Such as "syr2 f64_r n=2048", for messages. The text lasts until the next call. */
 const char *case_label(const Case *c);
 

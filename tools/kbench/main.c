@@ -6,6 +6,8 @@
 #include "tools/kbench/replay.h"
 #include "tools/kbench/results.h"
 
+#include <omp.h>
+
 static void sweep_benchmark(const Settings *settings, const Benchmark *benchmark, Matrix **matrices,
                             Cases *cases)
 {
@@ -64,10 +66,18 @@ static bool matrix_suits(const Case *c, Buf *why)
     if (!matrix || c->benchmark->kernel != RELAX)
         return true;
     if (matrix->csr.rows != matrix->csr.columns)
-        buf_printf(why, "needs a square matrix, and %s is not", matrix->name);
+        buf_printf(why, "needs a square matrix");
     else if (matrix_zero_diagonal(matrix))
-        buf_printf(why, "divides by the diagonal, and %s has zero there in row %zu", matrix->name,
+        buf_printf(why, "divides by the diagonal, and has zero there in row %zu",
                    matrix_zero_diagonal(matrix));
+    return !why->n;
+}
+
+static bool threads_suit(const Case *c, Buf *why)
+{
+    if (c->value[P_THREADS] > omp_get_thread_limit())
+        buf_printf(why, "needs %.0f threads, and OMP_THREAD_LIMIT is %d", c->value[P_THREADS],
+                   omp_get_thread_limit());
     return !why->n;
 }
 
@@ -92,7 +102,7 @@ static size_t screen(const Settings *settings, Contenders *contenders, Cases *ca
         const Case *c = &cases->each[i];
         const size_t count = contenders_enter(contenders, c, entered);
         why.n = 0;
-        if (count && matrix_suits(c, &why) &&
+        if (count && matrix_suits(c, &why) && threads_suit(c, &why) &&
             contenders_have_room(entered, count, c, &settings->timing, room, &why))
             cases->each[cases->count++] = *c;
         else if (count)
@@ -119,7 +129,7 @@ static void run_case(const Case *c, Contenders *contenders, const Results *resul
     Measurement *each = allocate(contenders->count, sizeof *each);
     size_t count = contenders_enter(contenders, c, each);
     if (!measure(c, &results->settings->timing, trace, each, count)) {
-        refuse(c, "overflows this type, so no result could be verified");
+        refuse(c, "overflows this type or loses its digits, so no result could be verified");
         count = 0;
     }
     progress_erase();
@@ -165,6 +175,9 @@ int main(int argc, char **argv)
     Settings settings;
     settings_parse(&settings, argc, argv);
     detect_caches();
+    /* A row names its threads, so OpenMP may not grant fewer. */
+    omp_set_dynamic(0);
+    omp_set_max_active_levels(1);
     Contenders contenders = contenders_open(&settings);
     Matrix *matrices = NULL;
     Cases cases = {.peaks = contenders_peaks(&contenders)};

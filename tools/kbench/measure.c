@@ -247,13 +247,13 @@ bool measure(const Case *c, const Timing *timing, Trace *trace, Measurement *eac
     for (size_t set = 0; set < contest.set_count; set++)
         operands_make(&contest.sets[set], c);
     Verifier verifier;
-    const bool finite = verifier_make(&verifier, contest.sets, verifier_would_probe(c));
-    if (finite)
+    const bool verifiable = verifier_make(&verifier, contest.sets, verifier_would_probe(c));
+    if (verifiable)
         hold(&contest, &verifier, trace, each, count);
     verifier_free(&verifier);
     for (size_t set = 0; set < contest.set_count; set++)
         operands_free(&contest.sets[set]);
     free(contest.sets);
     free(contest.evictor);
-    return finite;
+    return verifiable;
 }

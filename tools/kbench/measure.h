@@ -28,7 +28,7 @@ double measure_bytes(const Case *c, const Timing *timing);
 size_t measure_sets(const Case *c, const Timing *timing);
 
 /* Fills in the rest of each measurement from its contender. `trace` may be NULL. False, with
- * nothing reported, if the right answer is not finite. */
+ * nothing reported, if no result could be verified. */
 bool measure(const Case *c, const Timing *timing, Trace *trace, Measurement *each, size_t count);
 
 #endif

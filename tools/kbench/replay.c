@@ -106,9 +106,18 @@ static bool is_size(ParameterId id)
     return id >= P_M && id <= P_K;
 }
 
+static bool changes_shapes(const Values *lists)
+{
+    return lists[P_SIZE].count || lists[P_M].count || lists[P_N].count || lists[P_K].count ||
+           lists[P_TRANS_A].count || lists[P_TRANS_B].count;
+}
+
+/* The table's leading dimensions belong to its own shapes. */
 static bool is_replaced(const Replay *replay, ParameterId id)
 {
     const Values *lists = replay->settings->lists;
+    if (id >= P_LDA && id <= P_LDC && changes_shapes(lists))
+        return true;
     return lists[id].count || (is_size(id) && lists[P_SIZE].count);
 }
 
@@ -190,7 +199,7 @@ static bool read_result(Replay *replay, const Row *row)
         return skip(replay, row, "kbench has no batched %s", c.benchmark->name);
     if (isnan(c.value[P_N]) && !benchmark_takes(c.benchmark, P_M))
         c.value[P_N] = c.value[P_M];
-    if (c.value[P_THREADS] > omp_get_num_procs())
+    if (c.value[P_THREADS] > fmin(omp_get_num_procs(), omp_get_thread_limit()))
         c.value[P_THREADS] = NAN;
     if (unusable_column(replay, &c))
         return skip(replay, row, "%s has no usable %s", c.benchmark->name,

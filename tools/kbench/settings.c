@@ -156,6 +156,11 @@ static void settle_types(void)
     free(operand_types.each);
 }
 
+static bool same_file(const char *a, const char *b)
+{
+    return a && b && strcmp(a, b) == 0 && !str_starts(str_of(a), "/dev/");
+}
+
 static void check_usage(void)
 {
     const Common *common = &given.common;
@@ -167,6 +172,9 @@ static void check_usage(void)
         die("name a function with -f, such as -f syr2 -n 2048, or use --replay; see kbench --help");
     if (given.replay && !has_file && isatty(STDIN_FILENO))
         die("--replay needs a file or a pipe, as in csvnorm syr2.log | kbench --replay");
+    if (same_file(common->output, given.trace) || same_file(common->output, given.counters) ||
+        same_file(given.trace, given.counters))
+        die("-o, --trace and --counters write different tables; give each its own file");
     if (given.timing.samples > MOST_SAMPLES)
         die("--samples is at most %d", MOST_SAMPLES);
     if (format_is(common, "hipblas") && (common->where.count || common->columns || common->sort ||

@@ -7,6 +7,7 @@
 #include <math.h>
 
 #define FLOPS_WORTH_PROBING 1e9
+#define MOST_GROWTH 0.01 /* a looser check would pass wrong results */
 
 /* Element (i, j) is at first + i down + j across. With no `data`, it is the operand's first value.
  */
@@ -136,13 +137,14 @@ bool verifier_would_probe(const Case *c)
 }
 
 /* The caller frees it. */
-static void *reference_result(const Operands *operands, size_t count)
+static void *reference_result(const Operands *operands, size_t count, double alpha)
 {
     const Case *c = operands->of;
     const Kernel *kernel =
         &(case_precision(c) == F32 ? reference_f32 : reference_f64)[c->benchmark->kernel];
     void *result = allocate_operand(count * element_bytes(case_precision(c)));
     Call call = operands->call;
+    call.alpha = alpha;
     *operand_slot(&call, c->benchmark->output) = result;
     operands_fill_output(operands, result, call.threads);
     if (kernel->prepare && !kernel->prepare(&call))
@@ -153,7 +155,30 @@ static void *reference_result(const Operands *operands, size_t count)
     return result;
 }
 
-/* Of `a` less `b`, which may be NULL. Infinite if any is not finite. */
+/* The magnitudes of the terms of one element of spmv's result, added up. */
+static double row_magnitude(const Operands *operands, size_t row)
+{
+    const Call *call = &operands->call;
+    const Csr *csr = call->matrix;
+    const Precision precision = case_precision(operands->of);
+    double sum = 0;
+    for (size_t e = (size_t)csr->start[row]; e < (size_t)csr->start[row + 1]; e++)
+        sum += fabs(element_at(csr->value, precision, e) *
+                    element_at(call->x, precision, (size_t)csr->column[e]));
+    return fabs(call->alpha) * sum + fabs(call->beta * operands_initial(operands, OPERAND_Y, row));
+}
+
+/* What an error in element i is relative to. A real matrix's rows differ by many powers of ten, so
+ * that the largest would hide all the others. */
+static double scale_at(const Verifier *verifier, size_t i)
+{
+    const Case *c = verifier->operands->of;
+    return c->benchmark->kernel == SPMV ? fmax(row_magnitude(verifier->operands, i),
+                                               case_precision(c) == F32 ? FLT_MIN : DBL_MIN)
+                                        : verifier->scale;
+}
+
+/* Of `a` less `b` over the scale, or of `a` if `b` is NULL. Infinite if any is not finite. */
 static double largest(const Verifier *verifier, const void *a, const void *b)
 {
     const Operands *operands = verifier->operands;
@@ -161,12 +186,23 @@ static double largest(const Verifier *verifier, const void *a, const void *b)
     double most = 0;
 #pragma omp parallel for num_threads(operands->call.threads) reduction(max : most)
     for (size_t i = 0; i < verifier->count; i++) {
+        const double of_a = element_at(a, precision, i);
         const double size =
-            fabs(element_at(a, precision, i) - (b ? element_at(b, precision, i) : 0));
+            fabs(b ? (of_a - element_at(b, precision, i)) / scale_at(verifier, i) : of_a);
         if (!(size <= most))
             most = isnan(size) ? INFINITY : size;
     }
     return most;
+}
+
+/* Unless the diagonal dominates, a sweep passes each row's rounding on and enlarges it. This is how
+ * far the result moves when every row is off by a few roundings. */
+static double sweep_growth(const Verifier *verifier, double epsilon)
+{
+    void *nudged = reference_result(verifier->operands, verifier->count, 1 + 4 * epsilon);
+    const double growth = largest(verifier, verifier->expected, nudged);
+    free(nudged);
+    return growth;
 }
 
 bool verifier_make(Verifier *verifier, const Operands *operands, bool probes)
@@ -179,23 +215,25 @@ bool verifier_make(Verifier *verifier, const Operands *operands, bool probes)
                           ? (c->benchmark->kernel == SMM ? call->m * output.columns : output.rows)
                           : operands->elements[c->benchmark->output];
     verifier->expected =
-        probes ? probe(verifier, false) : reference_result(operands, verifier->count);
+        probes ? probe(verifier, false) : reference_result(operands, verifier->count, call->alpha);
     /* Rounding errors add up as a random walk. So do the terms, whose sum may yet cancel by chance.
      */
     const double walk = sqrt((double)operands->shapes.depth);
     const double usual = c->benchmark->traits & SPARSE ? DBL_MIN : fabs(call->alpha) * walk / 4;
     verifier->scale = fmax(largest(verifier, verifier->expected, NULL), fmax(usual, DBL_MIN));
-    verifier->tolerance = (case_precision(c) == F32 ? FLT_EPSILON : DBL_EPSILON) * (32 + 4 * walk);
-    return isfinite(verifier->scale);
+    const double epsilon = case_precision(c) == F32 ? FLT_EPSILON : DBL_EPSILON;
+    const double growth = c->benchmark->kernel == RELAX ? sweep_growth(verifier, epsilon) : 0;
+    verifier->tolerance = epsilon * (32 + 4 * walk) + growth;
+    return isfinite(verifier->scale) && growth < MOST_GROWTH;
 }
 
 double verifier_error(const Verifier *verifier)
 {
     double *product = verifier->probes ? probe(verifier, true) : NULL;
-    const double difference = largest(verifier, verifier->expected,
-                                      product ? product : operands_output(verifier->operands));
+    const double error = largest(verifier, verifier->expected,
+                                 product ? product : operands_output(verifier->operands));
     free(product);
-    return difference / verifier->scale;
+    return error;
 }
 
 void verifier_free(Verifier *verifier)

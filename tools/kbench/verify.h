@@ -17,9 +17,10 @@ typedef struct {
 } Verifier;
 
 bool verifier_would_probe(const Case *c);
-/* False if the right answer is not finite. Free it either way. */
+/* False if the right answer is not finite, or is lost in rounding. Free it either way. */
 bool verifier_make(Verifier *verifier, const Operands *operands, bool probes);
-/* Of the output operand after one call: the largest difference over the largest right value. */
+/* Of the output operand after one call: the largest difference over the largest right value, or
+ * for spmv over the magnitude of its own row. */
 double verifier_error(const Verifier *verifier);
 void verifier_free(Verifier *verifier);
 

@@ -19,6 +19,15 @@ prints 'peak_fma,f32_r,,ok peak_fma,f64_r,,ok peak_read,f64_r,L1,ok peak_copy,f6
     'cells function,type,level,status -f peak --level l1'
 prints 'ok ok ok' 'cells status -f peak_read,peak_copy,peak_update -r f32_r --level L2 --threads 2'
 
+# A row's threads are those that ran. smm's trace has a lane for each.
+lanes() {
+    quick -f smm --stack 100 --threads 3 --trace t.csv >/dev/null && tail -n +2 t.csv | cut -d, -f1 | sort -u | wc -l
+}
+prints 3 'OMP_DYNAMIC=true lanes'
+prints 3 'OMP_MAX_ACTIVE_LEVELS=0 lanes'
+fails 2 'needs 3 threads, and OMP_THREAD_LIMIT is 2' 'OMP_THREAD_LIMIT=2 lanes'
+prints 1 'OMP_THREAD_LIMIT=1 OMP_NUM_THREADS=2 kbench -f dot --samples 1 -i 1 --columns threads | tail -n +2'
+
 # A rate is the work over the time: syr2 of order 100 has 20,400 flops and 41,200 bytes.
 work() {
     cells time_us,gflops,gbps "$@" | awk -F, '{ printf "%.0f %.0f", $1 * $2 * 1000, $1 * $3 * 1000 }'
@@ -69,6 +78,8 @@ fails 2 'over 100000 cases' 'kbench -f gemm -m 1:999 -n 1:999 -k 1:999'
 fails 2 'lda is 5 but must be at least 6' 'kbench -f syr2 -n 6 --lda 5'
 fails 2 'mixed precision' 'kbench -f gemm -r s --c_type d'
 fails 2 'does not run on this machine, which has' 'kbench -f dot --isa mmx'
+fails 2 'does not run on this machine, which has' 'kbench -f dot --isa avx'
+fails 2 'give each its own file' 'kbench -f smm -o t.csv --trace t.csv'
 fails 2 '--backend takes simd, ref, blas' 'kbench -f dot --backend fast'
 fails 2 'no column for the back end' 'kbench -f dot --backend simd,ref --format hipblas'
 fails 2 'use --replay' 'kbench -f dot cases.csv'

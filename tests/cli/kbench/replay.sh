@@ -14,6 +14,8 @@ kbench: results.csv:10: skipped 1 row: dot has no usable n
 kbench: results.csv:11: skipped 1 row: spmv names no grid or matrix' 'quick --replay results.csv 2>&1 >/dev/null'
 prints 'syr2,f64_r,1 syr2,f64_r,2' 'cells function,type,threads --replay -f syr2 -r d --threads 1,2 <results.csv'
 prints '-3.1' "head -n 2 results.csv | sed 's/alpha=0.5/alpha=-3.1+1.4e-3i/' | cells alpha --replay"
+prints '5,5 30,30' 'head -n 2 results.csv | cells n,lda --replay -n 5,30'
+prints '20,20' 'head -n 2 results.csv | sed 2s/24/8/ | cells n,lda --replay 2>/dev/null'
 prints 'axpy,f32_r' 'cells function,type --replay -f axpy -r s <results.csv'
 
 prints 'smm,f64_r,5,13,5,38 smm,f64_r,96,2,2,2' 'cells function,type,m,n,k,batch --replay shapes.csv'

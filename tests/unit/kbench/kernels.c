@@ -66,7 +66,7 @@ static const Example examples[] = {
      {{1, 2, 3, 4}, {5, 6, 7, 8}, {100, 200}},
      {162, 253}},
     {SPMV, Y, {.alpha = 2, .matrix = &small}, {[X] = {1, 2, 3}, {NAN, NAN, NAN}}, {8, 24, 16}},
-    {RELAX, X, {.matrix = &small}, {[X] = {1, 1, 1}, {5, 11, 8}}, {2, 2, 3}},
+    {RELAX, X, {.alpha = 1, .matrix = &small}, {[X] = {1, 1, 1}, {5, 11, 8}}, {2, 2, 3}},
 };
 
 static void check_example(const Example *example, const Kernel *table)
@@ -110,7 +110,7 @@ START_TEST(relax_uses_old_values_outside_a_threads_rows)
     int32_t start[MOST + 1] = {0}, column[2 * MOST];
     double value[2 * MOST];
     const Csr matrix = {MOST, MOST, start, column, value};
-    Example example = {RELAX, X, {.matrix = &matrix, .threads = 2}, {{0}}, {0}};
+    Example example = {RELAX, X, {.alpha = 1, .matrix = &matrix, .threads = 2}, {{0}}, {0}};
     for (int32_t row = 0, e = 0; row < MOST; start[++row] = e)
         for (int32_t j = row ? row - 1 : 0; j <= row; j++, e++) {
             column[e] = j;

@@ -65,8 +65,29 @@ START_TEST(one_wrong_element_is_caught)
 }
 END_TEST
 
+/* Finite-element codes fix a boundary value with a diagonal of 1e30. */
+START_TEST(a_large_row_hides_no_other)
+{
+    static const Values no_lists[PARAMETERS];
+    int32_t start[] = {0, 1, 2}, column[] = {0, 1};
+    double value[] = {1e30, 2};
+    const Matrix matrix = {.csr = {2, 2, start, column, value}};
+    const Benchmark *benchmark = benchmarks;
+    while (benchmark->kernel != SPMV)
+        benchmark++;
+    Case base = case_blank(benchmark);
+    base.matrix = &matrix;
+    base.value[P_THREADS] = 1;
+    Cases cases = {0};
+    ck_assert(cases_sweep(&cases, &base, no_lists));
+    check_case(cases.each, false);
+    free(cases.each);
+}
+END_TEST
+
 const char *add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, one_wrong_element_is_caught, 0, 8);
+    tcase_add_test(tests, a_large_row_hides_no_other);
     return "verify";
 }

@@ -20,6 +20,7 @@ typedef struct {
     int64_t rows, columns, listed;
     Entry *entries;
     size_t count, capacity;
+    Buf scratch;
 } Reader;
 
 #define reject(reader, ...) fail_at((reader)->input->name, (reader)->input->line, __VA_ARGS__)
@@ -100,6 +101,19 @@ static void add_entry(Reader *reader, int64_t row, int64_t column, double value)
     reader->entries[reader->count++] = (Entry){(int32_t)(row - 1), (int32_t)(column - 1), value};
 }
 
+/* Fortran writes a double as 1.5D+00. */
+static bool take_value(Reader *reader, Str *line, double *value)
+{
+    const Str word = str_word(line);
+    if (parse_double(word, value))
+        return true;
+    buf_set(&reader->scratch, word);
+    for (size_t i = 0; i < word.n; i++)
+        if (word.p[i] == 'D' || word.p[i] == 'd')
+            reader->scratch.p[i] = 'e';
+    return parse_double(buf_str(&reader->scratch), value);
+}
+
 static bool read_entry(Reader *reader, Str line)
 {
     int64_t row, column;
@@ -111,7 +125,7 @@ static bool read_entry(Reader *reader, Str line)
                       "expected a row from 1 to %" PRId64 " and a column from 1 to %" PRId64
                       ", separated by blanks, not '%.*s'",
                       reader->rows, reader->columns, STR_ARG(str_excerpt(line)));
-    if ((!reader->pattern && !parse_double(str_word(&rest), &value)) || str_word(&rest).n)
+    if ((!reader->pattern && !take_value(reader, &rest, &value)) || str_word(&rest).n)
         return reject(reader, "expected 'ROW COLUMN%s, not '%.*s'",
                       reader->pattern ? "' in a pattern matrix" : " VALUE' with a decimal point",
                       STR_ARG(str_excerpt(line)));
@@ -184,5 +198,6 @@ bool matrix_market_read(Input *input, size_t budget, Matrix *matrix)
         matrix->pattern = reader.pattern;
     }
     free(reader.entries);
+    buf_free(&reader.scratch);
     return ok;
 }
