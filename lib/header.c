@@ -2,6 +2,7 @@
 
 #include "lib/csv.h"
 #include "lib/intern.h"
+#include "lib/typography.h"
 
 static void name_columns(Header *header, size_t count)
 {
@@ -57,9 +58,13 @@ bool header_parse(Header *header, Str line, char separator)
                            .marks = {READS_DECIMAL, READS_AMBIGUOUS}};
         header->text = arena_copy(&header->memory, line);
         Str *titles = arena_allocate(&header->memory, count * sizeof *titles);
-        for (size_t i = 0; i < count; i++)
-            titles[i] =
-                arena_copy(&header->memory, str_trim(csv_unwrap(csv_raw(copy.p, starts, i))));
+        Buf plain = {0};
+        for (size_t i = 0; i < count; i++) {
+            const Str title = str_trim(csv_unwrap(csv_raw(copy.p, starts, i)));
+            titles[i] = arena_copy(&header->memory,
+                                   may_be_typeset(title) ? plain_typography(title, &plain) : title);
+        }
+        buf_free(&plain);
         header->titles = titles;
         name_columns(header, count);
         header->kind = only_mentions_names(header) ? TABLE_UNKNOWN : table_kind(header->names);

@@ -60,6 +60,19 @@ Str input_peek(Input *input, size_t size)
     return input_head(input);
 }
 
+/* A spreadsheet's "CSV (Macintosh)" ends its lines in CR alone, but keeps LF within quotes. */
+static bool ends_lines_in_cr(Str head)
+{
+    if (!str_contains(str_head(head, str_find(head, "\n")), "\r"))
+        return false;
+    size_t lone_returns = 0, feeds = 0;
+    for (size_t i = 0; i < head.n; i++) {
+        lone_returns += head.p[i] == '\r' && (i + 1 == head.n || head.p[i + 1] != '\n');
+        feeds += head.p[i] == '\n';
+    }
+    return lone_returns > feeds;
+}
+
 static bool start(Input *input, int descriptor, Str memory)
 {
     input->source = source_open(descriptor, memory);
@@ -68,8 +81,7 @@ static bool start(Input *input, int descriptor, Str memory)
         input->failed = true;
         fail_at(input->name, 0, "is UTF-16: save it as UTF-8, or use iconv -f UTF-16 -t UTF-8");
     }
-    /* Lines end in CR alone where a spreadsheet saved "CSV (Macintosh)". */
-    input->carriage_returns = !str_contains(head, "\n") && str_contains(head, "\r");
+    input->carriage_returns = ends_lines_in_cr(head);
     if (input->carriage_returns)
         turn_carriage_returns(input->ahead.p, head.n);
     input->taken = str_starts(head, "\xef\xbb\xbf") ? 3 : 0;

@@ -106,7 +106,9 @@ static bool adopt_header(Table *table, Header *parsed, Str body, uint64_t line)
 {
     const size_t known = table->header_lines.count;
     table->witness = 0;
-    const uint32_t id = intern(&table->header_lines, parsed->text);
+    const Str identity =
+        table->reader->parts_apart ? (Str){(const char *)&line, sizeof line} : parsed->text;
+    const uint32_t id = intern(&table->header_lines, identity);
     if (id < known) {
         header_free(parsed);
         table->current = table->headers[id];
@@ -123,8 +125,7 @@ static bool adopt_header(Table *table, Header *parsed, Str body, uint64_t line)
     header_settle_marks(header, body);
     table->current = header;
     if (known >= HEADER_LIMIT)
-        return fail_at(table->source, line, "more than the limit of %d different headers",
-                       HEADER_LIMIT);
+        return fail_at(table->source, line, "more than the limit of %d headers", HEADER_LIMIT);
     return table->reader->bind(table->job, header);
 }
 
@@ -260,7 +261,7 @@ static LineKind sort_out(Table *table, Batch *batch, Str rest, Record record, Ro
         return reject_shape(table, record, number);
     const Str line = str_head(rest, record.size - record.terminated);
     const size_t filled = filled_cells(row->text, row->starts, record.cells);
-    if (!filled || str_equal(str_trim(line), str_trim(header->text)))
+    if (!filled || (!reader->parts_apart && str_equal(str_trim(line), str_trim(header->text))))
         return LINE_DROPPED;
     const bool cut = !record.terminated && record.cells < columns + header->trailing_separator;
     const bool fits = record.cells >= header->least_cells && filled <= columns && !cut;
@@ -269,7 +270,8 @@ static LineKind sort_out(Table *table, Batch *batch, Str rest, Record record, Ro
     if (fits && has_number(table, row->text, row->starts))
         return LINE_ROW;
 
-    const uint32_t known = intern_find(&table->header_lines, line);
+    const uint32_t known =
+        reader->parts_apart ? NOT_INTERNED : intern_find(&table->header_lines, line);
     if (known != NOT_INTERNED) {
         table->current = table->headers[known];
         table->witness = 0;

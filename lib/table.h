@@ -22,6 +22,9 @@ typedef struct {
     /* In parallel, unless `in_order`. One batch has one header. */
     bool (*rows)(void *job, const Row *rows, size_t count, size_t worker);
     bool in_order;
+    /* A repeated header is bound anew, so that the rows of tables joined with cat can be told
+     * apart. */
+    bool parts_apart;
     /* Optional. In order, after the rows of each block, which are still valid. */
     bool (*commit)(void *job, size_t worker);
     /* Optional. In order: true to drop a line with a wrong cell count as page furniture. */

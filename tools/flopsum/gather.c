@@ -12,6 +12,7 @@ typedef struct {
 typedef struct {
     Gathering *gathering;
     size_t file;
+    bool in_order; /* then all rows go to one tally */
     Share *shares; /* by worker */
 } Summing;
 
@@ -93,7 +94,7 @@ static bool add_rows(void *job, const Row *rows, size_t count, size_t worker)
     Plan *plan = summing->gathering->plan;
     const Where *where = &summing->gathering->request->common.where;
     const Place *places = ((const Place **)rows->header->binding)[where_offset(subject)];
-    Share *share = &summing->shares[worker];
+    Share *share = &summing->shares[summing->in_order ? 0 : worker];
     if (!share->tally)
         share->tally = subject->start(plan, summing->file);
     Row kept[ROW_BATCH];
@@ -127,13 +128,17 @@ static Tally *absorb(Gathering *gathering, Tally *whole, Tally *part)
     return whole;
 }
 
-static bool read_table(Gathering *gathering, Input *input, size_t file, Tally **tally)
+static bool read_table(Gathering *gathering, Input *input, TableKind kind, size_t file,
+                       Tally **tally)
 {
     const Subject *subject = gathering->subject;
     const TableReader reader = {.bind = bind,
                                 .binding_size = (where_offset(subject) + 1) * sizeof(Place *),
-                                .rows = add_rows};
-    Summing summing = {gathering, file, allocate_aligned(thread_count(), sizeof(Share))};
+                                .rows = add_rows,
+                                .in_order = kind == subject->run_per_header,
+                                .parts_apart = kind == subject->run_per_header};
+    Summing summing = {gathering, file, reader.in_order,
+                       allocate_aligned(thread_count(), sizeof(Share))};
     summing.shares[0].tally = *tally;
     const bool ok = table_read(input, &reader, &summing);
     for (size_t i = 0; i < thread_count(); i++) {
@@ -166,7 +171,7 @@ static Tally *read_input(Gathering *gathering, Input *input, size_t file)
     }
     RawJob job = {gathering->plan, subject->start(gathering->plan, file)};
     const bool ok = kind == TABLE_UNKNOWN ? subject->raw->read(input, &job)
-                                          : read_table(gathering, input, file, &job.tally);
+                                          : read_table(gathering, input, kind, file, &job.tally);
     if (ok && !input->failed)
         return job.tally;
     subject->discard(gathering->plan, job.tally);

@@ -32,9 +32,10 @@ typedef struct {
 } RawJob;
 
 typedef struct {
-    const char *name;   /* "loops" */
-    TableKind kinds[3]; /* the tables that it reads; the rest are TABLE_UNKNOWN */
-    const Format *raw;  /* a vendor's format that it reads too, or NULL */
+    const char *name;         /* "loops" */
+    TableKind kinds[3];       /* the tables that it reads; the rest are TABLE_UNKNOWN */
+    TableKind run_per_header; /* a kind in which each header starts a run: its rows come in order */
+    const Format *raw;        /* a vendor's format that it reads too, or NULL */
     /* Options that only this subject takes. Their targets are its own static settings. */
     const Option *options;
     size_t option_count;

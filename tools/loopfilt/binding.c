@@ -1,7 +1,6 @@
 #include "tools/loopfilt/binding.h"
 
 #include "lib/intern.h"
-#include "lib/typography.h"
 
 enum { EVERY_RUN = -1 };
 
@@ -62,10 +61,8 @@ size_t known_columns(const Dialect *dialect, const Header *header)
 {
     size_t known = 0;
     Str run;
-    Buf title = {0};
     for (size_t i = 0; i < header->names.count; i++)
-        known += find_alias(dialect, plain_typography(header->titles[i], &title), &run) != NULL;
-    buf_free(&title);
+        known += find_alias(dialect, header->titles[i], &run) != NULL;
     return known;
 }
 
@@ -170,21 +167,11 @@ static void list_others(RunColumns *run, int number, const Meaning *meanings, He
     interner_free(&taken);
 }
 
-static const Str *plain_titles(Header *header)
-{
-    Str *titles = arena_allocate(&header->memory, header->names.count * sizeof *titles);
-    Buf title = {0};
-    for (size_t i = 0; i < header->names.count; i++)
-        titles[i] = arena_copy(&header->memory, plain_typography(header->titles[i], &title));
-    buf_free(&title);
-    return titles;
-}
-
 bool binding_make(Binding *binding, const Dialect *dialect, Header *header)
 {
     const size_t count = header->names.count;
     Meaning *meanings = arena_allocate(&header->memory, count * sizeof *meanings);
-    const Str *titles = plain_titles(header);
+    const Str *titles = header->titles;
     Str runs[RUN_LIMIT] = {STR_INIT("")};
     size_t run_count = 0;
     for (size_t i = 0; i < count; i++) {

@@ -89,3 +89,9 @@ fails 2 'cannot be negative' 'block shape,2,2,2,smm,-1,1,,0'
 fails 2 'flops is missing' 'block inhomo,,,,smm,1,1,,0'
 fails 2 'do not add up' 'sed "s/,21233664,/,5,/" total.csv | flopsum'
 fails 2 'have no timers' 'flopsum --timers c.csv'
+
+# Tables joined with cat stay separate runs: a CPU run's work is no fallback.
+printf 'kind,m,n,k,backend,matmuls,stacks,flops,untuned\nshape,7,7,7,smm,10,1,,0\n' >cpu_run.csv
+printf 'kind,m,n,k,backend,matmuls,stacks,flops,untuned\nshape,7,7,7,acc,10,1,,0\nshape,1,1,1,smm,3,1,,0\n' >gpu_run.csv
+prints $'flops,fallback_flops\n20586,6' \
+    'cat cpu_run.csv gpu_run.csv cpu_run.csv | flopsum --total --format csv --columns flops,fallback_flops'

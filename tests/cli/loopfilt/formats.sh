@@ -124,6 +124,8 @@ for option in --min-cov --cumulative; do
     fails 2 "stdin:2: $option needs coverage_pct" "loopfilt $L/vtune_hotspots.csv | loopfilt $option 1"
 done
 prints 'Total' "sed 's/main/Total/' $L/gprof_flat.txt | loopfilt | pick function --where time_s=0.5"
+same "loopfilt <$L/advisor_survey.csv" "tr '\n' '\r' <$L/advisor_survey.csv | sed 's/figures,\r/figures,\n/' | loopfilt"
+same "loopfilt <$EXPERT" "sed '1s/ /$NBSP/g; 1s/(/$WIDE_OPEN/g' $EXPERT | loopfilt"
 prints $'7,sweep.f90,40,2.5000,3.50\n3,solve.f90,18,0.7500,\n4,,,0,\n,io.f90,9,,' \
     "pick loop_id,file,line_first,time_s,gain_estimate $L/advisor_survey.csv"
 

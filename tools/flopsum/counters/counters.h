@@ -136,6 +136,7 @@ typedef struct {
     Footer footer;
     Statistics printed; /* the first log's block, for --format dbcsr */
     size_t blocks, abandoned;
+    uint64_t header_line; /* of the counters table being read */
     bool has_tables, has_timer_tables;
     bool filtered;                  /* --where may have dropped part of a run, or all runs */
     bool gpu;                       /* some run had a GPU */
@@ -162,7 +163,7 @@ bool add_timer(CountersTally *tally, Str key, const Timer *timer);
 bool check_total(const Products *total, const Products *more);
 /* Puts the backlogs of `from`, which may be `into`, into the groups of `into`. */
 void clear_backlogs(CountersTally *into, CountersTally *from);
-/* Ends the file's counters table, after which its rows have all been seen. */
+/* Ends a counters table, after which its rows have all been seen. */
 void settle_file(const CountersPlan *plan, CountersTally *tally);
 void time_split_note(TimeSplit *split, Str routine, const Wide time[TIMES]);
 void time_split_add(TimeSplit *sum, const TimeSplit *part);

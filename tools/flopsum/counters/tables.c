@@ -268,6 +268,9 @@ bool counters_add_rows(Plan *plan, Tally *counters, const Row *rows, size_t coun
     bool (*const add)(const Adding *) = binding->kind == TABLE_COUNTERS ? add_counter_row
                                         : binding->kind == TABLE_TIMERS ? add_timer_row
                                                                         : add_summary_row;
+    if (tally->header_line && tally->header_line != rows->header->line && add == add_counter_row)
+        settle_file(plan, tally);
+    tally->header_line = rows->header->line;
     *(add == add_timer_row ? &tally->has_timer_tables : &tally->has_tables) = true;
     for (size_t i = 0; i < count; i++) {
         if (is_totals_row(binding, &rows[i]))

@@ -344,6 +344,7 @@ static void finish(Plan *counters_plan)
 const Subject counters_subject = {
     .name = "DBCSR counters",
     .kinds = {TABLE_COUNTERS, TABLE_SHAPE_SUMMARY, TABLE_TIMERS},
+    .run_per_header = TABLE_COUNTERS,
     .raw = &cp2k_format,
     .options = options,
     .option_count = COUNT_OF(options),
