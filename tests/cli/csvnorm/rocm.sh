@@ -102,3 +102,9 @@ done
 fails 2 'stdin:1: no values follow this header' 'routines symm "${gemm_result%%$'"'\\n'"'*}" "$symm_result"'
 shows 'more headers than results' 'routines symm "$(head -n 1 <<<"$symm_result")" "$symm_result" 2>&1'
 prints symm,f64_c 'routines ZSYMM "$symm_result"'
+
+# A routine with no arguments and no rate, and an empty batch.
+prints $'function,time_us\nrotg,3.5' \
+    "printf './rocblas-bench -f rotg -r f32_r\nus\n 3.5\n' | cat <(echo 'rocBLAS version: 4.1') - | csvnorm --columns function,time_us"
+prints $'flops\n0' \
+    "printf 'function,type,m,n,k,batch,time_us\ngemm,f32_r,8,8,8,0,1\n' | flopsum --total --format csv --columns flops"

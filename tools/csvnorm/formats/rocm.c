@@ -101,6 +101,12 @@ static bool is_header(Str line)
                                     has_cell(line, "lda") || has_cell(line, "a_type"));
 }
 
+/* rotg and rotmg have no arguments and no rate. Only within a ROCm log does that make a header. */
+static bool is_bare_header(Str line)
+{
+    return str_is(line, "us") || (has_cell(line, "us") && !str_contains(line, " "));
+}
+
 static const Alias version_lines[] = {{"rocBLAS version:", "rocblas"},
                                       {"hipBLAS version:", "hipblas"},
                                       {"hipBLASLt version:", "hipblaslt"}};
@@ -285,7 +291,7 @@ static LineUse frame(Stream *stream, Str line)
         return take_row(stream, line);
     const LogLayout *before = stream->layout;
     const bool known = stream_recall_header(stream, line);
-    if (known || is_header(line))
+    if (known || is_header(line) || is_bare_header(line))
         return known || take_header(stream, line) == LINE_TAKEN ? await_row(stream, before)
                                                                 : LINE_BAD;
     if (take_banner(stream, line) == LINE_TAKEN)

@@ -151,8 +151,12 @@ static inline bool read_problem(ResultReader *reader, const ResultColumns *colum
     const char trans = letter_in(row, at[RESULT_TRANS_A]);
     p->transposed = trans == 't' || trans == 'c';
     p->right = letter_in(row, at[RESULT_SIDE]) == 'r';
-    return read_size(row, at[RESULT_M], &p->m) && read_size(row, at[RESULT_N], &p->n) &&
-           read_size(row, at[RESULT_K], &p->k) && read_size(row, at[RESULT_BATCH], &p->batch);
+    const bool ok = read_size(row, at[RESULT_M], &p->m) && read_size(row, at[RESULT_N], &p->n) &&
+                    read_size(row, at[RESULT_K], &p->k) &&
+                    read_size(row, at[RESULT_BATCH], &p->batch);
+    if (ok && at[RESULT_BATCH] != NO_COLUMN && p->batch == 0) /* an empty batch does no work */
+        p->m = p->n = p->k = 0;
+    return ok;
 }
 
 static bool read_odd_status(const Row *row, int column, Result *result)
