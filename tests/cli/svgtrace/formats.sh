@@ -66,6 +66,17 @@ unended='[{"ph":"B","name":"a","ts":1},{"ph":"X","name":"b","ts":2},{"ph":"E","t
 prints 'svgtrace: stdin: left out 2 spans with no end or no duration
 svgtrace: stdin: left out 1 end with no beginning' "json '$unended' 2>&1"
 
+prints 'Main async,s,s,1000,4000' \
+    'json "[{\"ph\":\"S\",\"name\":\"s\",\"id\":1,\"ts\":1},{\"ph\":\"F\",\"name\":\"s\",\"id\":1,\"ts\":4}]"'
+spaced='[{"ph": "X", "name": "Source", "ts": 0, "dur": 5, "args": { "detail": "a.h" }}]'
+prints $'detail\na.h' "echo '$spaced' | svgtrace --format csv --columns detail"
+stray='[{"ph":"M","name":"process_labels","pid":0,"args":{"labels":"GPU 0"}},
+{"ph":"M","name":"thread_name","pid":0,"tid":0,"args":{"name":"thread 0 (python3)"}},
+{"ph":"X","cat":"python_function","name":"wait","pid":0,"tid":0,"ts":1,"dur":1},
+{"ph":"X","cat":"kernel","name":"k","pid":0,"tid":7,"ts":1,"dur":1}]'
+prints $'CPU thread 0 (python3)\nGPU 0 stream 7' "json '$stray' | cut -d, -f1"
+same 'events $t/nvprof.csv' '{ cat $t/nvprof.csv; echo "Done: 1,000,000 cells, no errors"; } | events'
+
 # No column is lost, and the table reads back the same.
 shows 'lane,name,class,start_ns,end_ns,corr_id,grd_x,' 'svgtrace --format csv $t/nsys.csv'
 shows 'grid_size_x=8192' 'svgtrace --format csv $t/nsys.csv $t/rocprofv3.csv'
@@ -77,6 +88,18 @@ done
 cp $t/nsys.csv rank1.csv
 shows 'Example GPU (0) stream 13 (rank1.csv),gemm' 'times $t/nsys.csv rank1.csv'
 prints 3 'times $t/events.csv $t/events.csv | cut -d, -f1 | sort -u | wc -l'
+
+shows 'chrome.json: its events lie 1,700,000,000 s from' 'svgtrace -o both.svg $t/nsys.csv $t/chrome.json 2>&1'
+prints '' 'svgtrace -o both.svg $t/nsys.csv $t/nvprof.csv 2>&1'
+
+# Of two formats joined into one file, neither is dropped in silence.
+joined=("$t"/{events,nsys,nvprof,rocprof,rocprofv3,starvz}.csv "$ROOT/tests/cli/svgtrace/tables/results.csv")
+for first in "${joined[@]}"; do
+    for second in "${joined[@]}"; do
+        [[ $first == "$second" ]] || fails 2 'stdin:' "cat '$first' '$second' | svgtrace"
+    done
+done
+fails 2 'stdin:9: a table of another format starts here' 'cat $t/nvprof.csv $t/events.csv | svgtrace'
 
 # Many blocks, pairs that cross them, and more held rows than stay in memory.
 awk 'BEGIN { print "{\"traceEvents\":[{\"ph\":\"B\",\"name\":\"all\",\"tid\":9,\"ts\":0},"
@@ -111,5 +134,11 @@ fails 2 'control characters' 'printf "{\\0\\0" | svgtrace'
 fails 2 'no traceEvents array' 'json "{\"a\":1}"'
 fails 2 '--timestamp on' 'cut -d, -f1-4 $t/rocprof.csv | svgtrace'
 fails 2 'convert it with pj_dump' 'printf "%%EventDef PajeSetState 1\n%%EndEventDef\n" | svgtrace'
+fails 2 'table of counters' \
+    'printf "Agent_Id,Kernel_Name,Counter_Name,Counter_Value,Start_Timestamp,End_Timestamp\n1,k,SQ_WAVES,4,5,9\n" | svgtrace'
+fails 2 'worker states' \
+    'printf "Nature, ResourceId, Type, Start, End, Duration, Value\nVariable, sched, Ready, 0, 1, 1, 7\n" | svgtrace'
+fails 2 'an events table needs' 'printf "lane,name,start,end\na,x,1,2\n" | svgtrace'
+fails 2 'an events table needs' 'printf "name,start_ns,end_ns\nx,1,2\n" | svgtrace'
 fails 2 'unknown format' 'svgtrace fixtures/hipblas_syr2.txt'
 holds '! svgtrace -o out.svg $t/events.csv absent.csv && ! test -e out.svg'

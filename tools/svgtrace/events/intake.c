@@ -247,9 +247,38 @@ bool intake_shift(Intake *intake, int64_t shift_ns)
     return true;
 }
 
+static Lane extent_of(const Trace *trace, size_t first, size_t end)
+{
+    Lane extent = {.first_ns = INT64_MAX, .last_ns = INT64_MIN};
+    for (size_t i = first; i < end; i++)
+        lane_note(&extent, trace->lanes[i].first_ns, trace->lanes[i].last_ns);
+    return extent;
+}
+
+/* Files whose clocks differ would be drawn as two specks, at the two ends of the picture. */
+static void check_clock(const Intake *intake)
+{
+    const double far = 1000, least_gap_ns = 60e9;
+    const Trace *trace = &intake->trace;
+    if (!first_fresh(intake) || !intake->fresh.count || !wants_picture(intake->settings))
+        return;
+    const Lane known = extent_of(trace, 0, first_fresh(intake));
+    const Lane fresh = extent_of(trace, first_fresh(intake), trace->lane_count);
+    const Wide later = (Wide)fresh.first_ns - known.last_ns,
+               earlier = (Wide)known.first_ns - fresh.last_ns;
+    const Wide lengths = (Wide)known.last_ns - known.first_ns + fresh.last_ns - fresh.first_ns;
+    const double gap = (double)(later > earlier ? later : earlier);
+    if (gap > least_gap_ns && gap > far * (double)lengths)
+        warn_at(intake->source, 0,
+                "its events lie %s s from those of the earlier files: if it is from another run "
+                "or clock, draw it alone",
+                figure_grouped(figure_places(gap / 1e9, 0)).text);
+}
+
 void intake_end_file(Intake *intake)
 {
     Trace *trace = &intake->trace;
+    check_clock(intake);
     for (size_t i = first_fresh(intake); i < trace->lane_count; i++) {
         const uint32_t index = intern(&intake->named, trace->lanes[i].name);
         RESERVE(intake->named_ids, intake->named_capacity, intake->named.count);

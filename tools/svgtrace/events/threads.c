@@ -58,10 +58,12 @@ static void describe(Threads *threads, Thread thread, Detail detail, Buf *out)
     const Str process = fact_about(threads, PROCESS_NAME, thread);
     const bool device = str_is(labels, "CPU") || str_starts(labels, "GPU ");
     const bool on_gpu = fact_about(threads, THREAD_ON_GPU, thread).n > 0;
-    out->n = 0;
-    add_part(out, device || !process.n ? labels : process, on_gpu ? "GPU " : "Process ",
-             thread.pid);
     const Str name = fact_about(threads, THREAD_NAME, thread);
+    /* It files Python threads that it cannot place under pid 0, which is also GPU 0's. */
+    const bool on_host = device && !on_gpu && str_starts(name, "thread ");
+    const Str owner = device || !process.n ? labels : process;
+    out->n = 0;
+    add_part(out, on_host ? STR("CPU") : owner, on_gpu ? "GPU " : "Process ", thread.pid);
     int64_t number;
     const bool needless =
         detail == BY_NAMES && process.n && !device && !on_gpu && parse_int64(thread.tid, &number);

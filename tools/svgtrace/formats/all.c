@@ -1,12 +1,16 @@
 #include "tools/svgtrace/formats/all.h"
 
 #include "lib/message.h"
+#include "tools/svgtrace/syntax/delimited.h"
 
 /* Files from the same profilers that hold no timeline, by two words that they contain. */
 static const struct {
     const char *word, *other_word, *advice;
 } near_misses[] = {
     {"KernelName", "gpu-id", "this rocprof run has no time stamps: run it with --timestamp on"},
+    {"Counter_Name", "Counter_Value",
+     "this is rocprofv3's table of counters: give the kernel trace, from --kernel-trace"},
+    {"ResourceId", "Nature", "this StarVZ table has no Depth: give the one of worker states"},
     {"TotalDurationNs", "Calls",
      "this is rocprof's summary, which has no timeline: give the kernel trace or results.csv"},
     {"Time(%)", "Calls",
@@ -19,6 +23,14 @@ static const struct {
      "this is a database: export it as CSV, with rocpd convert or nsys stats"},
 };
 
+/* As people first write an events table: with no unit, or with no lane. */
+static bool is_nearly_events(const Header *header, const Header *current)
+{
+    (void)current;
+    return has_column(header, "start start_s start_ms start_us start_ns") &&
+           has_column(header, "lane name");
+}
+
 static bool explain(Input *input, void *job)
 {
     const Str head = str_trim(input_head(input));
@@ -28,6 +40,10 @@ static bool explain(Input *input, void *job)
         if (str_contains(head, near_misses[i].word) &&
             str_contains(head, near_misses[i].other_word))
             return fail_at(input->name, 0, "%s", near_misses[i].advice);
+    if (table_recognise(input, is_nearly_events))
+        return fail_at(input->name, 0,
+                       "an events table needs the columns lane, start_ns, and end_ns or dur_ns; "
+                       "s, ms or us may stand for ns");
     return fail_unknown_format(input, svgtrace_formats.description);
 }
 
@@ -44,3 +60,35 @@ const Formats svgtrace_formats = {
     "Chrome trace JSON, the CSV traces of rocprof, nsys, nvprof, pj_dump and StarVZ, the SVG of "
     "MAGMA and SLATE, and flopkit's own tables (loopfilt FILE | svgtrace, csvnorm FILE | svgtrace, "
     "flopsum --format csv FILE | svgtrace)"};
+
+static bool is_header_alone(const char *source, Str line, HeaderTest *is_header)
+{
+    Input alone;
+    const bool found =
+        input_open_memory(&alone, source, line) && table_recognise(&alone, is_header);
+    input_close(&alone);
+    return found;
+}
+
+static bool is_known(const char *source, Str text)
+{
+    Input input;
+    const bool known = input_open_memory(&input, source, text) &&
+                       formats_recognise(&svgtrace_formats, &input) != &unknown_format;
+    input_close(&input);
+    return known;
+}
+
+bool is_first_table(const Input *input, HeaderTest *is_header)
+{
+    const Str head = input_head(input);
+    uint64_t line = 1;
+    for (Str rest = head; rest.n; line++) {
+        const Str above = str_head(head, head.n - rest.n);
+        if (is_header_alone(input->name, str_line(&rest), is_header))
+            return !str_trim(above).n || !is_known(input->name, above) ||
+                   fail_at(input->name, line,
+                           "a table of another format starts here: give each as a file of its own");
+    }
+    return true;
+}

@@ -30,15 +30,20 @@ static bool take_units(const Row *row, EventColumns *columns)
     return true;
 }
 
-/* The profiler's own lines start with ==, and the program's output can be mixed in. */
+/* The profiler's own lines start with ==, and the program's output can be mixed in. That has few
+ * commas, and a space after them. */
 static bool is_furniture(void *job, const Header *header, Str line)
 {
+    enum { IN_A_TABLE = 2 };
     (void)job;
-    size_t separators = 0;
-    for (size_t i = 0; i < line.n; i++)
+    size_t separators = 0, tight = 0;
+    for (size_t i = 0; i < line.n; i++) {
         separators += line.p[i] == header->separator;
-    return str_starts(line, "==") ||
-           (line.n && !is_digit(*line.p) && separators < header->names.count / 2);
+        tight += line.p[i] == header->separator && i + 1 < line.n && line.p[i + 1] != ' ' &&
+                 !(i && is_digit(line.p[i - 1]) && is_digit(line.p[i + 1]));
+    }
+    return str_starts(line, "==") || (line.n && !is_digit(*line.p) && tight < IN_A_TABLE &&
+                                      separators < header->names.count / 2);
 }
 
 static bool recognise(Input *input)

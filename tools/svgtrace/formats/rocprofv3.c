@@ -5,7 +5,9 @@
 static bool is_header(const Header *header, const Header *current)
 {
     (void)current;
-    return has_column(header, "start_timestamp") && has_column(header, "end_timestamp") &&
+    /* A table of counters repeats each dispatch, once for each counter. */
+    return !has_column(header, "counter_name") && has_column(header, "start_timestamp") &&
+           has_column(header, "end_timestamp") &&
            has_column(header, "agent_id source_agent_id thread_id") &&
            has_column(header, "kernel_name direction function operation");
 }

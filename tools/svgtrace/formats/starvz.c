@@ -6,8 +6,10 @@
 static bool is_header(const Header *header, const Header *current)
 {
     (void)current;
-    return has_column(header, "resource_id") && has_column(header, "type") &&
-           has_column(header, "start") && has_column(header, "end") && has_column(header, "value");
+    /* The table of variables has the same columns, but for the depth. */
+    return has_column(header, "depth") && has_column(header, "resource_id") &&
+           has_column(header, "type") && has_column(header, "start") && has_column(header, "end") &&
+           has_column(header, "value");
 }
 
 static EventColumns columns_of(const Header *header)

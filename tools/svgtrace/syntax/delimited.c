@@ -1,5 +1,7 @@
 #include "tools/svgtrace/syntax/delimited.h"
 
+#include "tools/svgtrace/formats/all.h"
+
 typedef struct {
     EventColumns columns;
     const Carry *carry;
@@ -131,7 +133,8 @@ bool delimited_read(Input *input, const Dialect *dialect, Job *job)
                                 .commit = commit,
                                 .is_furniture = dialect->is_furniture};
     Delivery delivery = {dialect, job, allocate_aligned(thread_count(), sizeof(Desk))};
-    const bool ok = table_read(input, &reader, &delivery);
+    const bool ok =
+        is_first_table(input, dialect->is_header) && table_read(input, &reader, &delivery);
     for (size_t i = 0; i < thread_count(); i++) {
         buf_free(&delivery.desks[i].lane);
         free(delivery.desks[i].others);
