@@ -57,6 +57,32 @@ shows '17 s in all|multiply_cannon|12.5 s|fft_3d|4.25 s|qs_init|250 ms|' 'words 
 shows '|GB/s|' 'printf "function,type,n,time_us,gbps\ntriad,f64_r,1000,1,24\n" | words'
 shows '|TFLOP/s|' 'printf "function,n,time_us,gflops\ngemm,1,1,20000\ngemm,2,1,30000\n" | words'
 
+shows '|gemm|n=1|20|' 'printf "function,n,time_us,gflops\ngemm,1,1,20000\n" | words'
+
+# Results of different problems are no repeats of one another.
+tips() { printf '%s\n' "$@" | svgtrace | sed -n 's/.*<title>\(.*\)<\/title>.*/\1/p' | tr '\n' '|'; }
+prints 'gemv trans_a=N: 10 at 1|gemv trans_a=N: 20 at 2|gemv trans_a=T: 30 at 1|gemv trans_a=T: 40 at 2|symv: 5 at 1|symv: 6 at 2|' \
+    'tips function,trans_a,uplo,n,gflops,time_us gemv,{N\,\,1\,10,N\,\,2\,20,T\,\,1\,30,T\,\,2\,40},1 symv,,L,1,5,1 symv,,L,2,6,1'
+prints 'gemm batch=1: 10 at 1|gemm batch=1: 20 at 2|gemm batch=64: 30 at 1|gemm batch=64: 40 at 2|' \
+    'tips function,n,batch,gflops,time_us gemm,1,1,10,1 gemm,1,64,30,1 gemm,2,1,20,1 gemm,2,64,40,1'
+prints 'smm: 10 at 1|smm: 20 at 2|' 'tips function,n,batch,gflops,time_us smm,1,800,10,1 smm,2,100,20,1'
+prints 'smm: 10 at 1|smm: 20 at 2|' 'tips function,n,batch,gflops,time_us smm,9,1,10,1 smm,9,2,20,1'
+
+# What is not drawn is named.
+shows '1 row with no rate left out' 'printf "function,n,time_us,gflops\ngemm,1,1,20\nsyevd,1,1,\n" | words'
+shows '|1 row with no flop rate or no byte rate left out|Some results lie above every roof' \
+    'sed s/,114.5,/,400,/ tables/results.csv | words --chart roofline --machine tables/machine.csv'
+shows 'No curve: the loops cover more than 100%' \
+    '{ cat tables/loops.csv; for _ in 1 2; do sed "s/^app/twice/" tables/loops.csv; done; } | words --chart speedup'
+same 'svgtrace tables/timers.csv' '{ cat tables/timers.csv; tail -n 1 tables/timers.csv | sed "s/^[^,]*/Total/"; } | svgtrace'
+fails 2 'stdin:2: kind' 'sed 2s/shape/shap/ tables/counters.csv | svgtrace'
+
+# Neither missing cases nor noise crowd out a regression.
+{ printf '%s\n' function,old,new,ratio,verdict; seq 40 | sed 's/.*/gone&,1,,,missing\nnoisy&,1,2,2,same/'; echo slow,1,1.1,1.1,slower; } >crowd.csv
+shows '|slow|1.1×|' 'words crowd.csv'
+prints 29 'words crowd.csv | grep -o "|missing" | wc -l'
+shows '|slow|1.1×|' 'grep -v missing crowd.csv | words'
+
 # flopsum's summaries.
 shows '|ACC (GPU)|25.0%|not known|75.0%|' 'printf "m,n,k,flops,matmuls,blas_pct,smm_pct,acc_pct\n1,1,1,8,4,,,25\n" | words'
 shows '|smooth|40.00%|' 'flopsum --format csv tables/loops.csv | words'

@@ -1,6 +1,7 @@
 #include "tools/svgtrace/charts/chart.h"
 
 #include "lib/table.h"
+#include "lib/totals_row.h"
 
 #include <math.h>
 
@@ -121,6 +122,13 @@ static bool bind(void *job, Header *header)
     return true;
 }
 
+/* Someone's sums under the table. Routines are called sum and total too, but in lower case. */
+static bool is_totals_row(const Row *row)
+{
+    const Str first = row_text(row, 0);
+    return is_totals_label(first) && *first.p != to_lower(*first.p);
+}
+
 static bool take_rows(void *job, const Row *rows, size_t count, size_t worker)
 {
     (void)worker;
@@ -129,6 +137,10 @@ static bool take_rows(void *job, const Row *rows, size_t count, size_t worker)
     const Where *where = &plot->settings->common.where;
     Cells cells = {plot->settings, rows, binding->columns, &plot->scratch, false};
     for (; cells.row < rows + count && !cells.bad; cells.row++) {
+        if (is_totals_row(cells.row)) {
+            warn_at(rows->header->source, cells.row->line, "left out a row of totals");
+            continue;
+        }
         const CellState state =
             where->count ? where_keeps_row(where, binding->conditions, cells.row, &plot->scratch)
                          : CELL_FILLED;

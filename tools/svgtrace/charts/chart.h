@@ -9,7 +9,7 @@
 #define CHART_NAMES \
     "timeline|loops|speedup|results|roofline|counters|comparison|trend|timers|classes"
 
-enum { CHART_COLUMNS = 24, FIELD_END = '\x1f' };
+enum { CHART_COLUMNS = 32, FIELD_END = '\x1f' };
 
 /* One row, as a chart sees it. Column i is the ith of Chart.columns. */
 typedef struct {

@@ -5,22 +5,20 @@
 
 enum { OLD, RATIO, VERDICT, BACKEND, USUAL_CASES = 30 };
 
-/* A case without a ratio ranks by its verdict. */
+/* Cases get their room in the order of `rank`, and then of their change. */
 static const struct {
     const char *name;
     Colour colour;
     double rank;
 } verdicts[] = {
-    {"slower", VERMILION, 0},     {"faster", BLUE, 0},
-    {"more", ORANGE, 0},          {"fewer", SKY, 0},
-    {"same", NEUTRAL_GREY, 0},    {"failed", VERMILION, 2000},
-    {"missing", VERMILION, 1000}, {"new", SOFT_INK, -1},
-    {"unknown", SOFT_INK, -2},
+    {"slower", VERMILION, 3000},  {"faster", BLUE, 2000},       {"more", ORANGE, 2000},
+    {"fewer", SKY, 2000},         {"same", NEUTRAL_GREY, 1000}, {"failed", VERMILION, 5000},
+    {"missing", VERMILION, 4000}, {"new", SOFT_INK, -1000},     {"unknown", SOFT_INK, -2000},
 };
 enum { SLOWER, FASTER, MORE, FEWER, SAME, DRAWN_VERDICTS, VERDICTS = COUNT_OF(verdicts) };
 
 typedef struct {
-    Ranking ranking;
+    Ranking ranking, lost; /* `lost` has the failed and missing cases */
     size_t counts[VERDICTS];
     bool of_flops; /* DBCSR's counters compare work, not time */
 } Changes;
@@ -38,9 +36,10 @@ static void add(void *state, Cells *cells)
     changes->counts[verdict]++;
     changes->of_flops |=
         verdict == MORE || verdict == FEWER || cells->places[BACKEND].index != NO_COLUMN;
-    const bool measured = ratio > 0 && verdicts[verdict].rank <= 0;
-    Bar *bar = ranking_offer(&changes->ranking, chart_top(cells->settings, USUAL_CASES),
-                             measured ? fabs(log(ratio)) : verdicts[verdict].rank);
+    const bool lost = verdicts[verdict].rank > verdicts[SLOWER].rank, measured = ratio > 0 && !lost;
+    Bar *bar = ranking_offer(lost ? &changes->lost : &changes->ranking,
+                             chart_top(cells->settings, USUAL_CASES),
+                             verdicts[verdict].rank + (measured ? fabs(log(ratio)) : 0));
     if (!bar)
         return;
     cell_group(cells, OLD, "", &bar->label);
@@ -54,7 +53,7 @@ static void add(void *state, Cells *cells)
 
 static double place_of_bar(const Bar *bar)
 {
-    return isnan(bar->parts[0]) ? 1000 * bar->rank : log(bar->parts[0]);
+    return isnan(bar->parts[0]) ? bar->rank : log(bar->parts[0]);
 }
 
 static int slowest_first(const void *a, const void *b)
@@ -65,10 +64,28 @@ static int slowest_first(const void *a, const void *b)
                                         buf_str(&((const Bar *)b)->label));
 }
 
+/* Lost cases leave up to two thirds of the room to those that changed. */
+static void merge_lost(Changes *changes, size_t top)
+{
+    size_t changed = 0;
+    for (size_t i = 0; i < SAME; i++)
+        changed += changes->counts[i];
+    const size_t room = top - (changed < top * 2 / 3 ? changed : top * 2 / 3);
+    for (size_t i = 0; i < changes->lost.count && i < room; i++) {
+        Bar *lost = &changes->lost.bars[i],
+            *bar = ranking_offer(&changes->ranking, top, lost->rank);
+        const Bar blank = *bar;
+        *bar = *lost;
+        *lost = blank;
+    }
+}
+
 static bool draw(void *state, const Settings *settings, Svg *svg)
 {
     Changes *changes = state;
     Ranking *ranking = &changes->ranking;
+    const size_t cases = ranking->offered + changes->lost.offered;
+    merge_lost(changes, chart_top(settings, USUAL_CASES));
     if (!ranking->count)
         return fail("nothing to draw: the comparison has no rows");
     Buf note = {0};
@@ -81,8 +98,8 @@ static bool draw(void *state, const Settings *settings, Svg *svg)
             entries[entry_count++] =
                 (LegendEntry){str_of(verdicts[i].name), STR(""), verdicts[i].colour, MARK_SWATCH};
     }
-    if (ranking->count < ranking->offered)
-        buf_printf(&note, "; the %zu largest changes are shown", ranking->count);
+    if (ranking->count < cases)
+        buf_printf(&note, "; %zu of these are shown, the worst first", ranking->count);
     qsort(ranking->bars, ranking->count, sizeof(Bar), slowest_first);
     chart_start(svg, settings, "Change against the baseline");
     svg_note(svg, buf_str(&note));
@@ -94,6 +111,13 @@ static bool draw(void *state, const Settings *settings, Svg *svg)
     return true;
 }
 
+static void free_state(void *state)
+{
+    Changes *changes = state;
+    ranking_free(&changes->ranking);
+    ranking_free(&changes->lost);
+}
+
 const Chart comparison_chart = {
-    "comparison", TABLE_COMPARISON,  "old ratio verdict backend", sizeof(Changes), add,
-    draw,         ranking_free_state};
+    "comparison", TABLE_COMPARISON, "old ratio verdict backend", sizeof(Changes), add,
+    draw,         free_state};

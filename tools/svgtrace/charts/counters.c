@@ -20,7 +20,6 @@ static const struct {
 
 typedef struct {
     double flops[BAR_PARTS];
-
     bool untuned;
 } Shape;
 
@@ -58,9 +57,14 @@ static Shape *shape_of(Shapes *shapes, Cells *cells, bool mixed)
 
 static void add_counter(void *state, Cells *cells)
 {
-    const bool mixed = str_is_fold(cell_text(cells, KIND), "inhomo");
-    if (!mixed && !str_is_fold(cell_text(cells, KIND), "shape"))
+    const Str kind = cell_text(cells, KIND);
+    const bool mixed = str_is_fold(kind, "inhomo");
+    if (!mixed && !str_is_fold(kind, "shape")) {
+        cells->bad = !str_is_fold(kind, "maxrank") && !str_is_fold(kind, "gpu") &&
+                     row_reject(cells->row, cells->places[KIND].index,
+                                "not shape, inhomo, maxrank or gpu") == CELL_BAD;
         return;
+    }
     size_t backend = 0;
     while (backend < BACKENDS && !str_is_fold(cell_text(cells, BACKEND), backends[backend].name))
         backend++;
@@ -102,6 +106,14 @@ static double flops_of(const Shape *shape)
     return flops;
 }
 
+static void add_share(Buf *out, double percent)
+{
+    if (percent < 0.05)
+        buf_put(out, "<0.1%");
+    else
+        buf_printf(out, "%.1f%%", percent);
+}
+
 static void rank_shapes(const Shapes *shapes, size_t top, double total, Ranking *ranking)
 {
     for (size_t i = 0; i < shapes->labels.count; i++) {
@@ -110,8 +122,8 @@ static void rank_shapes(const Shapes *shapes, size_t top, double total, Ranking 
         if (!bar)
             continue;
         buf_add(&bar->label, shapes->labels.keys[i]);
-        buf_printf(&bar->value, "%.1f%%%s", bar->rank, shape->untuned ? ", untuned" : "");
-
+        add_share(&bar->value, bar->rank);
+        buf_put(&bar->value, shape->untuned ? ", untuned" : "");
         for (size_t part = 0; part < BAR_PARTS; part++) {
             bar->parts[part] = 100 * shape->flops[part] / total;
             bar->colours[part] = backends[part].colour;
@@ -140,7 +152,7 @@ static bool draw(void *state, const Settings *settings, Svg *svg)
     LegendEntry entries[BAR_PARTS];
     size_t count = 0;
     for (size_t i = 0; i < BAR_PARTS; i++) {
-        buf_printf(&shares[i], "%.1f%%", 100 * totals[i] / total);
+        add_share(&shares[i], 100 * totals[i] / total);
         if (totals[i] > 0)
             entries[count++] = (LegendEntry){str_of(backends[i].title), buf_str(&shares[i]),
                                              backends[i].colour, MARK_SWATCH};

@@ -6,19 +6,20 @@ enum {
     FUNCTION,
     TYPE,
     IMPL,
+    LEVEL,
     DEVICE,
     THREADS,
-    LEVEL,
-    FIRST_SIZE,
+    FIRST_VARIANT,
+    TRANS_A = FIRST_VARIANT,
+    SIDE,
+    FIRST_SIZE = SWEEP_FIELDS,
     GFLOPS = FIRST_SIZE + SIZES,
     GBPS,
     TIME,
     STATUS,
     NNZ,
     KL,
-    KU,
-    TRANS_A,
-    SIDE
+    KU
 };
 
 static int64_t whole_size(double size)
@@ -49,6 +50,41 @@ static void model_rates(Cells *cells, const double *sizes, const ElementType *ty
         rates[RATE_BYTES] = (double)work.bytes / time_ns;
 }
 
+static Str field_of(const Measurements *measurements, size_t sweep, size_t field)
+{
+    Str key = measurements->keys.keys[sweep];
+    while (field--)
+        str_cut(&key, FIELD_END);
+    return str_cut(&key, FIELD_END);
+}
+
+/* A bit for each field in which two sweeps differ. */
+static unsigned differences(const Measurements *measurements, size_t a, size_t b)
+{
+    Str x = measurements->keys.keys[a], y = measurements->keys.keys[b];
+    unsigned bits = 0;
+    for (size_t i = 0; i < SWEEP_FIELDS; i++)
+        bits |= (unsigned)!str_equal(str_cut(&x, FIELD_END), str_cut(&y, FIELD_END)) << i;
+    return bits;
+}
+
+static uint32_t join_family(Measurements *measurements, uint32_t sweep)
+{
+    const Str key = measurements->keys.keys[sweep];
+    Str variant = key;
+    for (size_t i = 0; i < FIRST_VARIANT; i++)
+        str_cut(&variant, FIELD_END);
+    const size_t known = measurements->family_keys.count;
+    const uint32_t id = intern(&measurements->family_keys, str_head(key, key.n - variant.n));
+    RESERVE(measurements->families, measurements->family_capacity, known + 1);
+    Family *family = &measurements->families[id];
+    if (id == known)
+        *family = (Family){.first = sweep};
+    family->varying |= differences(measurements, family->first, sweep);
+    measurements->varying |= differences(measurements, 0, sweep);
+    return id;
+}
+
 static Sweep *sweep_of(Measurements *measurements, Cells *cells)
 {
     measurements->key.n = 0;
@@ -60,7 +96,8 @@ static Sweep *sweep_of(Measurements *measurements, Cells *cells)
     const uint32_t id = intern(&measurements->keys, buf_str(&measurements->key));
     if (id == known) {
         RESERVE(measurements->sweeps, measurements->capacity, known + 1);
-        measurements->sweeps[id] = (Sweep){.type = type_find(cell_text(cells, TYPE))};
+        measurements->sweeps[id] = (Sweep){.type = type_find(cell_text(cells, TYPE)),
+                                           .family = join_family(measurements, id)};
         if (!parse_double(cell_text(cells, THREADS), &measurements->sweeps[id].threads))
             measurements->sweeps[id].threads = NAN;
         if (known == SWEEP_LIMIT)
@@ -98,6 +135,8 @@ void measurements_add(void *state, Cells *cells)
     if (measurement.rates[RATE_FLOPS] > 0 || measurement.rates[RATE_BYTES] > 0) {
         RESERVE(sweep->each, sweep->capacity, sweep->count + 1);
         sweep->each[sweep->count++] = measurement;
+    } else {
+        measurements->unrated++;
     }
 }
 
@@ -107,24 +146,10 @@ void measurements_free(void *state)
     for (size_t i = 0; i < measurements->keys.count; i++)
         free(measurements->sweeps[i].each);
     free(measurements->sweeps);
+    free(measurements->families);
+    interner_free(&measurements->family_keys);
     interner_free(&measurements->keys);
     buf_free(&measurements->key);
-}
-
-static Str field_of(const Measurements *measurements, size_t sweep, size_t field)
-{
-    Str key = measurements->keys.keys[sweep];
-    while (field--)
-        str_cut(&key, FIELD_END);
-    return str_cut(&key, FIELD_END);
-}
-
-static bool is_shared(const Measurements *measurements, size_t field)
-{
-    for (size_t i = 1; i < measurements->keys.count; i++)
-        if (!str_equal(field_of(measurements, i, field), field_of(measurements, 0, field)))
-            return false;
-    return true;
 }
 
 static const char *unit_of(size_t field, Str value)
@@ -134,10 +159,17 @@ static const char *unit_of(size_t field, Str value)
 
 void measurements_label(const Measurements *measurements, size_t sweep, char separator, Buf *out)
 {
+    const unsigned always = (1U << DEVICE) - 1, settings = 1U << DEVICE | 1U << THREADS;
+    const unsigned shown = always | (measurements->varying & settings) |
+                           measurements->families[measurements->sweeps[sweep].family].varying;
+    Str key = measurements->keys.keys[sweep], columns = STR(MEASUREMENT_COLUMNS);
     for (size_t i = 0; i < SWEEP_FIELDS; i++) {
-        const Str value = field_of(measurements, sweep, i);
-        if (value.n && !((i == DEVICE || i == THREADS) && is_shared(measurements, i)))
-            buf_printf(out, "%.*s%s%c", STR_ARG(value), unit_of(i, value), separator);
+        const Str value = str_cut(&key, FIELD_END), column = str_word(&columns);
+        if (!value.n || !(shown >> i & 1))
+            continue;
+        if (i >= FIRST_VARIANT)
+            buf_printf(out, "%.*s=", STR_ARG(column));
+        buf_printf(out, "%.*s%s%c", STR_ARG(value), unit_of(i, value), separator);
     }
     out->n -= separator == ' ' && out->n;
 }
@@ -147,12 +179,15 @@ void measurements_note(const Measurements *measurements, size_t hidden, Svg *svg
     Buf note = {0};
     for (size_t i = DEVICE; i <= THREADS; i++) {
         const Str value = field_of(measurements, 0, i);
-        if (value.n && is_shared(measurements, i))
+        if (value.n && !(measurements->varying >> i & 1))
             buf_printf(&note, "%s%.*s%s", note.n ? ", " : "", STR_ARG(value), unit_of(i, value));
     }
     if (measurements->left_out)
         buf_printf(&note, "%s%zu failed, invalid or aggregate row%s left out", note.n ? "; " : "",
                    measurements->left_out, measurements->left_out == 1 ? "" : "s");
+    if (measurements->unrated)
+        buf_printf(&note, "%s%zu row%s with no rate left out", note.n ? "; " : "",
+                   measurements->unrated, measurements->unrated == 1 ? "" : "s");
     if (hidden) {
         buf_printf(&note, "%s%zu more series not shown", note.n ? "; " : "", hidden);
         warn("%zu series are not drawn: pick some with --where, or raise --top", hidden);

@@ -3,14 +3,11 @@
 #include "lib/intervals.h"
 #include "tools/svgtrace/charts/curves.h"
 #include "tools/svgtrace/charts/measurements.h"
-#include "tools/svgtrace/charts/ranking.h"
 
 #include <math.h>
 
-enum { LOG_SIZES = 20, LOG_RATES = 50, TERA_FROM = 10000, MIXED = 1 << SIZES };
+enum { LOG_SIZES = 20, LOG_RATES = 50, MIXED = 1 << SIZES };
 
-static const char *const rate_names[RATES] = {"GFLOP/s", "GB/s"};
-static const char *const tera_names[RATES] = {"TFLOP/s", "TB/s"};
 static const char *const size_names[SIZES] = {"m", "n", "k", "batch"};
 
 typedef struct {
@@ -110,15 +107,18 @@ static void add_single(Measurements *measurements, size_t index, Rate rate, size
         if (first.sizes[i] > (i == SIZE_BATCH ? 1.0F : 0.0F))
             buf_printf(&bar->aside, "%s%s=%s", bar->aside.n ? " " : "", size_names[i],
                        figure_brief(first.sizes[i]).text);
-    buf_put(&bar->value, figure_brief(bar->rank).text);
 }
 
-static void add_curve(Measurements *measurements, size_t index, Rate rate, unsigned sizes,
+/* `rows` is the sweep at `index`, or its rows of one batch size. */
+static void add_curve(Measurements *measurements, size_t index, Sweep *rows, Rate rate,
                       Panel *panel)
 {
+    const unsigned sizes = varying_sizes(rows);
     Series *series = curves_add(&panel->curves);
     measurements_label(measurements, index, ' ', &series->label);
-    reduce(&measurements->sweeps[index], rate, sizes, panel, series);
+    if (rows->count < measurements->sweeps[index].count)
+        buf_printf(&series->label, " batch=%.0f", fmax(rows->each->sizes[SIZE_BATCH], 1));
+    reduce(rows, rate, sizes, panel, series);
     if (!series->count)
         return;
     panel->sizes = !panel->sizes || panel->sizes == sizes ? sizes : MIXED;
@@ -132,6 +132,56 @@ static void add_curve(Measurements *measurements, size_t index, Rate rate, unsig
     }
     panel->least_peak = fmin(panel->least_peak, peak);
     panel->most_peak = fmax(panel->most_peak, peak);
+}
+
+static int by_batch(const void *a, const void *b)
+{
+    const float x = fmaxf(((const Measurement *)a)->sizes[SIZE_BATCH], 1),
+                y = fmaxf(((const Measurement *)b)->sizes[SIZE_BATCH], 1);
+    return (x > y) - (x < y);
+}
+
+/* The rows from `first` on that have its batch size. */
+static Sweep batch_from(const Sweep *sweep, size_t first)
+{
+    Sweep rows = {.each = sweep->each + first};
+    while (first + rows.count < sweep->count && !by_batch(rows.each, rows.each + rows.count))
+        rows.count++;
+    return rows;
+}
+
+/* Whether the sizes were swept once for each of several batch sizes. If so, it is sorted by them.
+ */
+static bool is_swept_by_batch(Sweep *sweep)
+{
+    if (batch_from(sweep, 0).count == sweep->count)
+        return false;
+    qsort(sweep->each, sweep->count, sizeof *sweep->each, by_batch);
+    for (size_t first = 0; first < sweep->count;) {
+        const Sweep rows = batch_from(sweep, first);
+        if (!(varying_sizes(&rows) & ~(1U << SIZE_BATCH)))
+            return false;
+        first += rows.count;
+    }
+    return true;
+}
+
+/* Returns how many found no room. */
+static size_t add_curves(Measurements *measurements, size_t index, Rate rate, size_t top,
+                         Panel *panel)
+{
+    Sweep *sweep = &measurements->sweeps[index];
+    const bool by_batches = is_swept_by_batch(sweep);
+    size_t hidden = 0;
+    for (size_t first = 0; first < sweep->count;) {
+        Sweep rows = by_batches ? batch_from(sweep, first) : *sweep;
+        first += rows.count;
+        if (panel->curves.count < top)
+            add_curve(measurements, index, &rows, rate, panel);
+        else
+            hidden++;
+    }
+    return hidden;
 }
 
 static void to_tera(Curves *curves)
@@ -165,9 +215,9 @@ static void draw_curves(Panel *panel, Rate rate, Svg *svg)
     curves->from_zero = curves->y_scale == SCALE_LINEAR;
     curves->whole_x = true;
     curves->x_title = buf_text(&title);
-    curves->y_title = rate_names[rate];
+    curves->y_title = rate_unit(rate, false);
     if (panel->most_peak >= TERA_FROM) {
-        curves->y_title = tera_names[rate];
+        curves->y_title = rate_unit(rate, true);
         to_tera(curves);
     }
     if (panel->repeats)
@@ -183,7 +233,7 @@ static void draw_singles(Panel *panel, Rate rate, bool alone, Svg *svg)
     ranking_describe(&panel->singles, "case", "cases", &heading);
     buf_put(&heading, " measured at one size");
     (alone ? svg_note : svg_heading)(svg, buf_str(&heading));
-    ranking_draw(&panel->singles, rate_names[rate], false, svg);
+    rates_draw(&panel->singles, rate, svg);
     buf_free(&heading);
 }
 
@@ -196,13 +246,11 @@ static size_t fill_panels(Measurements *measurements, const Settings *settings, 
         Rate rate = RATE_BYTES;
         for (size_t row = 0; row < sweep->count && rate == RATE_BYTES && !sweep->bandwidth; row++)
             rate = sweep->each[row].rates[RATE_FLOPS] > 0 ? RATE_FLOPS : RATE_BYTES;
-        const unsigned sizes = varying_sizes(sweep);
-        if (sweep->count && !sizes)
+        if (varying_sizes(sweep))
+            hidden +=
+                add_curves(measurements, i, rate, chart_top(settings, USUAL_SERIES), &panels[rate]);
+        else if (sweep->count)
             add_single(measurements, i, rate, chart_top(settings, USUAL_BARS), &panels[rate]);
-        else if (sweep->count && panels[rate].curves.count < chart_top(settings, USUAL_SERIES))
-            add_curve(measurements, i, rate, sizes, &panels[rate]);
-        else
-            hidden += sweep->count > 0;
     }
     return hidden;
 }

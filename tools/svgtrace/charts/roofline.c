@@ -16,6 +16,8 @@ typedef struct {
         const ElementType *type;
     } roofs[MOST_ROOFS];
     size_t roof_count, hidden;
+    size_t unplaced; /* rows with only one of the two rates */
+    double most_gflops;
 } Roofline;
 
 static int by_x(const void *a, const void *b)
@@ -36,6 +38,7 @@ static void add_sweep(Roofline *roofline, const Measurements *measurements, size
     size_t placed = 0;
     for (size_t i = 0; i < sweep->count; i++)
         placed += is_placed(&sweep->each[i]);
+    roofline->unplaced += sweep->count - placed;
     roofline->hidden += placed && roofline->curves.count == top;
     if (!placed || roofline->curves.count == top)
         return;
@@ -52,6 +55,7 @@ static void add_sweep(Roofline *roofline, const Measurements *measurements, size
         if (intern(&spots, (Str){(const char *)spot, sizeof spot}) < series->count)
             continue;
         series_add(series, point_at(intensity, rate));
+        roofline->most_gflops = fmax(roofline->most_gflops, rate);
         roofline->least_intensity = fmin(roofline->least_intensity, intensity);
         roofline->most_intensity = fmax(roofline->most_intensity, intensity);
     }
@@ -118,6 +122,19 @@ static void add_roofs(Roofline *roofline, const Machine *machine)
     }
 }
 
+static void add_notes(const Roofline *roofline, Svg *svg)
+{
+    const double noise = 1.1;
+    double peak = 0;
+    for (size_t i = 0; i < roofline->roof_count; i++)
+        peak = fmax(peak, roofline->roofs[i].gflops);
+    if (roofline->unplaced)
+        chart_note(svg, "%zu row%s with no flop rate or no byte rate left out", roofline->unplaced,
+                   roofline->unplaced == 1 ? "" : "s");
+    if (peak > 0 && roofline->most_gflops > noise * peak)
+        chart_note(svg, "Some results lie above every roof: the roofs may be another machine's.");
+}
+
 static bool draw(void *state, const Settings *settings, Svg *svg)
 {
     const Measurements *measurements = state;
@@ -139,6 +156,7 @@ static bool draw(void *state, const Settings *settings, Svg *svg)
             warn("the roofline has no roofs: add --machine FILE, from kbench -f peak -o FILE");
         chart_start(svg, settings, "Roofline");
         measurements_note(measurements, roofline.hidden, svg);
+        add_notes(&roofline, svg);
         curves_draw_whole(&roofline.curves, svg);
     }
     curves_free(&roofline.curves);

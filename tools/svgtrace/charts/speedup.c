@@ -105,9 +105,17 @@ static bool draw(void *state, const Settings *settings, Svg *svg)
                     "coverage of at most 100%% in all");
     chart_start(svg, settings, "What fixing loops would buy");
     runs_note(&gains->runs, svg);
-    for (size_t i = 0; i < MOST_RUNS; i++)
-        if (has_curves(gains, i))
+    for (size_t i = 0; i < gains->runs.names.count; i++) {
+        if (has_curves(gains, i)) {
             draw_panel(gains, i, svg);
+            continue;
+        }
+        runs_heading(&gains->runs, i, svg);
+        chart_note(svg, "No curve: %s.",
+                   gain_overfull(gains->coverage_pct[i])
+                       ? "the loops cover more than 100% of the run"
+                       : "the profile gives no speed-ups");
+    }
     return true;
 }
 

@@ -1,6 +1,6 @@
 /* Ranked bars for the tables that have one figure to a row: CP2K's timers, and flopsum's summaries
  * of events and of results. */
-#include "tools/svgtrace/charts/ranking.h"
+#include "tools/svgtrace/charts/rates.h"
 #include "tools/svgtrace/draw/axis.h"
 
 #include <math.h>
@@ -70,7 +70,10 @@ static bool draw_classes(void *state, const Settings *settings, Svg *svg)
         ranking->bars[i].colours[0] = colours[i];
     free(names);
     free(colours);
-    return draw_times(ranking, settings, "Time in events", "group", "groups", svg);
+    const bool drawn = draw_times(ranking, settings, "Time in events", "group", "groups", svg);
+    if (drawn)
+        chart_note(svg, "Events that nest or overlap each count in full.");
+    return drawn;
 }
 
 /* Groups that count no flops rank by their byte rate. */
@@ -86,20 +89,18 @@ static void add_rate(void *state, Cells *cells)
     Ranking *ranking = gflops > 0 ? &rates->by_flops : &rates->by_bytes;
     Bar *bar =
         rate > 0 ? ranking_offer(ranking, chart_top(cells->settings, USUAL_BARS), rate) : NULL;
-    if (!bar)
-        return;
-    cell_group(cells, AFTER_GROUP, "", &bar->label);
-    buf_put(&bar->value, figure_brief(rate).text);
+    if (bar)
+        cell_group(cells, AFTER_GROUP, "", &bar->label);
 }
 
-static void draw_rate_panel(Ranking *ranking, const char *unit, Svg *svg)
+static void draw_rate_panel(Ranking *ranking, Rate rate, Svg *svg)
 {
     if (!ranking->count)
         return;
     Buf note = {0};
     ranking_describe(ranking, "group", "groups", &note);
     chart_note(svg, "%s; a rate is work over time", buf_text(&note));
-    ranking_draw(ranking, unit, false, svg);
+    rates_draw(ranking, rate, svg);
     buf_free(&note);
 }
 
@@ -109,8 +110,8 @@ static bool draw_rates(void *state, const Settings *settings, Svg *svg)
     if (!rates->by_flops.count && !rates->by_bytes.count)
         return fail("nothing to draw: no row has a rate");
     chart_start(svg, settings, "Rates");
-    draw_rate_panel(&rates->by_flops, "GFLOP/s", svg);
-    draw_rate_panel(&rates->by_bytes, "GB/s", svg);
+    draw_rate_panel(&rates->by_flops, RATE_FLOPS, svg);
+    draw_rate_panel(&rates->by_bytes, RATE_BYTES, svg);
     return true;
 }
 
