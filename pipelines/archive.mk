@@ -12,8 +12,20 @@ $(foreach name,IN OUT ARCHIVE TAGS DATE BASELINE THRESHOLD MAX_AGE KEEP, \
 export FLOPKIT_ARCHIVE_MK := $(or $(realpath $(lastword $(MAKEFILE_LIST))),$(MAKEFILE_LIST))
 
 .PHONY: archive verify restore history prune
-archive verify restore history prune:
-	@bash "$${FLOPKIT_ARCHIVE_MK%archive.mk}archive/$@.sh"
+archive_script = bash "$${FLOPKIT_ARCHIVE_MK%archive.mk}archive/$1.sh"
+ifeq ($(sort $(filter archive history,$(MAKECMDGOALS))),archive history)
+# One file that cannot be stored or read must not keep the night's results from being judged.
+archive:
+	@$(call archive_script,archive); stored=$$?; $(call archive_script,history); judged=$$?; \
+	    exit $$((stored > judged ? stored : judged))
+history:
+	@:
+else
+archive history:
+	@$(call archive_script,$@)
+endif
+verify restore prune:
+	@$(call archive_script,$@)
 
 archive: ## IN=DIR ARCHIVE=DIR: store every new file
 verify: ## ARCHIVE=DIR: check every stored byte
@@ -21,5 +33,5 @@ restore: ## ARCHIVE=DIR OUT=DIR: write the stored files back
 history: ## ARCHIVE=DIR: draw trends, and fail if the newest run got worse
 prune: ## ARCHIVE=DIR KEEP=365d: delete older entries
 
-# `make -j archive history` keeps its order.
+# `make -j archive verify` keeps its order.
 verify restore history prune: | $(filter archive,$(MAKECMDGOALS))

@@ -2,6 +2,16 @@
 BEGIN {
     FS = OFS = "\t"
     CONVFMT = OFMT = "%.15g"
+    PAUSE_SECONDS = 20 * 3600 # a longer pause between results parts two runs
+}
+
+function hash(text,    i, sum) {
+    if (!("a" in byte_of))
+        for (i = 1; i < 256; i++)
+            byte_of[sprintf("%c", i)] = i
+    for (i = length(text); i; i--)
+        sum = (sum * 4099 + byte_of[substr(text, i, 1)]) % 999999999989
+    return sum
 }
 
 function counted(count, noun) {
@@ -41,6 +51,23 @@ function csv_cell(text) {
     sub(/^[-=+@']/, "'&", text)
     gsub(/"/, "\"\"", text)
     return text ~ /[",]/ ? "\"" text "\"" : text
+}
+
+# The CSV record that starts on the current line.
+function whole_row(    row) {
+    row = $0
+    while (index(row, "\"") && gsub(/"/, "\"", row) % 2 && (getline) > 0)
+        row = row "\n" $0
+    return row
+}
+
+# The cells of a results row from `function` to the one numbered `last`, less any quoted text.
+function result_cells(row, last,    cell, i, key) {
+    gsub(/"[^"]*"/, "", row)
+    split(row, cell, ",")
+    for (i = 5; i <= last; i++)
+        key = key "," cell[i]
+    return key
 }
 
 # The plain text of the finding on this line of flopsum's HTML, or "".

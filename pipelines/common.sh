@@ -65,6 +65,11 @@ need_count() {
     export "$1=${!1:-$2}"
 }
 
+need_threshold() {
+    THRESHOLD=${THRESHOLD%\%}
+    [[ ${THRESHOLD:-0} =~ ^[0-9]*\.?[0-9]+$ ]] || die "THRESHOLD=$THRESHOLD: give a percentage such as 10"
+}
+
 # claim_out JOB NAME...: makes OUT and the job's own folder $state in it. The NAMEs are
 # what the job writes in OUT, so on its first run there none may exist.
 claim_out() {
@@ -72,13 +77,42 @@ claim_out() {
     OUT=${OUT:-${FLOPKIT_BUILD:+$FLOPKIT_BUILD/}$1}
     need_path OUT 'a folder to write to'
     state=$OUT/.flopkit/$1
-    [[ ! -d $state ]] || return 0
+    [[ ! -e $OUT || -d $OUT ]] || die "OUT=$OUT is not a folder"
+    [[ ! -s $state/outputs ]] || return 0
     for name in "${@:2}"; do
-        [[ ! -e $OUT/$name && ! -L $OUT/$name ]] ||
+        [[ ! -e $OUT/$name && ! -L $OUT/$name || -d $state ]] ||
             die "$OUT/$name was not written by make $1: move it, or choose another OUT"
     done
     mkdir -p -- "$state"
     printf '%s\n' "${@:2}" >"$state/outputs"
+}
+
+# Returns once no other run is at work in $state. Each run leaves a mark and then looks for others,
+# which needs no lock from the file system. Only on this host can a dead run be told from a live one.
+take_turn() {
+    local mark=$state/running.$HOSTNAME.$$ other rival told=
+    # shellcheck disable=SC2064 # the name is local
+    trap "rm -f -- ${mark@Q}" EXIT
+    while : >"$mark"; do
+        rival=
+        for other in "$state"/running.*; do
+            [[ $other != "$mark" ]] || continue
+            if [[ ${other%.*} != "${mark%.*}" || ! -O $other ]]; then
+                [[ ! -e $other ]] ||
+                    die "another make $program is at work in $OUT: wait, or if it has died, delete $other"
+            elif grep -qsF "/$program/$program.sh" "/proc/${other##*.}/cmdline"; then
+                rival=${other##*.}
+            else
+                rm -f -- "$other"
+            fi
+        done
+        [[ $rival ]] || return 0
+        rm -f -- "$mark"
+        [[ $told ]] || say "waiting for process $rival, which is at work in $OUT"
+        told=yes
+        sleep "0.$((RANDOM % 400 + 100))"
+    done
+    die "cannot write in $OUT"
 }
 
 # run_awk PROGRAM [ARGUMENT]...: PROGRAM is a file in this folder.

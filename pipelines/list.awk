@@ -13,7 +13,7 @@ $1 == "link" && $2 in seen { next }
         if (substr(path, RSTART + RLENGTH) ~ /^[a-z]+\/outputs$/) {
             while ((getline name <("./" path)) > 0) {
                 skipped_files[folder name]
-                skipped_folders[folder name "/"]
+                report_folders[folder name "/"]
             }
             close("./" path)
         }
@@ -25,8 +25,15 @@ $1 == "link" && $2 in seen { next }
 
 END {
     for (i = 1; i <= count; i++)
-        if (!(paths[i] in skipped_files) && !below(paths[i], skipped_folders))
+        if (!(paths[i] in skipped_files) && !below(paths[i], skipped_folders) && !is_output(paths[i]))
             print facts[i], (paths[i] == "-" ? "./-" : paths[i]) # the tools read "-" as stdin
+}
+
+# A user may keep files of their own among a report's.
+function is_output(path) {
+    return below(path, report_folders) &&
+           (path ~ /(^|\/)totals\/(loops|results|dbcsr|events|comparison)\.csv$/ ||
+            match(path, /-[0-9a-f]+\.(csv|svg|html)$/) && index(substr(path, RSTART), ".") == 13)
 }
 
 function marks_archive(file,    line) {

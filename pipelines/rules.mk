@@ -1,4 +1,6 @@
 # The pipelines in the checkout, installing, and their slower tests.
+# IN=$UNSET is a mistake, not a wish for the demo.
+IN_ORIGIN := $(origin IN)
 include pipelines/report.mk pipelines/archive.mk
 export PREFIX DESTDIR
 
@@ -7,7 +9,7 @@ $(PIPELINE_GOALS): all
 $(PIPELINE_GOALS): export FLOPKIT_BIN := $(abspath $(BIN))
 $(PIPELINE_GOALS): export FLOPKIT_BUILD := $(BUILD)
 
-ifeq ($(IN),)
+ifeq ($(IN_ORIGIN),undefined)
 report: override IN := $(BUILD)/demo
 report: override TITLE := $(or $(TITLE),flopkit: the fixtures and this machine)
 report: demo-inputs

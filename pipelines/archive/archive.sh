@@ -6,6 +6,8 @@ source "${0%/*}/store.sh"
 
 BATCH_FILES=500
 BATCH_BYTES=$((256 * 1024 * 1024))
+GROWING_SECONDS=3600 # a file that ends abruptly and changed this lately is still being written
+ENDS_EARLY='cut off|unfinished|holds no results' # in a tool's message
 
 check_settings() {
     local tag tags
@@ -22,7 +24,7 @@ check_settings() {
     [[ ! $DATE ]] || DATE=$(iso_date "$DATE")
     FOLDER=$(printf '%s\0' "$IN" | escape_paths)
     printf -v NOW '%(%s)T' -1
-    export TAGS DATE FOLDER NOW
+    export ARCHIVE TAGS DATE FOLDER NOW
 }
 
 create_archive() {
@@ -43,9 +45,9 @@ create_archive() {
 }
 
 # Copies the batch's files, so that checksum, raw file and table are of the same bytes even while
-# a source grows. Sets sum_of.
+# a source grows. Sets sum_of and size_of.
 take_copies() {
-    local path sum copied=()
+    local path sum size copied=()
     mkdir -- "$stage/copies" "$stage/entries"
     cd -- "$IN"
     if ! cp -L --parents --no-preserve=mode -t "$stage/copies" -- "${paths[@]}" 2>/dev/null; then
@@ -61,10 +63,11 @@ take_copies() {
     sum_of=()
     ((${#copied[@]})) || return 0
     sha256sum -- "${copied[@]}" | sed 's/^\\//; s/ .*//' >"$stage/sums"
+    stat -c %s -- "${copied[@]}" >"$stage/sizes"
     for path in "${copied[@]}"; do
-        read -r sum
-        sum_of[$path]=$sum
-    done <"$stage/sums"
+        read -r sum && read -r size <&4
+        sum_of[$path]=$sum size_of[$path]=$size
+    done <"$stage/sums" 4<"$stage/sizes"
 }
 
 # build_entry INDEX: writes all but the checksums of the entry for the batch's file of that index.
@@ -118,26 +121,66 @@ table_rows() {
         awk '!(quoted = (quoted + gsub(/"/, "")) % 2) { rows++ } END { print rows - 1 }'
 }
 
+# text_of PATH: prints what lineage.awk needs to know of a benchmark log.
+text_of() {
+    local text=$1 line sum=${sum_of[$1]} size=${size_of[$1]}
+    IFS= read -r -n 200 line <"$text" || true
+    if [[ $line == $'\x1f\x8b'* ]]; then
+        text=$stage/text
+        gzip -cd <"$1" >"$text" 2>/dev/null || (($? == 2)) || die "cannot write in $ARCHIVE/tmp"
+        sum=$(sha256sum <"$text") size=$(wc -c <"$text")
+        IFS= read -r -n 200 line <"$text" || true
+    fi
+    printf '%s:%s\t%s\n' "$size" "${sum:0:64}" "${line//$'\t'/ }"
+}
+
+# judge_broken PATH: complains of the file, or else marks $stat so that the next run looks again.
+judge_broken() {
+    local error mtime=${stat#*:}
+    error=$(gzip -cd <"$ARCHIVE/entries/${sum_of[$1]}/about.tsv.gz" | sed -n 's/^error\t//p') || true
+    if ((NOW - ${mtime%%[.:]*} < GROWING_SECONDS)) &&
+        [[ $error =~ $ENDS_EARLY || $(tail -c 1 <"$stage/copies/$1" | tr '\0' .) ]]; then
+        stat=${stat%:unsettled}:unsettled
+    elif [[ $stat != *:unsettled ]]; then
+        complain 2 "$1 is stored, but cannot be read: $error"
+    fi
+}
+
 # Adds the batch's lines to the run's record.
 note_batch() {
-    local i sum stat mode escaped date follows grew reading
+    local i path sum stat mode escaped date follows grew reading
+    cd -- "$stage/copies"
     for i in "${!paths[@]}"; do
-        sum=${sum_of[${paths[i]}]}
+        path=${paths[i]} sum=${sum_of[${paths[i]}]}
         [[ $sum ]] || continue
         IFS=$'\t' read -r stat mode escaped date follows <<<"${lines[i]}"
         grew=- reading=unknown
-        [[ $follows == - || $follows == "$sum" ]] || ! continues "$sum" "$follows" || grew=$(table_rows "$follows")
-        [[ ! ${kind_of[${paths[i]}]}${trouble_with[${paths[i]}]} ]] || reading=broken
+        [[ $follows == - || $follows == "$sum" ]] || ! continues "$sum" "$follows" ||
+            grew=$(table_rows "$follows") || grew=-
+        [[ ! ${kind_of[$path]}${trouble_with[$path]} ]] || reading=broken
         [[ ! -f $ARCHIVE/entries/$sum/table.csv.gz ]] || reading=ok
+        [[ $reading != broken ]] || judge_broken "$path"
         printf '%s\t' "$sum" "$date" "$stat" "$mode" "$FOLDER" "$escaped" \
-            "${kind_of[${paths[i]}]:--}" "$reading" "$follows" "$grew"
-        printf '%s\n' "${TAGS:--}"
+            "${kind_of[$path]:--}" "$reading" "$follows" "$grew" "${TAGS:--}"
+        if [[ $reading == ok && ${kind_of[$path]} == results ]]; then text_of "$path"; else echo -; fi
     done >>"$stage/lines"
+}
+
+publish_run() {
+    local results
+    awk -F '\t' '$12 != "-"' "$stage/lines" | tables_of - 2>/dev/null |
+        run_awk archive/lineage "$stage"/{runs,lines} - >"$stage/finished" || {
+        results=("${PIPESTATUS[@]}")
+        ((results[2] == 0)) || die "cannot write in $ARCHIVE/tmp"
+        complain 2 'a stored table is damaged: make verify names it'
+        cut -f 1-11 "$stage/lines" | sed 's/$/\t-/' >"$stage/finished"
+    }
+    publish_record runs <"$stage/finished"
 }
 
 store_batch() {
     local i sum not_for_group=() not_for_others=()
-    local -A sum_of fresh
+    local -A sum_of size_of fresh
     take_copies
     route "${!sum_of[@]}"
     for i in "${!paths[@]}"; do
@@ -175,5 +218,5 @@ while IFS= read -r line <&3; do
     ((${#paths[@]} < BATCH_FILES && bytes < BATCH_BYTES)) || store_batch
 done 3<"$stage/changed"
 ((${#paths[@]} == 0)) || store_batch
-[[ ! -s $stage/lines ]] || publish_record runs <"$stage/lines"
+[[ ! -s $stage/lines ]] || publish_run
 exit "$status"

@@ -1,7 +1,10 @@
 # Reads the lines of counted.awk, then those entries' tables one after another. Puts a date and the
 # tag `machine` in front of each row. A table's own columns of those names get the prefix log_.
 #
-# A log that grew holds several runs if, at the end of a stage, it starts its first case again.
+# What a stage adds to a log completes the run before it, until the log begins again: with its
+# first case at the start of the stage, or with any case that the run has, after a long pause.
+BEGIN { STAGE_WORDS = 4 }
+
 FILENAME == ARGV[1] {
     dates[NR] = $2
     machines[NR] = match(" " $6, / machine=[^ ]*/) ? csv_cell(substr($6, RSTART + 8, RLENGTH - 9)) : ""
@@ -10,52 +13,60 @@ FILENAME == ARGV[1] {
 }
 
 /^source,line,producer,/ {
-    end_run(dates[entry])
+    end_run()
     start_table()
     next
 }
 
-{
-    row = $0
-    while (index(row, "\"") && gsub(/"/, "\"", row) % 2 && (getline) > 0)
-        row = row "\n" $0
-    if (stages[entry] == "") {
-        print dates[entry] "," machines[entry] "," row
-        next
-    }
-    if (!rows)
-        first_case = case_of(row)
-    else if (rows in stage_date && case_of(row) == first_case)
-        end_run(stage_date[rows])
-    rows++
-    held[++held_count] = row
+words <= STAGE_WORDS {
+    print dates[entry] "," machines[entry] "," whole_row()
+    next
 }
 
-END { end_run(dates[entry]) }
+{
+    row = whole_row()
+    this_case = result_cells(row, 16)
+    if (!rows)
+        first_case = this_case
+    at_start = 0
+    while (rows >= word[stage] + 0 && stage + STAGE_WORDS < words)
+        next_stage()
+    if (at_start && this_case == first_case || after_pause && this_case in cases) {
+        end_run()
+        run_date = word[stage + 1]
+    }
+    rows++
+    cases[this_case]
+    held[++held_count] = row
+    # A run keeps its date, unless it has gone on for another day. Rotation also sets a new time.
+    if (rows == word[stage] && (after_pause && !rotated || run_date == "-"))
+        run_date = word[stage + 1]
+}
 
-function start_table(    header, word, i) {
+END { end_run() }
+
+function start_table(    header) {
     header = $0 ","
     sub(/,date,/, ",log_date,", header)
     sub(/,machine,/, ",log_machine,", header)
     if (header != last_header)
         print "date,machine," substr(header, 1, length(header) - 1)
     last_header = header
-    rows = split("", stage_date)
-    for (i = split(stages[++entry], word, " "); i > 0; i -= 2)
-        stage_date[word[i - 1]] = word[i]
+    words = split(stages[++entry], word, " ")
+    stage = 1
+    rows = 0
+    run_date = word[2]
 }
 
-function end_run(date,    i) {
-    for (i = 1; date != "-" && i <= held_count; i++)
-        print date "," machines[entry] "," held[i]
-    held_count = 0
+function next_stage() {
+    at_start = 1
+    after_pause = word[stage + STAGE_WORDS + 2] - word[stage + 2] > PAUSE_SECONDS
+    rotated = word[stage + STAGE_WORDS + 3] != word[stage + 3]
+    stage += STAGE_WORDS
 }
 
-# The cells from function to diag.
-function case_of(row,    cell, i, key) {
-    gsub(/"[^"]*"/, "", row)
-    split(row, cell, ",")
-    for (i = 5; i <= 16; i++)
-        key = key "," cell[i]
-    return key
+function end_run(    i) {
+    for (i = 1; run_date != "-" && i <= held_count; i++)
+        print run_date "," machines[entry] "," held[i]
+    held_count = after_pause = split("", cases)
 }

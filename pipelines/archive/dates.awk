@@ -1,8 +1,6 @@
 # Dates the files from changed.awk, which come oldest first. Prints "stat, mode, path, date,
 # follows". Files that arrive together are one run, dated by the newest, unless they are a backlog:
 # a long pause between two of them parts two runs.
-BEGIN { PAUSE_SECONDS = 20 * 3600 }
-
 NF == 2 { taken[$2]; next }
 
 {

@@ -11,7 +11,11 @@ counted_entries() {
     sightings >"$stage/sightings"
     run_awk archive/unsure "$stage/sightings" >"$stage/unsure"
     while read -r one other; do
-        if continues "$one" "$other"; then echo "$other"; elif continues "$other" "$one"; then echo "$one"; fi
+        if continues "$one" "$other"; then
+            continues "$other" "$one" || echo "$other"
+        elif continues "$other" "$one"; then
+            echo "$one"
+        fi
     done <"$stage/unsure" >"$stage/outgrown"
     run_awk archive/counted "$stage/outgrown" "$stage/sightings" | tab_sort -k2,2 -k5,5 -k1,1
 }
@@ -19,29 +23,32 @@ counted_entries() {
 # Prints all results as one stream of tables, with the columns date and machine in front.
 dated_results() {
     awk -F '\t' '$3 == "results" && $4 == "ok"' "$stage/entries" >"$stage/results"
-    sed 's,\t.*,/table.csv.gz,' "$stage/results" | tr '\n' '\0' |
-        (cd -- "$ARCHIVE" && { [[ ! -d entries ]] || cd entries; } && each gzip -cd --) |
-        run_awk archive/dated "$stage/results" - || die 'a table cannot be read: make verify names it'
+    tables_of "$stage/results" | run_awk archive/dated "$stage/results" - ||
+        die 'a table cannot be read: make verify names it'
 }
 
 check_age() {
     local now newest
     [[ $MAX_AGE ]] || return 0
     printf -v now '%(%s)T' -1
-    newest=$(awk -F '\t' '$4 == "ok" { date = $2 } END { print date }' "$stage/entries")
+    # Profiles or traces that still arrive must not hide that the benchmarks have stopped.
+    newest=$(awk -F '\t' '$4 == "ok" { date[$3 == "results"] = $2 }
+        END { print date[1 in date] }' "$stage/entries")
     [[ $newest && ! $newest < $(iso_date "@$((now > max_age ? now - max_age : 0))") ]] ||
         echo "No new result within MAX_AGE=$MAX_AGE: ${newest:+the newest is of }${newest:-there is none}."
 }
 
-# A log that cannot be read has no rows, so the comparison would not see it.
+# The comparison would not see a log that has no rows, or that cannot be read.
 check_broken() {
     awk -F '\t' '$3 != "results" && $3 != "-" { next }
         $4 == "ok" { newest = $2 }
-        $4 == "broken" { dates[++count] = $2; paths[count] = $5; sums[count] = $1 }
+        $4 == "broken" { faults[++count] = $5 " cannot be read: entries/" $1 "/about.tsv.gz says why." }
+        $4 == "empty" { faults[++count] = $5 " holds no results." }
+        $4 == "broken" || $4 == "empty" { dates[count] = $2 }
         END {
             for (i = 1; i <= count; i++)
                 if (dates[i] >= newest)
-                    print paths[i] " cannot be read: entries/" sums[i] "/about.tsv.gz says why."
+                    print faults[i]
         }' "$stage/entries"
 }
 
@@ -94,6 +101,7 @@ write_outline() {
 
 need_tools loopfilt csvnorm flopsum svgtrace
 open_archive
+need_threshold
 [[ ! $MAX_AGE ]] || max_age=$(seconds_in MAX_AGE)
 claim_out history history.{html,txt,csv,svg}
 make_stage "$state/stage."
@@ -105,8 +113,9 @@ dated_results >"$stage/dated"
 verdict=0
 if [[ -s $stage/dated ]]; then
     judge
-elif [[ ! $MAX_AGE || $BASELINE ]]; then
-    complain 2 "$ARCHIVE holds no benchmark results"
+else
+    rm -f -- "$OUT"/history.{csv,svg}
+    [[ $MAX_AGE && ! $BASELINE ]] || complain 2 "$ARCHIVE holds no benchmark results"
 fi
 cd -- "$stage"
 write_outline >outline

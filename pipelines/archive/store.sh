@@ -7,7 +7,7 @@
 source "${BASH_SOURCE[0]%/*}/../common.sh"
 
 FORMAT_LINE='flopkit archive, format 1'
-RECORD_HEADER=$'sha256\tdate\tstat\tmode\tfolder\tpath\tkind\tstate\tfollows\tgrew\ttags'
+RECORD_HEADER=$'sha256\tdate\tstat\tmode\tfolder\tpath\tkind\tstate\tfollows\tgrew\ttags\ttext'
 
 open_archive() {
     local line
@@ -89,6 +89,12 @@ publish_record() {
     mkdir -p -- "$ARCHIVE/$1"
     mv -f -- "$stage/record" "$ARCHIVE/$1/$now-${sum:0:16}.tsv.gz"
     sync -- "$ARCHIVE/$1" "$ARCHIVE"
+}
+
+# tables_of FILE: prints the tables of the entries that start its lines, one after another.
+tables_of() {
+    sed 's,^\([^\t]*\).*,entries/\1/table.csv.gz,' "$1" | tr '\n' '\0' |
+        (cd -- "$ARCHIVE" && each gzip -cd --)
 }
 
 # The text of an entry, gunzipped once more if the source was gzipped. A cut stream gives its start.

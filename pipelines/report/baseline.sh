@@ -22,7 +22,7 @@ compare() {
         fi
         return
     fi
-    [[ $(<"$stem.html") != *'baseline: slower'* ]] || tone=warn
+    [[ ! $(<"$stem.html") =~ baseline:\ ([1-9][0-9]*\ )?slower ]] || tone=warn
     ((result == 0)) || tone=bad
     if ((shown < SHOW)) || [[ $tone != info && $shown -lt $((2 * SHOW)) ]]; then
         shown=$((shown + 1)) anchor=baseline-$1
@@ -67,6 +67,8 @@ pairs() {
                     print kinds[i], ids[i], paths[i], old[kinds[i], ids[i]]
                 else if (olds[kinds[i]] == 1 && news[kinds[i]] == 1)
                     print kinds[i], ids[i], paths[i], last_old[kinds[i]]
+                else if (olds[kinds[i]])
+                    print kinds[i], ids[i], paths[i]
         }' old-inputs inputs
 }
 
@@ -77,6 +79,10 @@ touch "$section".{outline,findings,errors,regressions,reports,skipped}
     printf 'section\tbaseline\tAgainst the baseline\n'
     compare_results
     while IFS=$'\t' read -r kind id path old_id old_path; do
+        if [[ ! $old_id ]]; then
+            printf 'info\t-\t%s\tNot compared: the baseline has no input of this path.\n' "$path" >>"$section.skipped"
+            continue
+        fi
         new=$OUT/tables/$id.csv old=old/$old_id.csv
         # Only the logs themselves hold CP2K's times.
         if [[ $kind == dbcsr && ! $OLD_IS_REPORT ]]; then

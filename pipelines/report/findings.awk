@@ -31,7 +31,7 @@ function without_name(text,    rest) {
 
 function classify(text,    i) {
     for (i = 1; i <= topic_count; i++) {
-        if (kinds[i] == $5 && text ~ patterns[i]) {
+        if ($5 ~ kinds[i] && text ~ patterns[i]) {
             print i, signs[i] * weight(text, weights[i]), topics[i], $5, $1, $4, text
             return
         }

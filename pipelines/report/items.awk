@@ -1,11 +1,6 @@
 # Turns a listing into "batch, id, stat, role, path". The id names an input's files in OUT. It and
 # the batch follow from the path alone, so that one changed file disturbs no other.
 # The role is "file", "experiment" for a MAQAO folder, or "member" for a file inside one.
-BEGIN {
-    for (i = 1; i < 256; i++)
-        code[sprintf("%c", i)] = i
-}
-
 {
     stats[NR] = $1
     paths[NR] = $3
@@ -46,12 +41,6 @@ function add_table(path, stat,    folder, field) {
     split(stat, field, ":")
     if (int(field[2]) > newest[folder] + 0)
         newest[folder] = int(field[2])
-}
-
-function hash(text,    i, sum) {
-    for (i = length(text); i; i--)
-        sum = (sum * 4099 + code[substr(text, i, 1)]) % 999999999989
-    return sum
 }
 
 function item(path, stat, role,    id, sum) {

@@ -3,16 +3,24 @@
 # shellcheck source=pipelines/common.sh
 source "${0%/*}/../common.sh"
 
+OUTPUTS=(index.html report.md report.txt tables charts summaries totals)
+
 check_settings() {
+    local name
     need_tools loopfilt csvnorm flopsum svgtrace
     need_folder IN 'the folder to report on'
     need_count BATCHES 8
     need_count SHOW 8
+    need_threshold
     if [[ $BASELINE ]]; then
         need_path BASELINE
         [[ -e $BASELINE ]] || die "BASELINE=$BASELINE does not exist"
     fi
-    claim_out report index.html report.md report.txt tables charts summaries totals
+    claim_out report "${OUTPUTS[@]}"
+    for name in "${OUTPUTS[@]}" .flopkit; do
+        [[ $IN/ != "$OUT/$name"/* && $BASELINE/ != "$OUT/$name"/* ]] ||
+            die "IN or BASELINE lies in $OUT/$name, which this report rewrites: choose another OUT"
+    done
     [[ ! $BASELINE -ef $OUT ]] || die 'BASELINE is OUT: keep the older report in another folder'
     # An earlier report stands for its inputs by their tables, which bear their ids.
     OLD=$BASELINE OLD_IS_REPORT=
@@ -30,8 +38,7 @@ changed() {
 }
 
 outputs() {
-    find "$OUT"/{index.html,report.md,report.txt,tables,charts,summaries,totals} \
-        -type f -printf '%P %s %T@\n' 2>/dev/null | sort || true
+    find "${OUTPUTS[@]/#/../../}" -type f -printf '%P %s %T@\n' 2>/dev/null | sort || true
 }
 
 # Other tools, scripts or folders make all earlier work stale, and other settings only the page.
@@ -92,6 +99,7 @@ flags=${MAKEFLAGS%% *}
 [[ $flags == -* || $flags != *[nqt]* ]] || exit 0
 
 check_settings
+take_turn
 [[ ! $LAUNCH ]] || export LAUNCH_FROM=$PWD
 cd -- "$state"
 mkdir -p batches sections old ../../{tables,charts,summaries,totals}

@@ -15,13 +15,14 @@ if [[ $1 == node ]]; then
 fi
 
 need_tools kbench csvnorm
-[[ ${THRESHOLD:=10} =~ ^[0-9]+(\.[0-9]+)?$ ]] || die "THRESHOLD=$THRESHOLD: give a percentage such as 10"
+need_threshold
 if [[ ! $LAUNCH && $SLURM_JOB_ID ]]; then
     LAUNCH="srun --nodes=$SLURM_JOB_NUM_NODES --ntasks=$SLURM_JOB_NUM_NODES --ntasks-per-node=1"
     LAUNCH+=' --whole --cpu-bind=none'
     expected=$(scontrol show hostnames)
 fi
 claim_out sweep sweep.{html,txt,csv} nodes.csv
+take_turn
 rm -rf -- "$state/nodes"
 mkdir -- "$state/nodes"
 launch "$PIPELINES/sweep/sweep.sh" node "$state/nodes" || complain 2 'LAUNCH failed'
@@ -33,7 +34,7 @@ done
 tables=(nodes/*.csv)
 ((${#tables[@]})) || die "no node wrote its results: every node must see $OUT"
 cat "${tables[@]}" | awk 'NR == 1 { header = $0 } NR == 1 || $0 != header' >"$OUT/sweep.csv"
-printf '%s\n' "${tables[@]}" | THRESHOLD=$THRESHOLD run_awk sweep/rank >ranks
+printf '%s\n' "${tables[@]}" | THRESHOLD=${THRESHOLD:-10} run_awk sweep/rank >ranks
 {
     echo node,verdict,speed_pct,worst_pct,worst_case
     tab_sort -k1,1n -k2 ranks | cut -f2

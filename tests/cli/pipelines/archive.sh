@@ -26,6 +26,13 @@ holds 'cd "$(entry_of store in/a.log)" && sha256sum -c SHA256SUMS'
 prints 700 'stat -c %a "$(entry_of store in/notes)"'
 prints '19 entries and 1 record are whole' 'archive verify ARCHIVE=store'
 
+# A file that ends abruptly may still be growing. Once it has settled it is an error, once.
+touch -d '2 hours ago' in/cut.gz
+fails 2 'cut.gz is stored, but cannot be read: cut.gz: the gzip stream is cut off' 'archive IN=in ARCHIVE=store'
+mkdir typo && { syr2_log 64:1 && echo 'syr2,f64_r,L,64,1,1,1,64,fast, 1, 1,'; } >typo/log
+fails 2 'log is stored, but cannot be read: csvnorm: log:3:' 'archive IN=typo ARCHIVE=typos'
+prints 1 'archive IN=typo ARCHIVE=typos 2>&1 && entry_count typos'
+
 # Nothing is stored twice.
 same 'facts store' 'archive IN=in ARCHIVE=store && facts store'
 cp in/a.log in/copy.log
@@ -64,8 +71,14 @@ for file in "$entry"/* store/runs/*; do
     fails 2 "${file#store/}" 'archive verify ARCHIVE=store'
     flip "$file" 4
 done
+flip "$entry/table.csv.gz" 40
+fails 2 'Z can still be restored' 'archive verify ARCHIVE=store'
+cp -r store tableless && touch in/a.log && echo more >in/more
+fails 2 'a stored table is damaged' 'archive IN=in ARCHIVE=tableless'
+prints 1 'zcat tableless/runs/* | cut -f6 | grep -cx more && rm in/more'
 flip "$entry/raw.gz" 40
-fails 2 'raw.gz (' 'archive verify ARCHIVE=store'
+fails 2 'Z cannot be restored' 'archive verify ARCHIVE=store'
+prints $'a.log\ncopy.log' '! archive verify ARCHIVE=store 2>said && grep raw.gz said | grep -Eo "[a-z]+\.log"'
 fails 2 'a.log was not restored' 'archive restore ARCHIVE=store OUT=partly'
 holds '[[ ! -e partly/a.log && -f partly/notes ]]'
 rm -rf "$entry"
@@ -73,6 +86,7 @@ fails 2 "${entry#store/} is missing" 'archive verify ARCHIVE=store'
 shows '19 entries' 'archive IN=in ARCHIVE=store && archive verify ARCHIVE=store'
 # A damaged record holds up neither storing nor restoring.
 cp -r store hurt && flip "$(find hurt/runs -type f -size +1 | head -n 1)" 200 && echo late >in/late
+fails 2 "no readable record names $(realpath in)/notes of" 'archive verify ARCHIVE=hurt'
 fails 2 'tsv.gz is damaged' 'archive IN=in ARCHIVE=hurt'
 fails 2 'tsv.gz is damaged' 'archive restore ARCHIVE=hurt OUT=saved'
 holds 'diff -r in saved'
@@ -80,6 +94,10 @@ holds 'diff -r in saved'
 # Another archive under IN is skipped, but not a folder with a file that only bears the name.
 mkdir outer && cp -r old outer/ && echo 'a script' >outer/flopkit-archive
 prints 1 'archive IN=outer ARCHIVE=second && entry_count second'
+
+# Of a report's folders, only what the report wrote is skipped.
+mkdir both && cp in/a.log both/ && report IN=both OUT=both >/dev/null && echo mine >both/tables/run-2.csv
+prints 2 'archive IN=both ARCHIVE=both/store && entry_count both/store'
 
 # Settings.
 fails 2 'set IN to' 'archive ARCHIVE=store'

@@ -59,7 +59,7 @@ for day in 1 2 3 4; do
     syr2_log "2048:$((day < 4 ? 40 : 80))" >>appended/log && archive IN=appended ARCHIVE=long DATE="2026-03-0$day 02:00"
 done
 fails 2 '(2.00x its usual time)' 'history ARCHIVE=long'
-prints 8 'grep -c "T02:00:00Z,.*,[a-z]*,1," out/history.csv'
+prints 8 'grep -c "T01:00:00Z,.*,[a-z]*,1," out/history.csv'
 prints 8 trend_rows
 # Another machine has a past of its own.
 mkdir other && syr2_log 1024:99 2048:399 >other/log
@@ -67,3 +67,17 @@ shows ',old-node,' 'archive archive history IN=other ARCHIVE=steady OUT=out TAGS
     cat out/history.csv'
 syr2_log 1024:10.1 2048:40.4 | head -c -20 >steady.in/cut.log
 fails 2 'cut.log cannot be read' 'archive archive history IN=steady.in ARCHIVE=steady OUT=out'
+
+# A log that cannot be read is no reason to leave the others unjudged.
+touch -d '2 hours ago' steady.in/cut.log && syr2_log 1024:10.2 2048:80 >steady.in/log
+fails 2 '1 case got slower' 'archive archive history IN=steady.in ARCHIVE=steady OUT=out'
+
+# Tonight's only log has lost every case.
+tonight crashed 1024:10.25 2048:40.25
+echo 'Segmentation fault' >crashed.in/log
+fails 2 'log holds no results' 'archive archive history IN=crashed.in ARCHIVE=crashed OUT=out'
+
+# A trace does not stand in for the benchmarks, nor does an old log that is gzipped today.
+idle_trace >in/trace && gzip <in/night2.log >in/packed && rm in/night2.log
+fails 2 'the newest is of 2026-02-05' 'archive archive history IN=in ARCHIVE=store OUT=out MAX_AGE=36h'
+prints 10 trend_rows

@@ -42,6 +42,16 @@ holds 'report IN=in OUT=launched LAUNCH="env -i '\''A=b c'\''" BATCHES=3 && diff
 fails 2 'LAUNCH failed' 'report IN=in OUT=unlaunched LAUNCH=false'
 fails 2 'LAUNCH must wait' 'report IN=in OUT=unlaunched LAUNCH=true'
 
+# Runs into one OUT take turns. The mark of a dead one is cleared, unless it is another host's.
+holds 'report IN=in OUT=shared BATCHES=2 & report IN=in OUT=shared && wait $! && diff -r -x .flopkit out shared'
+holds 'touch "out/.flopkit/report/running.$HOSTNAME.$$" && report IN=in OUT=out && ! ls out/.flopkit/report/running.*'
+fails 2 'another make report is at work' 'touch shared/.flopkit/report/running.elsewhere.1 && report IN=in OUT=shared'
+
+# A finding that no topic knows still leads the page.
+sed -i 's/^<p class="finding">.*/<p class="finding">Newly worded.<\/p>/' launched/summaries/counters-*
+shows $'Other findings\n\n- Newly worded. (counters)' 'cd launched/.flopkit/report && rm index.ok &&
+    OUT=$PWD/../.. SHOW=8 FLOPKIT_STEPS=$ROOT/pipelines/report make -sf "$ROOT/pipelines/report/steps.mk" && findings ../..'
+
 # Broken files stop nothing else, and fail every run until they go.
 head -c 2000 in/profile >in/cut.gz
 { syr2_log 64:1 && echo 'syr2,f64_r,L,64,1,1,1,64,fast, 1, 1,'; } >in/typo.log
@@ -59,6 +69,11 @@ shows 'Regressions' 'findings compared'
 holds 'report IN=new OUT=compared BASELINE=in/misprint.log THRESHOLD=100'
 shows '### profile' 'report IN=in OUT=compared BASELINE=out && sed -n "/^## Against/,/^## Prof/p" compared/report.md'
 fails 2 'nothing in the baseline' 'report IN=new OUT=compared BASELINE=in/notes'
+fails 2 'which this report rewrites' 'report IN=new OUT=compared BASELINE=compared/tables'
+fails 2 'which this report rewrites' 'report IN=out/tables OUT=out'
+fails 2 'give a percentage' 'report IN=new OUT=compared THRESHOLD=lots'
+mkdir renamed && cp in/misprint.log renamed/ && cp in/profile renamed/a && cp in/profile renamed/b
+shows 'the baseline has no input of this path. (a)' 'report IN=renamed OUT=compared BASELINE=in THRESHOLD=5% 2>&1; findings compared'
 mkdir cp2k && cp fixtures/cp2k/invented_9.1_gpu.out cp2k/
 shows "Where CP2K's time went" 'report IN=cp2k OUT=compared BASELINE=fixtures/cp2k/water_2023.out && findings compared'
 shows $'Slower than the baseline\n\n- The wall time is 200 s' 'findings compared'
@@ -86,4 +101,5 @@ mkdir site empty && echo mine >site/index.html
 fails 2 'index.html was not written by make report' 'report IN=in OUT=site'
 shows 'no files' 'report IN=empty OUT=nothing'
 fails 2 'set IN to' report
+fails 2 'set IN to' 'make -C "$ROOT" -o all report IN= OUT="$PWD/out" BIN="$BIN"'
 holds 'report -n IN=in OUT=dry && [[ ! -e dry ]]'

@@ -1,0 +1,62 @@
+# shellcheck shell=bash disable=SC2016
+# However logs grow and are rotated, each result counts once, in the run of its own night.
+# shellcheck source=tests/pipelines/helpers.sh
+source "$ROOT/tests/pipelines/helpers.sh"
+
+# write FILE DAY HOUR N...: appends those cases. A time's last digit is its day.
+write() {
+    local n
+    for n in "${@:4}"; do syr2_log "$n:$n.$2"; done >>"$1"
+    touch -d "2026-02-0$2 $3:00 UTC" "$1"
+}
+
+# Each takes the day, and changes the folder as it would between two archive runs.
+renamed_then_gzipped() {
+    [[ ! -f log.1 ]] || { gzip log.1 && mv log.1.gz "old$1.gz"; }
+    [[ ! -f log ]] || mv log log.1
+    write log "$1" 01 100 200 && write other "$1" 02 300
+}
+
+copied_and_truncated() {
+    [[ ! -f log ]] || { write log $(($1 - 1)) 04 300 && gzip <log >"old$1.gz" && : >log; }
+    write log "$1" 03 100 200
+}
+
+appended_and_caught_midway() {
+    [[ ! -f log ]] || write log $(($1 - 1)) 04 300
+    write log "$1" 03 100 200
+}
+
+finished_after_the_archive_ran() {
+    [[ $1 == 1 ]] || write "log$(($1 - 1))" $(($1 - 1)) 09 300
+    write "log$1" "$1" 03 100 200
+}
+
+# nights HABIT: prints the date and time of each point after three nights.
+nights() {
+    local day
+    mkdir "$1"
+    for day in 1 2 3; do
+        (cd "$1" && "$1" "$day") && archive IN="$1" ARCHIVE="$1.store" || return
+    done
+    archive history ARCHIVE="$1.store" OUT="$1.out" 2>/dev/null
+    csvnorm --where repeats=1 --columns date,time_us "$1.out/history.csv" | sed 1d | sort
+}
+
+# points HOUR: what they should be, with the last night unfinished.
+points() {
+    printf "2026-02-0%sT$1:00:00Z,%s\n" 1 100.1 1 200.1 1 300.1 2 100.2 2 200.2 2 300.2 3 100.3 3 200.3
+}
+
+same 'points 02 && echo 2026-02-03T02:00:00Z,300.3' 'nights renamed_then_gzipped'
+for habit in copied_and_truncated appended_and_caught_midway finished_after_the_archive_ran; do
+    same 'points 03' "nights $habit"
+done
+
+# An appended log has lost its first case, and is then caught in the middle of a line.
+mkdir in && write in/log 1 03 100 200 && archive IN=in ARCHIVE=store
+write in/log 2 03 200
+fails 2 '1 case went missing' 'archive archive history IN=in ARCHIVE=store OUT=out'
+syr2_log 100:100 | head -c -20 >>in/log
+prints '' 'archive IN=in ARCHIVE=store 2>&1'
+prints 3 '! archive history ARCHIVE=store OUT=out && sed 1d out/history.csv | grep -vc missing'
