@@ -7,6 +7,15 @@ void trace_add_lane(Trace *trace, Str name)
         .name = arena_copy(&trace->lane_names, name), .first_ns = INT64_MAX, .last_ns = INT64_MIN};
 }
 
+/* Lanes tend to fill at one pace, and reading stalls while they all move. So they grow in long
+ * steps at first: room that is not yet used takes no pages. */
+void lane_grow(Lane *lane)
+{
+    enum { FEW = 512, MANY = 40000, LONG_STEP = 4 };
+    const bool leaps = lane->count >= FEW && lane->count < MANY;
+    RESERVE(lane->events, lane->capacity, leaps ? LONG_STEP * lane->count : lane->count + 1);
+}
+
 static Str kind_key(Trace *trace, uint16_t class, Str name)
 {
     buf_set(&trace->key, (Str){(const char *)&class, sizeof class});

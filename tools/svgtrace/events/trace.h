@@ -41,6 +41,7 @@ typedef struct {
 void trace_add_lane(Trace *trace, Str name);
 uint32_t trace_kind(Trace *trace, Str name, Str class);
 void trace_free(Trace *trace);
+void lane_grow(Lane *lane);
 
 static inline Str kind_name(const Trace *trace, uint32_t kind)
 {
@@ -55,7 +56,8 @@ static inline void lane_note(Lane *lane, int64_t start, int64_t end)
 
 static inline void lane_add(Lane *lane, Event event)
 {
-    RESERVE(lane->events, lane->capacity, lane->count + 1);
+    if (lane->count == lane->capacity)
+        lane_grow(lane);
     lane->events[lane->count++] = event;
 }
 
