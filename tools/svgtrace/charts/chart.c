@@ -14,12 +14,6 @@ static const Chart *const charts[] = {
     &comparison_chart, &trend_chart,          &timers_chart,       &classes_chart,
 };
 
-Str cell_text(Cells *cells, size_t column)
-{
-    const Place place = cells->places[column];
-    return place_value(place, row_text(cells->row, place.index), cells->scratch);
-}
-
 double cell_number(Cells *cells, size_t column)
 {
     const double largest = 1e30, smallest = 1e-30;

@@ -21,7 +21,11 @@ typedef struct {
 } Cells;
 
 /* It may lie in cells->scratch, until the next call. */
-Str cell_text(Cells *cells, size_t column);
+ALWAYS_INLINE Str cell_text(Cells *cells, size_t column)
+{
+    const Place *place = &cells->places[column];
+    return place_value(*place, row_text(cells->row, place->index), cells->scratch);
+}
 /* NaN if missing, and after reporting one that is no number. */
 double cell_number(Cells *cells, size_t column);
 /* Appends the row's group: the filled cells to the left of `column`, except those of the

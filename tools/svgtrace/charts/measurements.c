@@ -72,10 +72,13 @@ static uint32_t join_family(Measurements *measurements, uint32_t sweep)
 {
     const Str key = measurements->keys.keys[sweep];
     Str variant = key;
-    for (size_t i = 0; i < FIRST_VARIANT; i++)
-        str_cut(&variant, FIELD_END);
+    size_t length = 0;
+    for (size_t i = 0; i < FIRST_VARIANT; i++) {
+        const Str value = str_cut(&variant, FIELD_END);
+        length = value.n ? (size_t)(value.p - key.p) + value.n : length;
+    }
     const size_t known = measurements->family_keys.count;
-    const uint32_t id = intern(&measurements->family_keys, str_head(key, key.n - variant.n));
+    const uint32_t id = intern(&measurements->family_keys, str_head(key, length));
     RESERVE(measurements->families, measurements->family_capacity, known + 1);
     Family *family = &measurements->families[id];
     if (id == known)
@@ -85,13 +88,25 @@ static uint32_t join_family(Measurements *measurements, uint32_t sweep)
     return id;
 }
 
+/* The fields, with FIELD_END between them, up to the last one that is filled. */
+static void write_key(Buf *key, Cells *cells)
+{
+    size_t ended = 0;
+    key->n = 0;
+    for (size_t i = 0; i < SWEEP_FIELDS; i++) {
+        const Str value = cells->places[i].index == NO_COLUMN ? STR("") : cell_text(cells, i);
+        if (!value.n)
+            continue;
+        char *at = buf_room(key, SWEEP_FIELDS + value.n);
+        memset(at, FIELD_END, SWEEP_FIELDS);
+        key->n = (size_t)(copy_text(at + (i - ended), value) - key->p);
+        ended = i;
+    }
+}
+
 static Sweep *sweep_of(Measurements *measurements, Cells *cells)
 {
-    measurements->key.n = 0;
-    for (size_t i = 0; i < SWEEP_FIELDS; i++) {
-        buf_add(&measurements->key, cell_text(cells, i));
-        buf_char(&measurements->key, FIELD_END);
-    }
+    write_key(&measurements->key, cells);
     const size_t known = measurements->keys.count;
     const uint32_t id = intern(&measurements->keys, buf_str(&measurements->key));
     if (id == known) {
