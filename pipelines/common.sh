@@ -2,7 +2,8 @@
 # What every pipeline script starts with: the tools, messages, settings, and listing and routing
 # of files. Lists are tab-separated. In them a backslash, tab or line end in a path is written
 # as \\, \t or \n, as --detect writes it; `printf %b` undoes that.
-set -eo pipefail
+set -Eeo pipefail
+trap '((BASH_SUBSHELL)) || exit 2' ERR # status 1 is kept for a failed check
 shopt -s nullglob
 unset CDPATH GZIP COLUMNS POSIXLY_CORRECT
 export LC_ALL=C
@@ -140,9 +141,9 @@ unescape_paths() {
 }
 
 # list_files PATH [SKIPPED_PATH]: prints "size:mtime:ctime:inode, mode, path" for each file
-# under PATH, once however many links lead to it. Reports, archives and version control are left
-# out. Paths are relative to PATH, or to its folder if it is a file. Says on standard error what it
-# cannot list.
+# under PATH, once however many links lead to it (HARD_LINKS=kept lists each hard link). Reports,
+# archives and version control are left out. Paths are relative to PATH, or to its folder if it is a
+# file. Says on standard error what it cannot list.
 list_files() (
     local start=. fields='%D:%i %s:%T@:%C@:%i %m %p\0'
     local skip=(-name .git -o -name .hg -o -name .svn)

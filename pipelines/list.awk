@@ -1,7 +1,7 @@
 # The end of list_files. Reads "file|link device:inode key mode ./path", true files first.
 BEGIN { FS = " " }
 
-$1 == "link" && $2 in seen { next }
+($1 == "link" || ENVIRON["HARD_LINKS"] != "kept") && $2 in seen { next }
 
 {
     seen[$2]

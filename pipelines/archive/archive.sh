@@ -24,17 +24,18 @@ check_settings() {
     [[ ! $DATE ]] || DATE=$(iso_date "$DATE")
     FOLDER=$(printf '%s\0' "$IN" | escape_paths)
     printf -v NOW '%(%s)T' -1
+    # Such a run would stay the newest, and history would judge no other.
+    [[ ! $DATE > $(iso_date "@$((NOW + 86400))") ]] || die "DATE=$DATE lies in the future"
     export ARCHIVE TAGS DATE FOLDER NOW
 }
 
 create_archive() {
     local name
-    for name in "$ARCHIVE"/*; do
-        case ${name##*/} in
-        tmp | lost+found) ;;
-        *) [[ -e $ARCHIVE/flopkit-archive ]] ||
-            die "$ARCHIVE holds other files: give the archive a folder of its own" ;;
-        esac
+    [[ ! -e $ARCHIVE || -d $ARCHIVE ]] || die "ARCHIVE=$ARCHIVE is not a folder"
+    for name in "$ARCHIVE"/* "$ARCHIVE"/tmp/*; do
+        [[ $name == "$ARCHIVE"/@(tmp|lost+found) || $name =~ ^"$ARCHIVE"/tmp/$STAGE_PATH$ ]] ||
+            [[ -e $ARCHIVE/flopkit-archive ]] ||
+            die "$ARCHIVE holds other files: give the archive a folder of its own"
     done
     mkdir -p -- "$ARCHIVE/tmp"
     make_stage "$ARCHIVE/tmp/$HOSTNAME."
@@ -203,7 +204,7 @@ create_archive
 open_archive
 clear_dead_stages
 
-list_files "$IN" "$ARCHIVE" 2>"$stage/unlisted" >"$stage/listing"
+HARD_LINKS=kept list_files "$IN" "$ARCHIVE" 2>"$stage/unlisted" >"$stage/listing"
 complain_of_each 2 <"$stage/unlisted"
 load_records
 entry_names >"$stage/names"

@@ -103,6 +103,11 @@ need_tools loopfilt csvnorm flopsum svgtrace
 open_archive
 need_threshold
 [[ ! $MAX_AGE ]] || max_age=$(seconds_in MAX_AGE)
+if [[ $OUT ]]; then
+    need_path OUT
+    [[ $OUT/ != "$ARCHIVE"/@(entries|runs|pruned|tmp)/* ]] ||
+        die "OUT lies in one of the archive's own folders: choose another"
+fi
 claim_out history history.{html,txt,csv,svg}
 make_stage "$state/stage."
 

@@ -8,6 +8,7 @@ source "${BASH_SOURCE[0]%/*}/../common.sh"
 
 FORMAT_LINE='flopkit archive, format 1'
 RECORD_HEADER=$'sha256\tdate\tstat\tmode\tfolder\tpath\tkind\tstate\tfollows\tgrew\ttags\ttext'
+STAGE_PATH='.*\.[0-9]+\.[A-Za-z0-9]{8}' # HOST.PID.RANDOM
 
 open_archive() {
     local line
@@ -35,10 +36,11 @@ clear_dead_stages() {
     for folder in "$ARCHIVE/tmp/$HOSTNAME".*.*/; do
         pid=${folder%.*}
         # A zombie is still in /proc, but has no root.
-        [[ ! -O $folder || -e /proc/${pid##*.}/root ]] || dead+=("${folder%/}")
+        [[ ! $folder =~ ^$STAGE_PATH/$ || ! -O $folder || -e /proc/${pid##*.}/root ]] || dead+=("${folder%/}")
     done
     while IFS= read -r -d '' folder; do dead+=("$folder"); done < <(
-        find "$ARCHIVE/tmp" -mindepth 1 -maxdepth 1 -mtime +6 -print0 2>/dev/null
+        find "$ARCHIVE/tmp" -mindepth 1 -maxdepth 1 -mtime +6 \
+            -regextype posix-extended -regex "$STAGE_PATH" -print0 2>/dev/null
     )
     ((${#dead[@]})) || return 0
     mkdir -- "$stage/dead"

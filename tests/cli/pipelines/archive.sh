@@ -35,7 +35,7 @@ prints 1 'archive IN=typo ARCHIVE=typos 2>&1 && entry_count typos'
 
 # Nothing is stored twice.
 same 'facts store' 'archive IN=in ARCHIVE=store && facts store'
-cp in/a.log in/copy.log
+ln in/a.log in/copy.log
 prints 19 'archive IN=in ARCHIVE=store && entry_count store'
 
 # Restoring.
@@ -103,6 +103,13 @@ prints 2 'archive IN=both ARCHIVE=both/store && entry_count both/store'
 fails 2 'set IN to' 'archive ARCHIVE=store'
 fails 2 'is not a folder' 'archive IN=absent ARCHIVE=store'
 fails 2 'holds other files' 'archive IN=versions ARCHIVE=back'
+mkdir -p home/tmp/thesis && touch -d '30 days ago' home/tmp/thesis
+fails 2 'holds other files' 'archive IN=versions ARCHIVE=home'
+prints thesis 'cp -a home/tmp/thesis typos/tmp/ && mkdir typos/tmp/far.12.abcdEFGH &&
+    touch -d "8 days ago" typos/tmp/far.* && archive IN=typo ARCHIVE=typos && ls typos/tmp'
+fails 2 'lies in the future' 'archive IN=in ARCHIVE=store DATE="next year"'
+fails 2 'Error 2' 'archive IN=in ARCHIVE=in/a.log/store'
+fails 2 "the archive's own folders" 'archive history ARCHIVE=store OUT=store/entries'
 fails 2 'write KEY=VALUE' 'archive IN=in ARCHIVE=store TAGS=nightly'
 fails 2 'is not an archive' 'archive verify ARCHIVE=in'
 echo 'flopkit archive, format 2' >old/flopkit-archive

@@ -13,7 +13,7 @@ printf '%s\n' kind,m,n,k,backend,matmuls,stacks,flops,untuned \
     shape,23,23,23,acc,1000,1,24334000,0 shape,5,5,5,smm,100000,2,25000000,0 >in/counters
 syr2_log 512:5 | sed '2s/, [0-9.]*,/, 9e9,/' >in/misprint.log
 echo 'to do' >in/notes
-ln -s . in/self && ln -s trace in/link
+ln -s . in/self && ln -s trace in/link && ln in/counters in/counters-again
 
 shows '1 profile, 2 benchmark logs, 1 CP2K log or counter table, 1 trace, 1 unknown file' 'report IN=in OUT=out'
 shows 'Flagged rows' findings
