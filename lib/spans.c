@@ -30,12 +30,24 @@ SpanColumns span_columns(Names names)
                          time_column(names, "dur")};
 }
 
+/* A spreadsheet saves a number of 12 or more digits as 1.23457E+11. */
+static bool is_rounded(Str cell)
+{
+    const size_t at = str_find(cell, "E+");
+    int64_t exponent;
+    return at <= strlen("1.23457") && at < cell.n &&
+           parse_int64(str_from(cell, at + 2), &exponent) && exponent >= 11;
+}
+
 ALWAYS_INLINE CellState read_time(const Row *row, TimeColumn time, Wide *ns)
 {
     Decimal value;
     const CellState state = row_decimal(row, time.column, &value);
     if (state != CELL_FILLED)
         return state;
+    if (value.exponent > 0 && is_rounded(row_text(row, time.column)))
+        return row_reject(row, time.column,
+                          "which a spreadsheet has rounded: give the file that the profiler wrote");
     if (!decimal_scale(value, time.places, ns) || *ns != (int64_t)*ns)
         return row_reject(row, time.column, "which is past what 64 bits of nanoseconds hold");
     return CELL_FILLED;

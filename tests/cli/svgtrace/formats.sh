@@ -142,3 +142,7 @@ fails 2 'an events table needs' 'printf "lane,name,start,end\na,x,1,2\n" | svgtr
 fails 2 'an events table needs' 'printf "name,start_ns,end_ns\nx,1,2\n" | svgtrace'
 fails 2 'unknown format' 'svgtrace fixtures/hipblas_syr2.txt'
 holds '! svgtrace -o out.svg $t/events.csv absent.csv && ! test -e out.svg'
+
+# A spreadsheet keeps six digits of a long time stamp.
+fails 2 'a spreadsheet has rounded' 'printf "lane,start_ns,end_ns\na,1.23457E+16,1.23457E+16\n" | svgtrace'
+prints 'a,,unnamed,1000000000000,2000000000000' 'printf "lane,start_ns,end_ns\na,1e12,2e12\n" | events'

@@ -208,6 +208,7 @@ static LineUse take_header(Stream *stream, Str line)
     if (str_starts(line, "incx,") || str_starts(line, ",incx,"))
         buf_put(&titles, *line.p == ',' ? "N" : "N,");
     buf_add(&titles, line);
+    buf_put(&titles, str_is(line, "us") ? "," : ""); /* one name alone shows no separator */
     const LineUse use = stream_take_header(stream, line, buf_str(&titles));
     buf_free(&titles);
     return use;
