@@ -4,6 +4,8 @@
 #include "tools/svgtrace/job.h"
 #include "tools/svgtrace/syntax/times.h"
 
+#include <malloc.h>
+
 enum { LEAST_WIDTH = 400, MOST_WIDTH = 20000 };
 
 static void set_time(const Option *option, const char *value)
@@ -104,6 +106,8 @@ static void parse(Settings *settings, int argc, char **argv)
     const Common *common = &settings->common;
     if (settings->to_ns != NO_TIME && (settings->to_ns <= settings->from_ns || !settings->to_ns))
         die("--to must be later than --from");
+    if (settings->machine && !(settings->chart && str_is(str_of(settings->chart), "roofline")))
+        warn("--machine is not used: add --chart roofline");
     if (wants_picture(settings) && (common->columns || common->sort || common->tag_count))
         die("--columns, --sort and --tag shape a table: add --format csv");
 }
@@ -124,9 +128,19 @@ static void run(const Settings *settings)
     output_close(output);
 }
 
+/* glibc raises this threshold as large blocks are freed, and would then copy each growing lane
+ * where it could remap it. */
+static void keep_large_blocks_mapped(void)
+{
+#ifdef M_MMAP_THRESHOLD
+    mallopt(M_MMAP_THRESHOLD, 128 * 1024);
+#endif
+}
+
 int main(int argc, char **argv)
 {
     Settings settings = DEFAULT_SETTINGS;
+    keep_large_blocks_mapped();
     parse(&settings, argc, argv);
     if (settings.common.detect)
         formats_detect(&svgtrace_formats, &settings.common);

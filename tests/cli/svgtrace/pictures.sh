@@ -96,6 +96,7 @@ done
 fails 2 'nothing to draw' 'cut -d, -f1-10 tables/loops.csv | head -n 2 | svgtrace --chart speedup'
 fails 2 'nothing to draw: --lanes matches none of gpu 10, gpu 2, cpu' 'svgtrace --lanes tpu run.csv'
 fails 2 'nothing to draw' 'svgtrace --from 1s run.csv'
+shows 'add --chart roofline' 'svgtrace --machine tables/machine.csv -o plain.svg tables/results.csv 2>&1'
 fails 2 '--from takes a time' 'svgtrace --from soon run.csv'
 fails 2 '--to must be later' 'svgtrace --from 2ms --to 1ms run.csv'
 fails 2 'use --chart loops or speedup' 'svgtrace --chart trend tables/loops.csv'
