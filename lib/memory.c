@@ -11,6 +11,14 @@ struct ArenaChunk {
     _Alignas(max_align_t) char bytes[];
 };
 
+/* Left alone, glibc moves ever larger arrays into the heap, where growing one copies it and leaves
+ * a hole. An input's buffers stay there, so that many small files reuse them. */
+void memory_tune(void)
+{
+    mallopt(M_MMAP_THRESHOLD, 384 * 1024);
+    mallopt(M_TRIM_THRESHOLD, 8 << 20);
+}
+
 static void *checked(void *memory)
 {
     if (!memory)
@@ -30,7 +38,7 @@ static size_t bytes_for(size_t count, size_t size)
  * whole mapping, because realloc() could not move one that is split. */
 static void *on_huge_pages(void *memory, size_t bytes)
 {
-    enum { WORTH_IT = 4 << 20 };
+    enum { WORTH_IT = 2 << 20 };
     if (bytes >= WORTH_IT) {
         const size_t offset = (uintptr_t)memory % (size_t)sysconf(_SC_PAGESIZE);
         madvise((char *)memory - offset, offset + malloc_usable_size(memory), MADV_HUGEPAGE);

@@ -6,6 +6,9 @@
 
 #include <stdlib.h>
 
+/* Call it once, before the first large allocation. */
+void memory_tune(void);
+
 /* Zeroed, and aligned for any type. The caller frees it. */
 void *allocate(size_t count, size_t size) __attribute__((returns_nonnull));
 void *reallocate(void *items, size_t count, size_t size) __attribute__((returns_nonnull));

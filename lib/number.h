@@ -52,9 +52,14 @@ ALWAYS_INLINE bool decimal_parse(Str text, Decimal *value)
         i += 8;
     for (; i < text.n && is_digit(text.p[i]); i++)
         digits = digits * 10 + (uint64_t)(text.p[i] - '0');
-    if (i && i < text.n && text.p[i] == '.')
-        for (i++; i < text.n && is_digit(text.p[i]); i++, fraction++)
+    if (i && i < text.n && text.p[i] == '.') {
+        const size_t first = ++i;
+        if (i + 8 <= text.n && take_eight_digits(text.p + i, &digits))
+            i += 8;
+        for (; i < text.n && is_digit(text.p[i]); i++)
             digits = digits * 10 + (uint64_t)(text.p[i] - '0');
+        fraction = i - first;
+    }
     if (i != text.n || i == 0 || i > DIGITS_IN_64_BITS)
         return decimal_parse_long(text, value);
     *value = (Decimal){digits, -(int32_t)fraction};

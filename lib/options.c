@@ -195,6 +195,7 @@ void options_parse(const Command *command, int argc, char **argv, Common *common
 {
     static const char *const standard_input[] = {"-"};
     tool_name = command->name;
+    memory_tune();
     running = atexit(catch_early_exit) == 0;
     progress_due();           /* starts its clock */
     signal(SIGXFSZ, SIG_IGN); /* so that a file size limit is a failed write like any other */

@@ -55,4 +55,4 @@ holds 'EMULATED_SLOW=gemm once --backend cuda -f potrf -n 385 --trace t.csv'
 prints 'get potrf set' done_before_gemm_ends
 
 # The benchmark's script runs through, on toy sizes. What it prints here means nothing.
-shows 'smm 32^3' "python3 '$ROOT/tests/bench/gpu/targets.py' --toy bench"
+shows 'smm 32^3' "python3 '$ROOT/tests/bench/gpu/gpu_targets.py' --toy bench"

@@ -4,8 +4,6 @@
 #include "tools/svgtrace/job.h"
 #include "tools/svgtrace/syntax/times.h"
 
-#include <malloc.h>
-
 enum { LEAST_WIDTH = 400, MOST_WIDTH = 20000 };
 
 static void set_time(const Option *option, const char *value)
@@ -128,19 +126,9 @@ static void run(const Settings *settings)
     output_close(output);
 }
 
-/* glibc raises this threshold as large blocks are freed, and would then copy each growing lane
- * where it could remap it. */
-static void keep_large_blocks_mapped(void)
-{
-#ifdef M_MMAP_THRESHOLD
-    mallopt(M_MMAP_THRESHOLD, 128 * 1024);
-#endif
-}
-
 int main(int argc, char **argv)
 {
     Settings settings = DEFAULT_SETTINGS;
-    keep_large_blocks_mapped();
     parse(&settings, argc, argv);
     if (settings.common.detect)
         formats_detect(&svgtrace_formats, &settings.common);

@@ -44,3 +44,8 @@ gemm,0.00000021,0.00000042,2.0000,slower
 copy,0.00000004,,,missing
 set,,0.00000004,,new' 'flopsum --baseline e.csv --format csv new.csv'
 fails 1 '1 slower' 'flopsum --baseline e.csv --threshold 10 new.csv'
+
+# Busy time is the same whether a lane's spans come in one pile or in many.
+tail -n +2 big.csv | split -l 40001 --filter="(head -n 1 big.csv; cat) >\$FILE.third"
+same 'OMP_NUM_THREADS=1 flopsum --by lane --format csv big.csv' 'flopsum --by lane --format csv ./*.third'
+shows 'is busy 0.01%' "printf 'lane,start_ns,end_ns\na,0,10000\nb,0,1\n' | flopsum --format markdown"

@@ -24,7 +24,16 @@ typedef struct {
 typedef struct {
     Interval *spans;
     size_t count, capacity;
-    uint64_t busy; /* of all groups together; set by events_settle() */
+} Pile;
+
+/* Each thread's spans stay in a pile of their own: they are mostly in order, and joining two piles
+ * would mean holding them twice and sorting them. */
+enum { MOST_PILES = 8 };
+typedef struct {
+    Pile *piles;
+    size_t pile_count;
+    size_t count;  /* of all piles; set by events_settle() */
+    uint64_t busy; /* of all groups together; likewise */
 } Lane;
 
 typedef struct {
@@ -33,6 +42,20 @@ typedef struct {
     bool summarised; /* some of the input was summaries */
     int64_t first, last;
 } EventsTally;
+
+void lane_start(Lane *lane);
+static inline void lane_add(Lane *lane, Interval span)
+{
+    if (!lane->pile_count)
+        lane_start(lane);
+    Pile *pile = lane->piles;
+    RESERVE(pile->spans, pile->capacity, pile->count + 1);
+    pile->spans[pile->count++] = span;
+}
+
+/* Takes the spans of `from`, whose groups are numbered `groups[tag]` from now on. */
+void lane_absorb(Lane *lane, Lane *from, const uint32_t *groups);
+void lane_free(Lane *lane);
 
 /* Works out the busy times. Call it once, after the last merge. */
 void events_settle(EventsTally *tally);

@@ -53,7 +53,8 @@ static void lanes_grid(const EventsTally *tally, Grid *grid)
         grid_text(grid, tally->lanes.keys.keys[i]);
         grid_figure(grid,
                     figure_count((Wide)((const Lane *)groups_totals(&tally->lanes, i))->count));
-        grid_figure(grid, figure_places(busy_pct(tally, i), 1));
+        const double busy = busy_pct(tally, i);
+        grid_figure(grid, busy < 0.1 ? figure_significant(busy, 1) : figure_places(busy, 1));
     }
     const SortKey idlest_first[] = {{2, false}, {0, false}};
     grid_sort(grid, idlest_first, COUNT_OF(idlest_first));

@@ -43,13 +43,6 @@ static bool bind(Plan *plan, Header *header)
     return true;
 }
 
-static void add_to_lane(EventsTally *tally, Str name, Interval span)
-{
-    Lane *lane = groups_at(&tally->lanes, name);
-    RESERVE(lane->spans, lane->capacity, lane->count + 1);
-    lane->spans[lane->count++] = span;
-}
-
 static bool merge_totals(void *into, void *from)
 {
     EventTotals *sum = into;
@@ -74,9 +67,36 @@ static bool add_summary(EventsTally *tally, const Row *row, uint32_t group)
     part.rows = part.events != 0;
     tally->summarised = true;
     if (!part.laneless)
-        add_to_lane(tally, row_text(row, binding->lane), (Interval){.tag = group, .mark = 1});
+        lane_add(groups_at(&tally->lanes, row_text(row, binding->lane)),
+                 (Interval){.tag = group, .mark = 1});
     part.laneless &= part.rows != 0;
     return busy != CELL_BAD && merge_totals(groups_totals(&tally->groups, group), &part);
+}
+
+static bool add_spans(EventsTally *tally, const Row *rows, size_t count, const uint32_t *groups)
+{
+    const Binding *binding = rows->header->binding;
+    Str lane_names[ROW_BATCH];
+    uint32_t lanes[ROW_BATCH];
+    for (size_t i = 0; i < count; i++)
+        lane_names[i] = row_text(&rows[i], binding->lane);
+    groups_ids(&tally->lanes, lane_names, count, lanes);
+    for (size_t i = 0; i < count; i++) {
+        if (row_is_total(&rows[i]) && !row_text(&rows[i], binding->name).n)
+            return row_fail(&rows[i], "a Total row is no event: delete it");
+        int64_t start_ns, end_ns;
+        if (!span_read(&rows[i], &binding->span, &start_ns, &end_ns))
+            return false;
+        EventTotals *totals = groups_totals(&tally->groups, groups[i]);
+        totals->rows++;
+        totals->events++;
+        totals->time += end_ns - start_ns;
+        tally->first = start_ns < tally->first ? start_ns : tally->first;
+        tally->last = end_ns > tally->last ? end_ns : tally->last;
+        lane_add(groups_totals(&tally->lanes, lanes[i]),
+                 (Interval){start_ns, end_ns, groups[i], 0});
+    }
+    return true;
 }
 
 static bool add(Plan *plan, Tally *events, const Row *rows, size_t count)
@@ -86,42 +106,12 @@ static bool add(Plan *plan, Tally *events, const Row *rows, size_t count)
     const Binding *binding = rows->header->binding;
     uint32_t groups[ROW_BATCH];
     groups_of_rows(&tally->groups, binding->key, rows, count, groups);
-    for (size_t i = 0; i < count; i++) {
-        if (rows->header->kind == TABLE_EVENTS && row_is_total(&rows[i]) &&
-            !row_text(&rows[i], binding->name).n)
-            return row_fail(&rows[i], "a Total row is no event: delete it");
-        if (rows->header->kind == TABLE_EVENT_SUMMARY) {
-            if (!add_summary(tally, &rows[i], groups[i]))
-                return false;
-            continue;
-        }
-        Interval span = {.tag = groups[i]};
-        if (!span_read(&rows[i], &binding->span, &span.start, &span.end))
+    if (rows->header->kind == TABLE_EVENTS)
+        return add_spans(tally, rows, count, groups);
+    for (size_t i = 0; i < count; i++)
+        if (!add_summary(tally, &rows[i], groups[i]))
             return false;
-        EventTotals *totals = groups_totals(&tally->groups, groups[i]);
-        totals->rows++;
-        totals->events++;
-        totals->time += span.end - span.start;
-        tally->first = span.start < tally->first ? span.start : tally->first;
-        tally->last = span.end > tally->last ? span.end : tally->last;
-        add_to_lane(tally, row_text(&rows[i], binding->lane), span);
-    }
     return true;
-}
-
-/* From the end and a piece at a time, so that the spans are never held twice. */
-static void move_spans(Lane *into, Lane *from, const uint32_t *groups)
-{
-    enum { PIECE = 1 << 16 };
-    RESERVE(into->spans, into->capacity, into->count + from->count);
-    for (size_t i = from->count; i-- > 0;) {
-        Interval *span = &into->spans[into->count + i];
-        *span = from->spans[i];
-        span->tag = groups[span->tag];
-        if (i % PIECE == 0)
-            from->spans = reallocate(from->spans, i, sizeof *span);
-    }
-    into->count += from->count;
 }
 
 static bool merge(Plan *plan, Tally *into, Tally *from)
@@ -131,8 +121,8 @@ static bool merge(Plan *plan, Tally *into, Tally *from)
     uint32_t *groups = allocate(part->groups.keys.count, sizeof *groups);
     const bool ok = groups_merge(&sum->groups, &part->groups, merge_totals, groups);
     for (size_t i = 0; ok && i < part->lanes.keys.count; i++)
-        move_spans(groups_at(&sum->lanes, part->lanes.keys.keys[i]), groups_totals(&part->lanes, i),
-                   groups);
+        lane_absorb(groups_at(&sum->lanes, part->lanes.keys.keys[i]),
+                    groups_totals(&part->lanes, i), groups);
     sum->summarised |= part->summarised;
     sum->first = part->first < sum->first ? part->first : sum->first;
     sum->last = part->last > sum->last ? part->last : sum->last;
@@ -140,57 +130,12 @@ static bool merge(Plan *plan, Tally *into, Tally *from)
     return ok;
 }
 
-/* How far one group has been covered in the lane being swept. */
-typedef struct {
-    int64_t reach;
-    uint32_t lane_after; /* that lane's number + 1 */
-    bool marked;
-} Cover;
-
-static void sweep_lane(EventsTally *tally, uint32_t number, Cover *covers)
-{
-    Lane *lane = groups_totals(&tally->lanes, number);
-    int64_t reach = INT64_MIN;
-    for (size_t i = 0; i < lane->count; i++) {
-        const Interval span = lane->spans[i];
-        Cover *cover = &covers[span.tag];
-        EventTotals *totals = groups_totals(&tally->groups, span.tag);
-        if (cover->lane_after != number + 1)
-            *cover = (Cover){.reach = INT64_MIN, .lane_after = number + 1, .marked = span.mark};
-        else if (cover->marked || span.mark)
-            totals->busy_unknown = true;
-        totals->busy += interval_uncovered(span, &cover->reach);
-        lane->busy += interval_uncovered(span, &reach);
-    }
-}
-
-void events_settle(EventsTally *tally)
-{
-    const size_t lanes = tally->lanes.keys.count, groups = tally->groups.keys.count;
-    size_t spans = 0;
-    for (size_t i = 0; i < lanes; i++)
-        spans += ((Lane *)groups_totals(&tally->lanes, i))->count;
-#pragma omp parallel for schedule(dynamic) num_threads((int)thread_count()) if (spans > 100000)
-    for (size_t i = 0; i < lanes; i++) {
-        Lane *lane = groups_totals(&tally->lanes, i);
-        intervals_sort(lane->spans, lane->count);
-    }
-    Cover *covers = allocate(groups, sizeof *covers);
-    for (uint32_t i = 0; i < lanes; i++)
-        sweep_lane(tally, i, covers);
-    free(covers);
-    for (size_t i = 0; i < groups; i++) {
-        EventTotals *totals = groups_totals(&tally->groups, i);
-        totals->busy_unknown |= totals->laneless && totals->rows > 1;
-    }
-}
-
 static void discard(Plan *plan, Tally *events)
 {
     (void)plan;
     EventsTally *tally = events;
     for (size_t i = 0; i < tally->lanes.keys.count; i++)
-        free(((Lane *)groups_totals(&tally->lanes, i))->spans);
+        lane_free(groups_totals(&tally->lanes, i));
     groups_free(&tally->lanes);
     groups_free(&tally->groups);
     free(tally);
