@@ -24,6 +24,7 @@ RECORDS = {
     "gprof_flat.txt": r"^ +\d+\.\d\d +\d+\.\d\d .*\n",
     "perf_report.txt": r"^ +\d+\.\d\d%.*\n(?=[^#]*\Z)",
     "advisor_survey.csv": r'^"\d+",.*\n',
+    "counters.csv": r"^shape,.*\n",
     "nvprof.csv": r"^\d.*\n",
     "maqao_amg_loops.txt": r"^\d+\t.*\n",
     "hipblas_syr2.txt": r"^(function|syr2),.*\n",

@@ -61,7 +61,7 @@ static void judge_pairs(Contest *contest)
         contest->verdicts[pair->judgement.verdict]++;
         contest->noisy += pair->judgement.only_noise;
         contest->matched += repeats[OLD_SIDE].rows && repeats[NEW_SIDE].rows;
-        contest->timed += !isnan(ratio_of(pair));
+        contest->timed += isnan(ratio_of(pair)) ? 0 : 1;
         contest->log_ratios += isnan(ratio_of(pair)) ? 0 : log(ratio_of(pair));
     }
     qsort(contest->pairs, matching->count, sizeof(Pair), worst_first);

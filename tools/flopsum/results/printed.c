@@ -289,7 +289,7 @@ static bool fits_producer(const ResultColumns *columns, const Row *row, CountKin
     const double us = fixed_double(result->time), rate = decimal_double(printed);
     const Range implied = implied_counts(columns, producer, &terms, kind, printed, us);
     const double count = fitting_count(producer, &terms, kind, routine, implied);
-    if (count > 0 && rate > 0 && !result->finer_us &&
+    if (count > 0 && rate > 0 && result->finer_us == 0 &&
         cell_or(&terms, "time_step_us", 0) / us > fmax(0.01, 2 * decimal_rounding(printed) / rate))
         result->finer_us = count * terms.batch / rate / 1e3;
     buf_free(&terms.scratch);

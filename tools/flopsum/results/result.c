@@ -280,7 +280,8 @@ static bool check_rate(const Limits *limits, const ResultColumns *columns, const
     const bool rated = state == CELL_FILLED && printed.digits >= 0;
     if (rated && result->time && !printed_rate_fits(columns, row, kind, printed, result))
         result->faults |= 1U << rate_kinds[kind].misprinted;
-    if (rated && !result->time && !result->finer_us && printed.digits && count_of(result, kind) > 0)
+    if (rated && !result->time && result->finer_us == 0 && printed.digits &&
+        count_of(result, kind) > 0)
         result->finer_us = (double)count_of(result, kind) / decimal_double(printed) / 1e3;
     if (peak_of(limits, kind) > 0) {
         const double modelled = modelled_rate(result, kind);
