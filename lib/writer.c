@@ -20,7 +20,8 @@ typedef struct {
 struct Writer {
     const Common *common;
     Output *output;
-    Report *report;
+    ShowGrid *show; /* or NULL */
+    void *page;
     enum { AS_CSV, AS_JSONL, FOR_PEOPLE } encoding;
     Style style;
     const char *preferred;
@@ -46,10 +47,11 @@ Writer *writer_open(const Common *common, Output *output)
     return writer;
 }
 
-Writer *writer_open_in_report(const Common *common, Report *report)
+Writer *writer_open_within(const Common *common, Output *output, ShowGrid *show, void *page)
 {
-    Writer *writer = writer_open(common, report->output);
-    writer->report = report;
+    Writer *writer = writer_open(common, output);
+    writer->show = show;
+    writer->page = page;
     writer->encoding = FOR_PEOPLE;
     return writer;
 }
@@ -185,9 +187,9 @@ static void print_page(Writer *writer, bool last)
         .hoist_constants = !chosen,
         .rows_only = continued && writer->paged,
     };
-    if (writer->report) {
-        report_layout(writer->report, &writer->held,
-                      (Layout){.hidden = layout.hidden, .keep_empty = chosen});
+    if (writer->show) {
+        writer->show(writer->page, &writer->held,
+                     (Layout){.hidden = layout.hidden, .keep_empty = chosen});
     } else if (writer->style == STYLE_HTML) {
         print_page_start(&writer->text, str_of(tool_name));
         print_grid(&writer->text, &writer->held, layout);
@@ -209,8 +211,7 @@ static void relieve(Writer *writer)
         return;
     if (top >= 0 && writer->held.rows / 2 > (size_t)top)
         rank_held(writer);
-    else if (top < 0 && !writer->shaping.key_count && !writer->report &&
-             writer->style != STYLE_HTML)
+    else if (top < 0 && !writer->shaping.key_count && !writer->show && writer->style != STYLE_HTML)
         print_page(writer, false);
 }
 

@@ -8,15 +8,17 @@
 
 #include "lib/options.h"
 #include "lib/output.h"
-#include "lib/report.h"
+#include "lib/print.h"
 
 typedef struct Writer Writer;
 
 /* Both arguments must outlive the Writer. With no --format, it prints a table on a terminal and
  * CSV elsewhere. Where --where has been applied already, pass a copy of Common without it. */
 Writer *writer_open(const Common *common, Output *output);
-/* The same, but the table becomes part of `report`. */
-Writer *writer_open_in_report(const Common *common, Report *report);
+/* The same, but the finished table goes to `show`, for a caller that lays it out among other text.
+ */
+typedef void ShowGrid(void *page, const Grid *grid, Layout layout);
+Writer *writer_open_within(const Common *common, Output *output, ShowGrid *show, void *page);
 
 /* Sets the columns, once, before any row. A tag replaces the column of its name, or else becomes a
  * new one, before `extra` if that is last. */

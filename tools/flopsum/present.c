@@ -36,13 +36,18 @@ void present_table(const Request *request, Output *output, const Grid *grid)
     write_grid(&common, output, grid);
 }
 
+static void show_in_report(void *report, const Grid *grid, Layout layout)
+{
+    report_layout(report, grid, layout);
+}
+
 void present_in_report(const Request *request, Report *report, const Grid *grid)
 {
     Common common = after_grouping(request);
     const bool shortened = common.top < 0 && grid->rows > REPORT_ROWS + REPORT_ROWS / 5;
     if (shortened)
         common.top = REPORT_ROWS;
-    Writer *writer = writer_open_in_report(&common, report);
+    Writer *writer = writer_open_within(&common, report->output, show_in_report, report);
     writer_add_grid(writer, grid);
     writer_close(writer);
     if (shortened)

@@ -2,8 +2,8 @@
 #ifndef FLOPSUM_PRESENT_H
 #define FLOPSUM_PRESENT_H
 
-#include "lib/report.h"
 #include "tools/flopsum/groups.h"
+#include "tools/flopsum/report.h"
 
 /* False for --format csv, jsonl and table, which print the summary table alone. */
 bool wants_report(const Request *request);

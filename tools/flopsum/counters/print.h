@@ -3,8 +3,8 @@
 #ifndef FLOPSUM_COUNTERS_PRINT_H
 #define FLOPSUM_COUNTERS_PRINT_H
 
-#include "lib/report.h"
 #include "tools/flopsum/counters/counters.h"
+#include "tools/flopsum/report.h"
 
 /* The summary's columns after its key. */
 typedef enum {

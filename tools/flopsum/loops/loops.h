@@ -4,9 +4,9 @@
 #define FLOPSUM_LOOPS_LOOPS_H
 
 #include "lib/gain.h"
-#include "lib/report.h"
 #include "lib/roll.h"
 #include "tools/flopsum/groups.h"
+#include "tools/flopsum/report.h"
 
 extern const Subject loops_subject;
 

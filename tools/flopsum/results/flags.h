@@ -2,7 +2,7 @@
 #ifndef FLOPSUM_RESULTS_FLAGS_H
 #define FLOPSUM_RESULTS_FLAGS_H
 
-#include "lib/report.h"
+#include "tools/flopsum/report.h"
 #include "tools/flopsum/results/result.h"
 
 typedef struct {

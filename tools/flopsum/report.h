@@ -1,7 +1,7 @@
 /* Report: headings, findings, paragraphs and tables, written once and printed as text, Markdown or
  * a self-contained HTML page. Everything is escaped, so it may quote input. */
-#ifndef LIB_REPORT_H
-#define LIB_REPORT_H
+#ifndef FLOPSUM_REPORT_H
+#define FLOPSUM_REPORT_H
 
 #include "lib/output.h"
 #include "lib/print.h"
@@ -27,7 +27,5 @@ void report_paragraph(Report *report, const char *format, ...) PRINTF_LIKE(2);
 void report_table(Report *report, const Grid *grid);
 /* The same under another layout, whose style and width the report sets. */
 void report_layout(Report *report, const Grid *grid, Layout layout);
-/* Lines whose spacing matters. */
-void report_verbatim(Report *report, Str lines);
 
 #endif

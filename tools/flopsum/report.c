@@ -1,4 +1,4 @@
-#include "lib/report.h"
+#include "tools/flopsum/report.h"
 
 #include "lib/escape.h"
 
@@ -103,20 +103,5 @@ void report_layout(Report *report, const Grid *grid, Layout layout)
     layout.width = report->width ? report->width : UNBOUNDED_TABLE_WIDTH;
     separate(report, false);
     print_grid(&report->text, grid, layout);
-    pass_on(report);
-}
-
-void report_verbatim(Report *report, Str lines)
-{
-    const bool html = report->style == STYLE_HTML;
-    separate(report, false);
-    buf_put(&report->text, html ? "<pre>\n" : "");
-    while (lines.n) {
-        /* An indented block, unlike a fenced one, cannot be closed by what it holds. */
-        buf_put(&report->text, report->style == STYLE_MARKDOWN ? "    " : "");
-        print_escaped(&report->text, str_line(&lines), html ? STYLE_HTML : STYLE_TEXT);
-        buf_char(&report->text, '\n');
-    }
-    buf_put(&report->text, html ? "</pre>\n" : "");
     pass_on(report);
 }
