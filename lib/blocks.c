@@ -29,12 +29,11 @@ typedef struct {
     Input *input;
     const Stages *stages;
     void *job;
-    atomic_bool stopping;
-    bool read_all;     /* under `reading` */
-    bool framing_over; /* under `framing`, as are the next two */
+    atomic_bool failed; /* set under `committing` */
+    bool read_all;      /* under `reading` */
+    bool framing_over;  /* under `framing`, as are the next two */
     Buf carry;
     uint64_t line;
-    bool failed; /* under `committing` */
 } Run;
 
 typedef struct {
@@ -118,7 +117,7 @@ static bool run_block(Run *run, Worker *worker, Buf *messages)
     const uint64_t number = run->tickets++;
 
     enter(&run->reading, number);
-    const bool exists = !run->read_all && !run->stopping;
+    const bool exists = !run->read_all && !run->failed;
     messages_hold(&worker->read_messages);
     const bool read = !exists || read_block(run, worker);
     leave(&run->reading);
@@ -143,7 +142,7 @@ static bool run_block(Run *run, Worker *worker, Buf *messages)
             messages_release(&worker->frame_messages);
         if (committed && framed)
             messages_release(&worker->read_messages);
-        run->stopping = run->failed = !(committed && framed && read);
+        run->failed = !(committed && framed && read);
     }
     leave(&run->committing);
     return live;
@@ -177,7 +176,7 @@ bool blocks_run(Input *input, const Stages *stages, void *job)
     Buf *messages = messages_hold(NULL);
     /* Starting threads takes longer than a small input does. */
     run_blocks(&run, 0, omp_in_parallel() ? SIZE_MAX : BLOCKS_ALONE, messages);
-    if (!run.read_all && !run.stopping) {
+    if (!run.read_all && !run.failed) {
 #pragma omp parallel num_threads((int)thread_count())
         run_blocks(&run, (size_t)omp_get_thread_num(), SIZE_MAX, messages);
     }

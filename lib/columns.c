@@ -55,7 +55,7 @@ int names_find(Names names, Str name)
     return NO_COLUMN;
 }
 
-void names_list(Buf *out, Names names)
+static void names_list(Buf *out, Names names)
 {
     for (size_t i = 0; i < names.count; i++) {
         buf_put(out, i ? ", " : "");

@@ -28,9 +28,6 @@ static inline int names_index(Names names, const char *name)
     return names_find(names, str_of(name));
 }
 
-/* Appends the names with ", " between them. */
-void names_list(Buf *out, Names names);
-
 void extra_add(Buf *extra, Str key, Str value);
 /* Takes the next pair off `*extra`. Both stay escaped: see extra_unescape(). */
 bool extra_next(Str *extra, Str *key, Str *value);

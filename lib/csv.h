@@ -77,6 +77,14 @@ static inline Str csv_unwrap(Str raw)
                : cell;
 }
 
+/* How many of the first `cells` are left when the empty ones at the end are dropped. */
+static inline size_t csv_filled_cells(const char *text, const uint32_t *starts, size_t cells)
+{
+    while (cells && !csv_unwrap(csv_raw(text, starts, cells - 1)).n)
+        cells--;
+    return cells;
+}
+
 /* Appends one record and its line end. A text cell that a spreadsheet would run as a formula, or
  * that begins with an apostrophe, gets an apostrophe in front. */
 void csv_write(Buf *out, const Str *cells, size_t count);

@@ -49,8 +49,7 @@ bool header_parse(Header *header, Str line, char separator)
     const Record record = csv_split(buf_str(&copy), separator, starts);
     size_t count = record.open_quote || record.cells > COLUMN_LIMIT ? 0 : record.cells;
     csv_undouble(copy.p, starts, count);
-    while (count && !csv_unwrap(csv_raw(copy.p, starts, count - 1)).n)
-        count--;
+    count = csv_filled_cells(copy.p, starts, count);
     if (count) {
         *header = (Header){.separator = separator,
                            .trailing_separator = count < record.cells,
@@ -81,7 +80,7 @@ void header_free(Header *header)
 
 Separators separators_in(Str line)
 {
-    static const char candidates[] = "\t;,|";
+    static const char candidates[] = SEPARATORS;
     size_t counts[sizeof candidates - 1] = {0};
     bool quoted = false;
     for (size_t i = 0; i < line.n; i++) {

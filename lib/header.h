@@ -27,9 +27,11 @@ typedef struct {
 bool header_parse(Header *header, Str line, char separator);
 void header_free(Header *header);
 
+#define SEPARATORS "\t;,|" /* of equally common ones, the first wins */
+
 /* The separators that `line` holds, commonest first, as a string. */
 typedef struct {
-    char each[5];
+    char each[sizeof SEPARATORS];
 } Separators;
 Separators separators_in(Str line);
 

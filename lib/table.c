@@ -57,7 +57,7 @@ static bool parse_wanted_header(Str line, HeaderTest *is_header, const Header *c
 
 static bool has_separator(Str line)
 {
-    for (const char *separator = ",\t;|"; line.n && *separator; separator++)
+    for (const char *separator = SEPARATORS; line.n && *separator; separator++)
         if (memchr(line.p, *separator, line.n))
             return true;
     return false;
@@ -201,13 +201,6 @@ static inline bool has_number(Table *table, const char *text, const uint32_t *st
     return false;
 }
 
-static size_t filled_cells(const char *text, const uint32_t *starts, size_t cells)
-{
-    while (cells && !csv_unwrap(csv_raw(text, starts, cells - 1)).n)
-        cells--;
-    return cells;
-}
-
 typedef enum { LINE_BAD, LINE_DROPPED, LINE_ROW } LineKind;
 
 static LineKind reject_shape(const Table *table, Record record, uint64_t line)
@@ -260,7 +253,7 @@ static LineKind sort_out(Table *table, Batch *batch, Str rest, Record record, Ro
     if (record.cells > COLUMN_LIMIT || record.open_quote)
         return reject_shape(table, record, number);
     const Str line = str_head(rest, record.size - record.terminated);
-    const size_t filled = filled_cells(row->text, row->starts, record.cells);
+    const size_t filled = csv_filled_cells(row->text, row->starts, record.cells);
     if (!filled || (!reader->parts_apart && str_equal(str_trim(line), str_trim(header->text))))
         return LINE_DROPPED;
     const bool cut = !record.terminated && record.cells < columns + header->trailing_separator;
