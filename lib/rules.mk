@@ -1,2 +1,2 @@
-GENERATED += $(BUILD)/gen/lib/page.css.inc
-$(OBJ)/lib/print.o: $(BUILD)/gen/lib/page.css.inc
+GENERATED += $(BUILD)/gen/lib/cli/page.css.inc
+$(OBJ)/lib/cli/print.o: $(BUILD)/gen/lib/cli/page.css.inc

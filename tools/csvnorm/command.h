@@ -3,7 +3,7 @@
 #ifndef CSVNORM_COMMAND_H
 #define CSVNORM_COMMAND_H
 
-#include "lib/str.h"
+#include "lib/base/str.h"
 
 typedef struct {
     Str before;  /* a prompt, a launcher or a count, without the program's folder */

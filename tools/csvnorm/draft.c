@@ -1,4 +1,4 @@
-#include "lib/work.h"
+#include "lib/tables/work.h"
 #include "tools/csvnorm/sheet.h"
 
 #include <math.h>

@@ -1,7 +1,7 @@
 #include "tools/csvnorm/guess.h"
 
-#include "lib/csv.h"
-#include "lib/header.h"
+#include "lib/csv/csv.h"
+#include "lib/csv/header.h"
 
 enum { MOST_TITLES = 50, ROWS_TRIED = 30 };
 

@@ -2,7 +2,7 @@
 #ifndef CSVNORM_GUESS_H
 #define CSVNORM_GUESS_H
 
-#include "lib/input.h"
+#include "lib/io/input.h"
 
 /* The number of lines above the header, or -1 if no table starts in input_head(). */
 int lines_above_header(const Input *input);

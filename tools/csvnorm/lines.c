@@ -1,6 +1,6 @@
 #include "tools/csvnorm/lines.h"
 
-#include "tools/csvnorm/prefix.h"
+#include "lib/io/prefix.h"
 
 static uint64_t scan_fold(const char *p, char c)
 {
@@ -167,9 +167,9 @@ static bool split(Draft *draft, const Entry *entry, Str text, Row *row)
     if (cells > columns)
         cells = join_parentheses(text.p, starts, cells);
     if (record.open_quote || (entry->cut && record.cells < columns + header->trailing_separator))
-        return row_fail(row, "%s: the file looks cut off",
-                        record.open_quote ? "a quote is not closed on its line"
-                                          : "the row is incomplete");
+        return row_cut_off(row, "%s: the file looks cut off",
+                           record.open_quote ? "a quote is not closed on its line"
+                                             : "the row is incomplete");
     if (cells > columns || cells < header->least_cells)
         return row_fail(row, "the row has %zu cell%s, but the header on line %llu has %zu", cells,
                         cells == 1 ? "" : "s", (unsigned long long)header->line, columns);

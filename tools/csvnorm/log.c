@@ -1,9 +1,9 @@
 #include "tools/csvnorm/log.h"
 
-#include "lib/blocks.h"
+#include "lib/io/blocks.h"
+#include "lib/io/prefix.h"
 #include "tools/csvnorm/formats/formats.h"
 #include "tools/csvnorm/lines.h"
-#include "tools/csvnorm/prefix.h"
 
 enum { RANK_LIMIT = 50000, HEADER_LIMIT = 10000, LONGEST_FACT = 256 };
 
@@ -368,10 +368,11 @@ static bool commit(void *job, const Block *block)
 static bool fail_no_results(const Input *input, const Log *log)
 {
     if (log->complaint.n)
-        return fail_at(input->name, log->complaint_line, "holds no results; it says: %.*s",
-                       STR_ARG(buf_str(&log->complaint)));
+        return fail_as(REASON_EMPTY, input->name, log->complaint_line,
+                       "holds no results; it says: %.*s", STR_ARG(buf_str(&log->complaint)));
     return log->known
-               ? fail_at(input->name, 0, "holds no results: the run may have died early")
+               ? fail_as(REASON_EMPTY, input->name, 0,
+                         "holds no results: the run may have died early")
                : fail_unknown_format(&(Input){.name = input->name}, csvnorm_formats.description);
 }
 

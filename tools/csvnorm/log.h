@@ -7,7 +7,7 @@
 #ifndef CSVNORM_LOG_H
 #define CSVNORM_LOG_H
 
-#include "lib/formats.h"
+#include "lib/cli/formats.h"
 #include "tools/csvnorm/mapping.h"
 
 typedef struct Log Log;

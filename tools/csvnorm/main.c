@@ -1,5 +1,5 @@
 /* csvnorm: turns benchmark logs into the results table, and other messy tables into clean CSV. */
-#include "lib/work.h"
+#include "lib/tables/work.h"
 #include "tools/csvnorm/formats/formats.h"
 
 static const char *function = "", *type = "";

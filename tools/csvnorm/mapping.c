@@ -1,7 +1,7 @@
 #include "tools/csvnorm/mapping.h"
 
-#include "lib/short_figure.h"
-#include "lib/total.h"
+#include "lib/base/short_figure.h"
+#include "lib/tables/totals.h"
 
 Str *mapping_names(Header *header, const Alias *aliases)
 {
@@ -21,6 +21,7 @@ Mapping mapping_make(Sheet *sheet, Header *header, const Str *names)
 {
     Mapping mapping = {
         .fields = arena_allocate(&header->memory, header->names.count * sizeof(Field)),
+        .labels = row_labels(&results_table, (Names){names, header->names.count}),
         .respell = header->separator != ',' || header->marks.point != READS_DECIMAL,
     };
     for (size_t i = 0; i < header->names.count; i++) {
@@ -117,9 +118,12 @@ bool mapping_fill(const Mapping *mapping, Draft *draft, const Row *row)
     for (const Field *field = mapping->fields, *end = field + mapping->count; field < end; field++)
         if ((careful || !fill_quickly(draft, &copy, field)) && !fill_carefully(draft, row, field))
             return false;
-    if (draft->sheet->kind == SHEET_RESULTS && row_is_total(row))
+    const CellState counts = draft->sheet->kind == SHEET_RESULTS
+                                 ? row_unless_totals(row, &mapping->labels)
+                                 : CELL_FILLED;
+    if (counts == CELL_MISSING)
         draft->cells[RESULT_STATUS] = STR("aggregate");
-    return true;
+    return counts != CELL_BAD;
 }
 
 bool mapping_fill_scaled(Draft *draft, const Row *row, int column, ResultColumn to, int shift,

@@ -19,6 +19,7 @@ typedef struct {
 typedef struct {
     Field *fields;
     size_t count;
+    RowLabels labels;
     bool respell; /* even a bare cell may be a number in another spelling */
 } Mapping;
 

@@ -1,6 +1,6 @@
 #include "tools/csvnorm/sheet.h"
 
-#include "lib/blocks.h"
+#include "lib/io/blocks.h"
 
 enum { SHEET_COLUMNS = COLUMN_LIMIT + 2 * RESULT_COLUMNS };
 

@@ -6,9 +6,9 @@
 #ifndef CSVNORM_SHEET_H
 #define CSVNORM_SHEET_H
 
-#include "lib/intern.h"
-#include "lib/schema.h"
-#include "lib/writer.h"
+#include "lib/base/intern.h"
+#include "lib/cli/writer.h"
+#include "lib/tables/results.h"
 
 /* How a column's cells are tidied. */
 typedef enum {

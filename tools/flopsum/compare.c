@@ -2,9 +2,6 @@
 
 #include "tools/flopsum/present.h"
 
-const char *const verdict_names[VERDICTS] = {"slower",  "faster", "same",   "failed",
-                                             "missing", "new",    "unknown"};
-
 enum { OLD, NEW };
 
 typedef struct {

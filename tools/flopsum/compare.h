@@ -3,20 +3,8 @@
 #ifndef FLOPSUM_COMPARE_H
 #define FLOPSUM_COMPARE_H
 
-#include "tools/flopsum/groups.h"
-
-typedef enum {
-    VERDICT_SLOWER,
-    VERDICT_FASTER,
-    VERDICT_SAME,
-    VERDICT_FAILED,
-    VERDICT_MISSING,
-    VERDICT_NEW,
-    VERDICT_UNKNOWN,
-    VERDICTS,
-} Verdict;
-
-extern const char *const verdict_names[VERDICTS];
+#include "lib/tables/comparison.h"
+#include "tools/flopsum/subject.h"
 
 /* Slower or faster by more than the threshold, or else the same. */
 Verdict verdict_of(const Request *request, double old_time, double new_time);

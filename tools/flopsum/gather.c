@@ -16,10 +16,10 @@ typedef struct {
     Share *shares; /* by worker */
 } Summing;
 
-static bool reads_kind(const Subject *subject, TableKind kind)
+static bool reads_kind(const Subject *subject, const TableKind *kind)
 {
     for (size_t i = 0; i < COUNT_OF(subject->kinds); i++)
-        if (kind != TABLE_UNKNOWN && subject->kinds[i] == kind)
+        if (kind != NULL && subject->kinds[i] == kind)
             return true;
     return false;
 }
@@ -32,25 +32,25 @@ static const Subject *raw_subject_of(Input *input)
     return NULL;
 }
 
-/* `*kind` is TABLE_UNKNOWN for a vendor's format. Looking for a header costs more than reading a
+/* `*kind` is NULL for a vendor's format. Looking for a header costs more than reading a
  * small log does, while looking for a log may read far into a large table. */
-static const Subject *subject_of(Input *input, TableKind *kind)
+static const Subject *subject_of(Input *input, const TableKind **kind)
 {
     const bool small = input_ends_in_head(input);
     const Subject *raw = small ? raw_subject_of(input) : NULL;
-    *kind = raw ? TABLE_UNKNOWN : table_peek_kind(input);
+    *kind = raw ? NULL : table_peek_kind(input);
     for (size_t i = 0; i < subject_count; i++)
         if (reads_kind(subjects[i], *kind))
             return subjects[i];
-    return small || *kind != TABLE_UNKNOWN ? raw : raw_subject_of(input);
+    return small || *kind != NULL ? raw : raw_subject_of(input);
 }
 
 static const char *format_name(Input *input, const void *unused)
 {
     (void)unused;
-    TableKind kind;
+    const TableKind *kind;
     const Subject *subject = subject_of(input, &kind);
-    return !subject ? NULL : kind == TABLE_UNKNOWN ? subject->raw->name : table_kind_name(kind);
+    return !subject ? NULL : kind == NULL ? subject->raw->name : kind->name;
 }
 
 void gather_detect(const Common *common)
@@ -77,7 +77,7 @@ static bool bind(void *job, Header *header)
     Gathering *gathering = ((Summing *)job)->gathering;
     const Subject *subject = gathering->subject;
     if (!reads_kind(subject, header->kind))
-        return fail_mixed(gathering, header->source, header->line, table_kind_name(header->kind));
+        return fail_mixed(gathering, header->source, header->line, header->kind->name);
 #pragma omp critical(seen_columns)
     for (size_t i = 0; i < header->names.count; i++)
         intern(&gathering->columns, header->names.name[i]);
@@ -128,7 +128,7 @@ static Tally *absorb(Gathering *gathering, Tally *whole, Tally *part)
     return whole;
 }
 
-static bool read_table(Gathering *gathering, Input *input, TableKind kind, size_t file,
+static bool read_table(Gathering *gathering, Input *input, const TableKind *kind, size_t file,
                        Tally **tally)
 {
     const Subject *subject = gathering->subject;
@@ -152,12 +152,12 @@ static bool read_table(Gathering *gathering, Input *input, TableKind kind, size_
 
 static Tally *read_input(Gathering *gathering, Input *input, size_t file)
 {
-    TableKind kind;
+    const TableKind *kind;
     const Subject *subject = subject_of(input, &kind);
     if (!subject) {
-        if (kind != TABLE_UNKNOWN)
+        if (kind != NULL)
             fail_at(input->name, 0, "holds a %s table, which cannot be summed; svgtrace draws it",
-                    table_kind_name(kind));
+                    kind->name);
         else if (!input->failed)
             fail_unknown_format(input, description);
         return NULL;
@@ -170,8 +170,8 @@ static Tally *read_input(Gathering *gathering, Input *input, size_t file)
         return NULL;
     }
     RawJob job = {gathering->plan, subject->start(gathering->plan, file)};
-    const bool ok = kind == TABLE_UNKNOWN ? subject->raw->read(input, &job)
-                                          : read_table(gathering, input, kind, file, &job.tally);
+    const bool ok = kind == NULL ? subject->raw->read(input, &job)
+                                 : read_table(gathering, input, kind, file, &job.tally);
     if (ok && !input->failed)
         return job.tally;
     subject->discard(gathering->plan, job.tally);

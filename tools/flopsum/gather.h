@@ -3,7 +3,7 @@
 #ifndef FLOPSUM_GATHER_H
 #define FLOPSUM_GATHER_H
 
-#include "lib/intern.h"
+#include "lib/base/intern.h"
 #include "tools/flopsum/subject.h"
 
 /* Start from {.request = ...}. */

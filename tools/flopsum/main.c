@@ -39,6 +39,8 @@ static OwnOption *read_request(Request *request, int argc, char **argv)
     const Option general[] = {
         {"by", 0, "COL,...", set_text, &request->by, "group by these columns"},
         {"total", 0, NULL, set_flag, &request->total, "print the total alone"},
+        {"findings", 0, NULL, set_flag, &request->findings,
+         "print the report's findings as a table"},
         {"baseline", 0, "OLD", set_list, &request->baseline,
          "compare with this older input; repeatable"},
         {"threshold", 0, "PCT", set_threshold, request,
@@ -65,6 +67,8 @@ static OwnOption *read_request(Request *request, int argc, char **argv)
     const Command command = {"flopsum", about, examples, buf_text(&formats),
                              TAKES_ALL, false, options,  count};
     options_parse(&command, argc, argv, &request->common);
+    request->shaping = request->common;
+    request->shaping.where = (Where){0};
     if (request->by && request->total)
         die("--by and --total exclude each other");
     buf_free(&formats);

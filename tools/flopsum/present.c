@@ -1,6 +1,6 @@
 #include "tools/flopsum/present.h"
 
-#include "lib/writer.h"
+#include "lib/cli/writer.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -9,31 +9,29 @@ enum { REPORT_ROWS = 25 };
 
 bool for_people(const Request *request)
 {
-    return !format_is(&request->common, "csv") && !format_is(&request->common, "jsonl");
+    return request->findings ||
+           (!format_is(&request->common, "csv") && !format_is(&request->common, "jsonl"));
 }
 
 bool wants_report(const Request *request)
 {
-    return for_people(request) && !format_is(&request->common, "table");
+    return request->findings || (for_people(request) && !format_is(&request->common, "table"));
 }
 
 Report start_report(const Request *request, Output *output)
 {
-    return report_start(output, style_of(request->common.format), "flopsum report");
-}
-
-/* --where has acted before grouping. */
-static Common after_grouping(const Request *request)
-{
-    Common common = request->common;
-    common.where = (Where){0};
-    return common;
+    const Common *common = &request->common;
+    Report report = request->findings
+                        ? report_start_findings(output, &request->shaping)
+                        : report_start(output, style_of(common->format), "flopsum report");
+    const char *only = common->file_count == 1 ? common->files[0] : "";
+    report.source = str_of(strcmp(only, "-") == 0 ? "stdin" : only);
+    return report;
 }
 
 void present_table(const Request *request, Output *output, const Grid *grid)
 {
-    const Common common = after_grouping(request);
-    write_grid(&common, output, grid);
+    write_grid(&request->shaping, output, grid);
 }
 
 static void show_in_report(void *report, const Grid *grid, Layout layout)
@@ -43,7 +41,9 @@ static void show_in_report(void *report, const Grid *grid, Layout layout)
 
 void present_in_report(const Request *request, Report *report, const Grid *grid)
 {
-    Common common = after_grouping(request);
+    if (request->findings)
+        return;
+    Common common = request->shaping;
     const bool shortened = common.top < 0 && grid->rows > REPORT_ROWS + REPORT_ROWS / 5;
     if (shortened)
         common.top = REPORT_ROWS;

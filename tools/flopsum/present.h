@@ -2,8 +2,8 @@
 #ifndef FLOPSUM_PRESENT_H
 #define FLOPSUM_PRESENT_H
 
-#include "tools/flopsum/groups.h"
 #include "tools/flopsum/report.h"
+#include "tools/flopsum/subject.h"
 
 /* False for --format csv, jsonl and table, which print the summary table alone. */
 bool wants_report(const Request *request);

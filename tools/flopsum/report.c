@@ -1,6 +1,6 @@
 #include "tools/flopsum/report.h"
 
-#include "lib/escape.h"
+#include "lib/base/escape.h"
 
 enum { PROSE_WIDTH = 100, UNBOUNDED_TABLE_WIDTH = 160 };
 
@@ -34,8 +34,17 @@ Report report_start(Output *output, Style style, const char *title)
     return report;
 }
 
+Report report_start_findings(Output *output, const Common *common)
+{
+    Report report = {.output = output, .findings = writer_open(common, output)};
+    writer_columns(report.findings, NAMES(finding_columns));
+    return report;
+}
+
 void report_finish(Report *report)
 {
+    if (report->findings)
+        writer_close(report->findings);
     if (report->style == STYLE_HTML)
         print_page_end(&report->text);
     pass_on(report);
@@ -45,6 +54,8 @@ void report_finish(Report *report)
 __attribute__((format(printf, 3, 0))) static void add_part(Report *report, Part part,
                                                            const char *format, va_list arguments)
 {
+    if (report->findings)
+        return;
     const char *const *frame = frames[report->style][part];
     const size_t width = report->width && report->width < PROSE_WIDTH ? report->width : PROSE_WIDTH;
     Buf words = {0};
@@ -76,11 +87,22 @@ void report_heading(Report *report, const char *format, ...)
     va_end(arguments);
 }
 
-void report_finding(Report *report, const char *format, ...)
+void report_finding(Report *report, Topic topic, double weight_pct, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    add_part(report, FINDING, format, arguments);
+    if (report->findings) {
+        const Figure weight = figure_places(weight_pct, 2);
+        report->text.n = 0;
+        buf_vprintf(&report->text, format, arguments);
+        writer_row(report->findings,
+                   (const Str[FINDING_COLUMNS]){report->source, str_of(topic.name),
+                                                str_of(tone_names[topic.tone]), figure_str(&weight),
+                                                buf_str(&report->text)});
+        report->text.n = 0;
+    } else {
+        add_part(report, FINDING, format, arguments);
+    }
     va_end(arguments);
 }
 
@@ -99,6 +121,8 @@ void report_table(Report *report, const Grid *grid)
 
 void report_layout(Report *report, const Grid *grid, Layout layout)
 {
+    if (report->findings)
+        return;
     layout.style = report->style;
     layout.width = report->width ? report->width : UNBOUNDED_TABLE_WIDTH;
     separate(report, false);

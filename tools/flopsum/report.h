@@ -3,25 +3,38 @@
 #ifndef FLOPSUM_REPORT_H
 #define FLOPSUM_REPORT_H
 
-#include "lib/output.h"
-#include "lib/print.h"
+#include "lib/cli/writer.h"
+#include "lib/tables/findings.h"
 
 typedef struct {
     Output *output; /* the caller's */
     Style style;
     size_t width;
+    Str source; /* the input that the findings to come are about */
     /* The rest is private. */
+    Writer *findings; /* for --findings, which prints nothing else */
     Buf text;
     bool started, after_finding;
 } Report;
 
 Report report_start(Output *output, Style style, const char *title);
+/* A report that prints only its findings, as a table under `common`, which must outlive it. */
+Report report_start_findings(Output *output, const Common *common);
 void report_finish(Report *report);
 
 void report_heading(Report *report, const char *format, ...) PRINTF_LIKE(2);
-/* One sentence or two that a reader must not miss, and that make sense alone. In Markdown it is one
- * line that starts "- ", and in HTML one that starts <p class="finding">. */
-void report_finding(Report *report, const char *format, ...) PRINTF_LIKE(2);
+
+/* What findings are grouped by. The name is a heading for people, such as "Possible gain". */
+typedef struct {
+    const char *name;
+    Tone tone;
+} Topic;
+#define TOPIC_OTHER ((Topic){"Other findings", TONE_INFO})
+
+/* One sentence or two that a reader must not miss, and that make sense alone. `weight_pct` is what
+ * is at stake: see findings.h. */
+void report_finding(Report *report, Topic topic, double weight_pct, const char *format, ...)
+    PRINTF_LIKE(4);
 void report_paragraph(Report *report, const char *format, ...) PRINTF_LIKE(2);
 /* Leaves out columns that are empty in every row. Titles may hold spaces. */
 void report_table(Report *report, const Grid *grid);

@@ -6,16 +6,18 @@
 #ifndef FLOPSUM_SUBJECT_H
 #define FLOPSUM_SUBJECT_H
 
-#include "lib/formats.h"
-#include "lib/intern.h"
-#include "lib/output.h"
-#include "lib/table.h"
+#include "lib/cli/formats.h"
+#include "lib/cli/grid.h"
+#include "lib/csv/table.h"
+#include "lib/io/output.h"
+#include "lib/tables/kinds.h"
 
 /* What the user asked for. */
 typedef struct {
     Common common;
+    Common shaping; /* for what is printed: without --where, which acts before grouping */
     const char *by; /* NULL: the subject's default groups */
-    bool total;
+    bool total, findings;
     TextList baseline;
     double threshold_pct; /* 5 unless given */
     bool threshold_given;
@@ -32,10 +34,11 @@ typedef struct {
 } RawJob;
 
 typedef struct {
-    const char *name;         /* "loops" */
-    TableKind kinds[3];       /* the tables that it reads; the rest are TABLE_UNKNOWN */
-    TableKind run_per_header; /* a kind in which each header starts a run: its rows come in order */
-    const Format *raw;        /* a vendor's format that it reads too, or NULL */
+    const char *name;          /* "loops" */
+    const TableKind *kinds[3]; /* the tables that it reads; the rest are NULL */
+    const TableKind
+        *run_per_header; /* a kind in which each header starts a run: its rows come in order */
+    const Format *raw;   /* a vendor's format that it reads too, or NULL */
     /* Options that only this subject takes. Their targets are its own static settings. */
     const Option *options;
     size_t option_count;
@@ -60,7 +63,8 @@ typedef struct {
     bool (*check)(Plan *plan, Names seen);
 } Subject;
 
-enum { ROW_BATCH = INTERN_BATCH };
+/* From --by or --total, or else the comma-separated `defaults`. */
+Grouping grouping_requested(const Request *request, const char *defaults);
 
 extern const Subject *const subjects[];
 extern const size_t subject_count;

@@ -12,3 +12,12 @@ const Subject *const subjects[] = {
     &results_subject,
 };
 const size_t subject_count = COUNT_OF(subjects);
+
+Grouping grouping_requested(const Request *request, const char *defaults)
+{
+    if (!request->by)
+        return grouping_of(request->total ? "" : defaults);
+    Grouping grouping;
+    grouping.columns = wanted_list(str_of(request->by), "--by", &grouping.count);
+    return grouping;
+}

@@ -3,8 +3,8 @@
  * Integers are passed as 64 bits. On a little-endian machine a 32-bit BLAS reads the same value. */
 #include "tools/kbench/backend.h"
 
-#include "lib/memory.h"
-#include "lib/message.h"
+#include "lib/base/memory.h"
+#include "lib/base/message.h"
 
 #include <dlfcn.h>
 #include <omp.h>

@@ -1,8 +1,8 @@
 /* The `cuda` and `cublas` back ends, which keep a copy of the operands on the device. */
 #include "tools/kbench/backend.h"
 
-#include "lib/memory.h"
-#include "lib/message.h"
+#include "lib/base/memory.h"
+#include "lib/base/message.h"
 #include "tools/kbench/gpu_plugin.h"
 
 #include <omp.h>

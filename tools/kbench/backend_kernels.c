@@ -1,7 +1,7 @@
 /* The `simd` and `ref` back ends: the tables of kernels/. */
 #include "tools/kbench/backend.h"
 
-#include "lib/message.h"
+#include "lib/base/message.h"
 
 #include <math.h>
 

@@ -1,8 +1,8 @@
 #include "tools/kbench/cases.h"
 
-#include "lib/blocks.h"
-#include "lib/memory.h"
-#include "lib/message.h"
+#include "lib/base/memory.h"
+#include "lib/base/message.h"
+#include "lib/io/blocks.h"
 
 #include <math.h>
 #include <omp.h>

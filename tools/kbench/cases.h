@@ -2,7 +2,7 @@
 #ifndef TOOLS_KBENCH_CASES_H
 #define TOOLS_KBENCH_CASES_H
 
-#include "lib/machine.h"
+#include "lib/tables/machine.h"
 #include "tools/kbench/benchmarks.h"
 #include "tools/kbench/matrix.h"
 

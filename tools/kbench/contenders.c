@@ -1,6 +1,6 @@
 #include "tools/kbench/contenders.h"
 
-#include "lib/message.h"
+#include "lib/base/message.h"
 #include "tools/kbench/host.h"
 
 static const Backend *find_backend(Str name)

@@ -2,7 +2,7 @@
 #ifndef TOOLS_KBENCH_CONTENDERS_H
 #define TOOLS_KBENCH_CONTENDERS_H
 
-#include "lib/intern.h"
+#include "lib/base/intern.h"
 #include "tools/kbench/settings.h"
 
 /* It owns its array. */

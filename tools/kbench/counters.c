@@ -1,8 +1,9 @@
 #include "tools/kbench/counters.h"
 
-#include "lib/csv.h"
-#include "lib/memory.h"
-#include "lib/schema.h"
+#include "lib/base/memory.h"
+#include "lib/csv/csv.h"
+#include "lib/tables/counters.h"
+#include "lib/tables/kinds.h"
 
 typedef struct ShapeCount {
     size_t m, n, k;

@@ -1,6 +1,6 @@
 #include "tools/kbench/gpu_plugin.h"
 
-#include "lib/message.h"
+#include "lib/base/message.h"
 
 #include <dlfcn.h>
 #include <errno.h>

@@ -1,7 +1,7 @@
 #include "tools/kbench/host.h"
 
 #include "kernels/kernels.h"
-#include "lib/buf.h"
+#include "lib/base/buf.h"
 
 #include <dirent.h>
 #include <limits.h>

@@ -1,5 +1,5 @@
 /* kbench: runs numerical kernels on this machine, verifies them, and prints their speed. */
-#include "lib/message.h"
+#include "lib/base/message.h"
 #include "tools/kbench/contenders.h"
 #include "tools/kbench/counters.h"
 #include "tools/kbench/host.h"

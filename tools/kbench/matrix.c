@@ -1,6 +1,6 @@
 #include "tools/kbench/matrix.h"
 
-#include "lib/memory.h"
+#include "lib/base/memory.h"
 #include "tools/kbench/host.h"
 
 const Matrix *matrices_get(Matrix **list, Str path)

@@ -3,7 +3,7 @@
 #define TOOLS_KBENCH_MATRIX_H
 
 #include "kernels/kernels.h"
-#include "lib/input.h"
+#include "lib/io/input.h"
 
 /* It owns its name and its arrays. */
 typedef struct Matrix Matrix;

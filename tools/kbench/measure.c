@@ -1,8 +1,8 @@
 #include "tools/kbench/measure.h"
 
-#include "lib/memory.h"
-#include "lib/message.h"
-#include "lib/quantile.h"
+#include "lib/base/memory.h"
+#include "lib/base/message.h"
+#include "lib/base/quantile.h"
 #include "tools/kbench/host.h"
 #include "tools/kbench/verify.h"
 

@@ -1,6 +1,6 @@
 #include "tools/kbench/operands.h"
 
-#include "lib/message.h"
+#include "lib/base/message.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,8 +1,8 @@
 #include "tools/kbench/parameters.h"
 
-#include "lib/memory.h"
-#include "lib/message.h"
-#include "lib/work.h"
+#include "lib/base/memory.h"
+#include "lib/base/message.h"
+#include "lib/tables/work.h"
 
 #include <math.h>
 #include <stdio.h>

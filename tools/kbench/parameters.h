@@ -3,7 +3,7 @@
 #ifndef TOOLS_KBENCH_PARAMETERS_H
 #define TOOLS_KBENCH_PARAMETERS_H
 
-#include "lib/figure.h"
+#include "lib/base/figure.h"
 
 /* In the order of a sweep: the last varies fastest. */
 typedef enum {

@@ -1,8 +1,9 @@
 #include "tools/kbench/replay.h"
 
-#include "lib/formats.h"
-#include "lib/intern.h"
-#include "lib/table.h"
+#include "lib/base/intern.h"
+#include "lib/cli/formats.h"
+#include "lib/csv/table.h"
+#include "lib/tables/kinds.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -36,9 +37,9 @@ static bool bind(void *job, Header *header)
     for (size_t i = 0; i < COLUMNS; i++)
         places[i] = replay->wanted[i].name.n ? place_of(&replay->wanted[i], header->names)
                                              : (Place){.index = NO_COLUMN};
-    return header->kind == TABLE_RESULTS || header->kind == TABLE_SHAPE_SUMMARY ||
+    return header->kind == &results_table || header->kind == &counters_summary ||
            fail_at(header->source, header->line, "a %s table has no cases to replay",
-                   table_kind_name(header->kind));
+                   header->kind->name);
 }
 
 /* It lasts until the next cell is read. */
@@ -229,14 +230,14 @@ static bool read_rows(void *job, const Row *rows, size_t count, size_t worker)
 {
     (void)worker;
     for (size_t i = 0; i < count; i++)
-        if (!(rows[i].header->kind == TABLE_RESULTS ? read_result : read_shape)(job, &rows[i]))
+        if (!(rows[i].header->kind == &results_table ? read_result : read_shape)(job, &rows[i]))
             return false;
     return true;
 }
 
 static bool recognise(Input *input)
 {
-    return table_peek_kind(input) != TABLE_UNKNOWN;
+    return table_peek_kind(input) != NULL;
 }
 
 static bool read_table(Input *input, void *job)

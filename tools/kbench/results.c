@@ -1,6 +1,7 @@
 #include "tools/kbench/results.h"
 
-#include "lib/schema.h"
+#include "lib/tables/kinds.h"
+#include "lib/tables/results.h"
 #include "tools/kbench/host.h"
 
 #include <math.h>

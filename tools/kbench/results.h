@@ -2,7 +2,7 @@
 #ifndef TOOLS_KBENCH_RESULTS_H
 #define TOOLS_KBENCH_RESULTS_H
 
-#include "lib/writer.h"
+#include "lib/cli/writer.h"
 #include "tools/kbench/settings.h"
 
 /* The settings and the output must outlive it. */

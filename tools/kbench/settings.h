@@ -2,7 +2,7 @@
 #ifndef TOOLS_KBENCH_SETTINGS_H
 #define TOOLS_KBENCH_SETTINGS_H
 
-#include "lib/options.h"
+#include "lib/cli/options.h"
 #include "tools/kbench/measure.h"
 
 typedef struct {

@@ -1,9 +1,10 @@
 #include "tools/kbench/trace.h"
 
-#include "lib/csv.h"
-#include "lib/figure.h"
-#include "lib/memory.h"
-#include "lib/schema.h"
+#include "lib/base/figure.h"
+#include "lib/base/memory.h"
+#include "lib/csv/csv.h"
+#include "lib/tables/events.h"
+#include "lib/tables/kinds.h"
 
 #include <math.h>
 #include <omp.h>

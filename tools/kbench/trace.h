@@ -3,7 +3,7 @@
 #define TOOLS_KBENCH_TRACE_H
 
 #include "kernels/kernels.h"
-#include "lib/output.h"
+#include "lib/io/output.h"
 
 /* Start from trace_start(). It owns its array; the names in events must be static. */
 typedef struct {

@@ -1,7 +1,7 @@
 #include "tools/kbench/verify.h"
 
-#include "lib/memory.h"
-#include "lib/message.h"
+#include "lib/base/memory.h"
+#include "lib/base/message.h"
 
 #include <float.h>
 #include <math.h>

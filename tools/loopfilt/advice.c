@@ -1,5 +1,7 @@
 #include "tools/loopfilt/advice.h"
 
+#include "lib/tables/loops.h"
+
 #include <math.h>
 
 #define WORTHWHILE 1.05

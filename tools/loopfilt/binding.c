@@ -1,6 +1,6 @@
 #include "tools/loopfilt/binding.h"
 
-#include "lib/intern.h"
+#include "lib/base/intern.h"
 
 enum { EVERY_RUN = -1 };
 
@@ -167,6 +167,17 @@ static void list_others(RunColumns *run, int number, const Meaning *meanings, He
     interner_free(&taken);
 }
 
+static RowLabels labels_of(const RunColumns *run, Header *header)
+{
+    Str *names = arena_allocate(&header->memory, header->names.count * sizeof *names);
+    if (run->column[FIELD_LOCATION] != NO_COLUMN)
+        names[run->column[FIELD_LOCATION]] = loop_columns[LOOP_FILE];
+    for (size_t field = 0; field < LOOP_COLUMNS; field++)
+        if (run->column[field] != NO_COLUMN)
+            names[run->column[field]] = loop_columns[field];
+    return row_labels(&loops_table, (Names){names, header->names.count});
+}
+
 bool binding_make(Binding *binding, const Dialect *dialect, Header *header)
 {
     const size_t count = header->names.count;
@@ -202,6 +213,7 @@ bool binding_make(Binding *binding, const Dialect *dialect, Header *header)
         for (size_t i = 0; i < COUNT_OF(name_fields); i++)
             if (run->column[name_fields[i]] >= run->names_end)
                 run->names_end = run->column[name_fields[i]] + 1;
+        run->labels = labels_of(run, header);
         list_others(run, number, meanings, header);
     }
     return true;

@@ -2,6 +2,7 @@
 #ifndef LOOPFILT_BINDING_H
 #define LOOPFILT_BINDING_H
 
+#include "lib/tables/totals.h"
 #include "tools/loopfilt/dialect.h"
 
 enum { RUN_LIMIT = 256 };
@@ -21,6 +22,7 @@ typedef struct {
     Str name; /* empty if the header names no run */
     int column[FIELD_COUNT];
     int names_end; /* one past the last column that names the loop */
+    RowLabels labels;
     Other *others;
     size_t other_count;
 } RunColumns;

@@ -1,7 +1,7 @@
 #include "tools/loopfilt/convert.h"
 
-#include "lib/totals_row.h"
-#include "lib/typography.h"
+#include "lib/base/typography.h"
+#include "lib/tables/totals.h"
 #include "tools/loopfilt/advice.h"
 #include "tools/loopfilt/location.h"
 
@@ -262,8 +262,7 @@ static bool is_padded_furniture(const Loop *loop)
 /* CELL_MISSING for a spreadsheet's totals, which only a delimited table can have. */
 ALWAYS_INLINE CellState test_totals(const Loop *loop)
 {
-    const int *column = loop->run->column;
-    return loop->dialect->is_header ? loop_or_totals(loop->row, column, column[FIELD_LOCATION])
+    return loop->dialect->is_header ? row_unless_totals(loop->row, &loop->run->labels)
                                     : CELL_FILLED;
 }
 

@@ -3,7 +3,8 @@
 #ifndef LOOPFILT_DIALECT_H
 #define LOOPFILT_DIALECT_H
 
-#include "lib/row.h"
+#include "lib/csv/row.h"
+#include "lib/tables/loops.h"
 
 /* What is read from a row: the columns of the loops table, and three more. */
 enum { FIELD_ADVICE = LOOP_COLUMNS, FIELD_LOCATION, FIELD_EXTRA, FIELD_COUNT, FIELD_OTHER = -1 };

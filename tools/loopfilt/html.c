@@ -1,6 +1,6 @@
 #include "tools/loopfilt/html.h"
 
-#include "lib/escape.h"
+#include "lib/base/escape.h"
 
 #include <stdlib.h>
 

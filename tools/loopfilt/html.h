@@ -3,7 +3,7 @@
 #ifndef LOOPFILT_HTML_H
 #define LOOPFILT_HTML_H
 
-#include "lib/buf.h"
+#include "lib/base/buf.h"
 
 typedef struct {
     Str text_before;

@@ -2,7 +2,7 @@
 #ifndef LOOPFILT_LOCATION_H
 #define LOOPFILT_LOCATION_H
 
-#include "lib/str.h"
+#include "lib/base/str.h"
 
 /* All three point into the location's text, and may be empty. */
 typedef struct {

@@ -1,6 +1,6 @@
 #include "tools/loopfilt/ranking.h"
 
-#include "lib/blocks.h"
+#include "lib/io/blocks.h"
 #include "tools/loopfilt/runs.h"
 
 enum { FIRST_PRUNING = 20000 };
@@ -91,8 +91,8 @@ void ranking_add(Ranking *ranking, size_t worker, const Str *cells, double cover
     if (ranking->selection->gain && coverage_pct > 0) {
         Run *run = runs_find(&held->runs, cells[LOOP_SOURCE], cells[LOOP_RUN]);
         run->coverage_pct += coverage_pct;
-        if (coverage_pct >= ROLL_LEAST_PCT && !gain_overfull(run->coverage_pct))
-            roll_add(&run->roll, cells[LOOP_ID], cells[LOOP_MODULE], cells[LOOP_FUNCTION]);
+        if (coverage_pct >= SEEN_LEAST_PCT && !coverage_over_100(run->coverage_pct))
+            seen_loops_add(&run->seen, cells[LOOP_ID], cells[LOOP_MODULE], cells[LOOP_FUNCTION]);
     }
     if (!(saved_pct < ranking->least_gain))
         hold(held, cells, (Entry){coverage_pct, saved_pct, 0});
@@ -214,7 +214,7 @@ static void write_loops(Ranking *ranking, Writer *writer)
         runs_merge(&runs, &ranking->held[i].runs);
     for (size_t i = 0; i < runs.keys.count; i++) {
         Run *run = &runs.each[i];
-        run->pasted = gain_overfull(run->coverage_pct) || roll_has_repeat(&run->roll);
+        run->pasted = coverage_over_100(run->coverage_pct) || seen_loops_repeat(&run->seen);
     }
     if (!isnan(ranking->selection->cumulative))
         keep_hottest(ranking, all, cells);

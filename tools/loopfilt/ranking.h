@@ -3,7 +3,7 @@
 #ifndef LOOPFILT_RANKING_H
 #define LOOPFILT_RANKING_H
 
-#include "lib/writer.h"
+#include "lib/cli/writer.h"
 #include "tools/loopfilt/selection.h"
 
 /* Under --gain, these two columns follow the advice. */

@@ -1,6 +1,6 @@
 #include "tools/loopfilt/readers.h"
 
-#include "lib/table.h"
+#include "lib/csv/table.h"
 #include "tools/loopfilt/convert.h"
 
 static const Dialect *const dialects[] = {&maqao_lprof,    &maqao_expert,   &maqao_index,

@@ -2,7 +2,7 @@
 #ifndef LOOPFILT_READERS_H
 #define LOOPFILT_READERS_H
 
-#include "lib/formats.h"
+#include "lib/cli/formats.h"
 #include "tools/loopfilt/binding.h"
 #include "tools/loopfilt/stream.h"
 

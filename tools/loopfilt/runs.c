@@ -32,14 +32,14 @@ void runs_merge(Runs *into, const Runs *from)
         run->most_threads = fmax(run->most_threads, part->most_threads);
         run->serial_s += part->serial_s;
         run->serial_loops += part->serial_loops;
-        roll_merge(&run->roll, &part->roll);
+        seen_loops_merge(&run->seen, &part->seen);
     }
 }
 
 void runs_free(Runs *runs)
 {
     for (size_t i = 0; i < runs->keys.count; i++)
-        roll_free(&runs->each[i].roll);
+        seen_loops_free(&runs->each[i].seen);
     free(runs->each);
     interner_free(&runs->keys);
     buf_free(&runs->key);

@@ -2,16 +2,16 @@
 #ifndef LOOPFILT_RUNS_H
 #define LOOPFILT_RUNS_H
 
-#include "lib/buf.h"
-#include "lib/intern.h"
-#include "lib/roll.h"
+#include "lib/base/buf.h"
+#include "lib/base/intern.h"
+#include "lib/tables/seen_loops.h"
 
 typedef struct {
     double coverage_pct, saved_pct; /* sums, in a ranking */
     double most_threads, serial_s;  /* of the one-thread loops that were dropped */
     size_t serial_loops;
-    Roll roll;   /* in a ranking */
-    bool pasted; /* its loops are those of several profiles */
+    SeenLoops seen; /* in a ranking */
+    bool pasted;    /* its loops are those of several profiles */
 } Run;
 
 typedef struct {

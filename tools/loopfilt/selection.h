@@ -2,8 +2,8 @@
 #ifndef LOOPFILT_SELECTION_H
 #define LOOPFILT_SELECTION_H
 
-#include "lib/gain.h"
-#include "lib/options.h"
+#include "lib/cli/options.h"
+#include "lib/tables/loops.h"
 
 #include <math.h>
 

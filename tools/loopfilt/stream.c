@@ -1,6 +1,6 @@
 #include "tools/loopfilt/stream.h"
 
-#include "lib/blocks.h"
+#include "lib/io/blocks.h"
 
 /* Copies the conditions on figures that nothing changes after they are read. */
 static void choose_gates(Stream *stream, const Common *common)

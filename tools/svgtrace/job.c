@@ -21,7 +21,7 @@ static bool draw(Job *job, Trace *trace, Svg *svg)
     const Settings *settings = job->settings;
     if (job->plot.chart && trace->lane_count)
         return fail("a trace and a %s table do not go into one picture: draw them one by one",
-                    table_kind_name(job->plot.kind));
+                    job->plot.kind->name);
     if (job->plot.chart)
         return plot_draw(&job->plot, svg);
     if (settings->chart && strcmp(settings->chart, "timeline") != 0)

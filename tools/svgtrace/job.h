@@ -3,7 +3,7 @@
 #ifndef SVGTRACE_JOB_H
 #define SVGTRACE_JOB_H
 
-#include "lib/formats.h"
+#include "lib/cli/formats.h"
 #include "tools/svgtrace/charts/chart.h"
 #include "tools/svgtrace/events/intake.h"
 

@@ -1,5 +1,5 @@
 /* svgtrace: draws a profiler's trace as a timeline, and flopkit's tables as charts. */
-#include "lib/spans.h"
+#include "lib/tables/events.h"
 #include "tools/svgtrace/formats/all.h"
 #include "tools/svgtrace/job.h"
 #include "tools/svgtrace/syntax/times.h"

@@ -2,7 +2,7 @@
 #ifndef SVGTRACE_SETTINGS_H
 #define SVGTRACE_SETTINGS_H
 
-#include "lib/options.h"
+#include "lib/cli/options.h"
 #include "tools/svgtrace/draw/stylesheet.h"
 #include "tools/svgtrace/events/classify.h"
 

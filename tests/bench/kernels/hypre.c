@@ -2,7 +2,7 @@
  * threads. */
 #include "tests/bench/kernels/peers.h"
 
-#include "lib/memory.h"
+#include "lib/base/memory.h"
 
 #include <_hypre_parcsr_ls.h>
 

@@ -1,7 +1,7 @@
 /* MKL's sparse product after its optimise step, from the library that --lib names. */
 #include "tests/bench/kernels/peers.h"
 
-#include "lib/message.h"
+#include "lib/base/message.h"
 
 #include <dlfcn.h>
 #include <stdlib.h>

@@ -3,7 +3,7 @@
  */
 #include "tests/bench/kernels/peers.h"
 
-#include "lib/memory.h"
+#include "lib/base/memory.h"
 
 #include <libxsmm.h>
 

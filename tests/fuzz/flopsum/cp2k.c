@@ -23,7 +23,7 @@ static Tally *read_log(Gathering *gathering, Str bytes)
     Input input;
     Tally *tally = NULL;
     if (input_open_memory(&input, "fuzz", bytes) && input_ends_in_head(&input) &&
-        table_peek_kind(&input) == TABLE_UNKNOWN)
+        table_peek_kind(&input) == NULL)
         tally = gather_input(gathering, &input);
     input_close(&input);
     return tally;

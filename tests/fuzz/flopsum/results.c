@@ -26,8 +26,7 @@ static Tally *read_results(Gathering *gathering, Str bytes)
     Input input;
     Tally *tally = NULL;
     if (input_open_memory(&input, "fuzz", bytes) && input_ends_in_head(&input) &&
-        (table_peek_kind(&input) == TABLE_RESULTS ||
-         table_peek_kind(&input) == TABLE_RESULT_SUMMARY))
+        (table_peek_kind(&input) == &results_table || table_peek_kind(&input) == &results_summary))
         tally = gather_input(gathering, &input);
     input_close(&input);
     return tally;

@@ -1,20 +1,20 @@
 /* The table reader, gzip, numbers in every spelling, and each way to print what was read.
  * Seeds: fixtures/traces/events.csv fixtures/loops/[a-z]*.csv
  */
-#include "lib/table.h"
-#include "lib/print.h"
+#include "lib/csv/table.h"
+#include "lib/cli/print.h"
 
 enum { KEPT_COLUMNS = 4 };
 
 static bool has_two_columns(const Header *candidate, const Header *current)
 {
-    return candidate->names.count >= 2 && (!current || candidate->kind != TABLE_UNKNOWN);
+    return candidate->names.count >= 2 && (!current || candidate->kind != NULL);
 }
 
 static bool bind(void *job, Header *header)
 {
     (void)job;
-    header->least_cells -= header->kind == TABLE_UNKNOWN;
+    header->least_cells -= header->kind == NULL;
     return true;
 }
 

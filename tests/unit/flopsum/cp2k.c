@@ -1,6 +1,6 @@
 /* The log reader: cuts, and landmarks at every place in a scan and in a block of input. */
 #include "tools/flopsum/formats/cp2k.h"
-#include "lib/message.h"
+#include "lib/base/message.h"
 #include "tests/unit/suite.h"
 
 static const char log_text[] = " CP2K| version string:   CP2K version 8.2\n"

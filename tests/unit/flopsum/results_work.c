@@ -1,4 +1,4 @@
-#include "lib/work.h"
+#include "lib/tables/work.h"
 
 #include "tests/unit/suite.h"
 

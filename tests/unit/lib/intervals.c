@@ -1,5 +1,5 @@
-#include "lib/intervals.h"
-#include "lib/memory.h"
+#include "lib/base/intervals.h"
+#include "lib/base/memory.h"
 #include "tests/unit/suite.h"
 
 static int compare(const void *left, const void *right)

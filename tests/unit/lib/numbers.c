@@ -1,4 +1,4 @@
-#include "lib/spelling.h"
+#include "lib/base/spelling.h"
 #include "tests/unit/suite.h"
 
 #include <math.h>

@@ -1,6 +1,6 @@
 /* Property tests of the record stream, on inputs of many blocks. */
-#include "lib/table.h"
-#include "lib/grid.h"
+#include "lib/csv/table.h"
+#include "lib/cli/grid.h"
 #include "tests/unit/suite.h"
 
 #include <omp.h>

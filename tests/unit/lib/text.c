@@ -1,6 +1,6 @@
-#include "lib/columns.h"
-#include "lib/escape.h"
-#include "lib/intern.h"
+#include "lib/base/escape.h"
+#include "lib/base/intern.h"
+#include "lib/csv/columns.h"
 #include "tests/unit/suite.h"
 
 static void assert_becomes(void (*convert)(Buf *, Str), const char *text, const char *expected)

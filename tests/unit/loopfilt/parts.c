@@ -1,4 +1,4 @@
-#include "lib/gain.h"
+#include "lib/tables/loops.h"
 #include "tests/unit/suite.h"
 #include "tools/loopfilt/html.h"
 #include "tools/loopfilt/location.h"

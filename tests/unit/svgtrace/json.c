@@ -1,4 +1,4 @@
-#include "tools/svgtrace/syntax/json.h"
+#include "lib/io/json.h"
 #include "tests/unit/suite.h"
 
 #include <stdlib.h>

@@ -89,7 +89,7 @@ bool aligned_read(Input *input, AlignedTable table, Sheet *sheet)
     header->source = input->name;
     header->line = input->line;
     layout.key = arena_copy(&header->memory, str_trim(line));
-    bool ok = sheet_admit(sheet, header->kind == TABLE_RESULTS ? SHEET_RESULTS : SHEET_PLAIN,
+    bool ok = sheet_admit(sheet, header->kind == &results_table ? SHEET_RESULTS : SHEET_PLAIN,
                           input->name);
     if (ok) {
         layout.mapping = mapping_make(sheet, header, header->names.name);

@@ -1,5 +1,5 @@
 /* BabelStream and GPU-STREAM, as text or CSV. */
-#include "lib/work.h"
+#include "lib/tables/work.h"
 #include "tools/csvnorm/formats/formats.h"
 #include "tools/csvnorm/lines.h"
 

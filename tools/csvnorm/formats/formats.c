@@ -7,7 +7,7 @@ const Producer *const producers[PRODUCERS] = {
 };
 
 static const Format *const formats[] = {
-    &results_table,           &rocm_bench.format,   &rocblas_calls.format,
+    &results_format,          &rocm_bench.format,   &rocblas_calls.format,
     &cutlass_profiler.format, &magma_tester.format, &slate_tester.format,
     &google_benchmark.format, &babelstream.format,  &any_table,
 };

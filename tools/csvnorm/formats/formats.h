@@ -6,7 +6,7 @@
 
 extern const Producer rocm_bench, rocblas_calls, cutlass_profiler, magma_tester, slate_tester,
     google_benchmark, babelstream;
-extern const Format results_table, any_table;
+extern const Format results_format, any_table;
 
 /* For any_table, where there is no separator. */
 typedef struct {

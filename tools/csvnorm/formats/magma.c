@@ -1,6 +1,6 @@
 /* MAGMA's testers. A row holds sizes, a "rate ( time)" pair or a time for each implementation,
  * errors, and perhaps a verdict. The header is rewritten to have one title for each of them. */
-#include "lib/work.h"
+#include "lib/tables/work.h"
 #include "tools/csvnorm/formats/formats.h"
 #include "tools/csvnorm/lines.h"
 

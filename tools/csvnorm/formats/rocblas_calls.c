@@ -1,6 +1,6 @@
 /* rocBLAS call logs: a command line for each call (ROCBLAS_LAYER=2), perhaps counted by uniq -c,
  * or a YAML line for each distinct call (ROCBLAS_LAYER=4). */
-#include "lib/work.h"
+#include "lib/tables/work.h"
 #include "tools/csvnorm/command.h"
 #include "tools/csvnorm/formats/formats.h"
 #include "tools/csvnorm/lines.h"

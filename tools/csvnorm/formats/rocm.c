@@ -1,6 +1,6 @@
 /* hipblas-bench, rocblas-bench and hipblaslt-bench: a header line and a value line for each
  * result, among banners and echoed commands. */
-#include "lib/work.h"
+#include "lib/tables/work.h"
 #include "tools/csvnorm/command.h"
 #include "tools/csvnorm/formats/formats.h"
 #include "tools/csvnorm/lines.h"

@@ -118,7 +118,7 @@ static bool read_status(Draft *draft, const Row *row, int column, bool cut)
     if (str_starts_fold(status, "FAILED"))
         draft->cells[RESULT_STATUS] = STR("failed");
     else if (cut && !str_starts(status, "pass") && !str_starts(status, "no check"))
-        return row_fail(row, "the row is incomplete: the file looks cut off");
+        return row_cut_off(row, "the row is incomplete: the file looks cut off");
     else if (!draft->cells[RESULT_TIME_US].n)
         draft->cells[RESULT_STATUS] = STR("invalid");
     return true;

@@ -1,8 +1,8 @@
 /* Tables: our own results, and as a catch-all any other, whose columns pass through. */
-#include "lib/table.h"
+#include "lib/csv/table.h"
+#include "lib/io/prefix.h"
 #include "tools/csvnorm/formats/formats.h"
 #include "tools/csvnorm/guess.h"
-#include "tools/csvnorm/prefix.h"
 
 typedef struct {
     Mapping mapping;
@@ -42,7 +42,7 @@ static bool bind(void *job, Header *header)
     if (sheet->kind == SHEET_PLAIN)
         drop_margin(header, binding, names);
     binding->mapping = mapping_make(sheet, header, names);
-    binding->mapping.respell |= sheet->kind == SHEET_PLAIN && header->kind == TABLE_UNKNOWN;
+    binding->mapping.respell |= sheet->kind == SHEET_PLAIN && header->kind == NULL;
     binding->source = str_of(header->source);
     sheet_fix(sheet);
     return true;
@@ -111,12 +111,12 @@ static bool read_table(Input *input, Sheet *sheet, SheetKind kind, HeaderTest *i
 static bool is_results_header(const Header *candidate, const Header *current)
 {
     (void)current;
-    return candidate->kind == TABLE_RESULTS;
+    return candidate->kind == &results_table;
 }
 
 static bool recognise_results(Input *input)
 {
-    return table_peek_kind(input) == TABLE_RESULTS;
+    return table_peek_kind(input) == &results_table;
 }
 
 static bool read_results(Input *input, void *sheet)
@@ -124,7 +124,7 @@ static bool read_results(Input *input, void *sheet)
     return read_table(input, sheet, SHEET_RESULTS, is_results_header);
 }
 
-const Format results_table = {"results", recognise_results, read_results};
+const Format results_format = {"results", recognise_results, read_results};
 
 /* The first line, and later the same columns in another order or spelling. */
 static bool is_plain_header(const Header *candidate, const Header *current)

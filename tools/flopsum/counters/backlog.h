@@ -4,7 +4,7 @@
 #ifndef FLOPSUM_COUNTERS_BACKLOG_H
 #define FLOPSUM_COUNTERS_BACKLOG_H
 
-#include "tools/flopsum/groups.h"
+#include "tools/flopsum/subject.h"
 
 typedef struct {
     Buf rows; /* all of one type */

@@ -66,7 +66,8 @@ static void compare_wall_time(const Request *request, const CountersTally *tally
     if (new.mpi && old.mpi)
         buf_printf(&mpi, " MPI takes at least %s%% of it, against %s%%.",
                    weight_text(new.mpi, new.average).text, weight_text(old.mpi, old.average).text);
-    report_finding(report, "The %swall time is %s, against %s in the baseline: %s (ratio %s).%s",
+    report_finding(report, TOPIC_OTHER, 0,
+                   "The %swall time is %s, against %s in the baseline: %s (ratio %s).%s",
                    new.runs > 1 || old.runs > 1 ? "mean " : "", duration_text(new_wall).text,
                    duration_text(old_wall).text, verdict_names[verdict],
                    figure_places(new_wall / old_wall, 2).text, buf_text(&mpi));
@@ -77,7 +78,7 @@ static void report_flops(const char *subject, const Products *total, Report *rep
 {
     Buf backends = {0};
     describe_backends(&backends, total);
-    report_finding(report, "%s did %s%s%s.", subject, flops_text(total->flops).text,
+    report_finding(report, TOPIC_OTHER, 0, "%s did %s%s%s.", subject, flops_text(total->flops).text,
                    backends.n ? ": " : "", buf_text(&backends));
     buf_free(&backends);
 }
@@ -98,7 +99,7 @@ static void report_moves(const Groups *from, const Groups *to, const CountersTal
         }
     }
     if (shapes)
-        report_finding(report, "%s moved from the %s, with %s%% of %s flops.",
+        report_finding(report, TOPIC_OTHER, 0, "%s moved from the %s, with %s%% of %s flops.",
                        counted(shapes, "shape").text, to_gpu ? "CPU to the GPU" : "GPU to the CPU",
                        weight_text(flops, tally->total.flops).text, whose_flops(tally));
 }
@@ -181,7 +182,7 @@ void compare_timers(const CountersPlan *plan, const CountersTally *tally,
         Report report = start_report(plan->request, output);
         report_heading(&report, "Self time against the baseline, in seconds for each run");
         compare_wall_time(plan->request, tally, baseline, &report);
-        report_finding(&report,
+        report_finding(&report, TOPIC_OTHER, 0,
                        "Of the routines, %zu are slower, %zu faster and %zu the same. %zu are "
                        "unknown: a table that lacks a routine does not show that it took no time.",
                        verdicts[VERDICT_SLOWER], verdicts[VERDICT_FASTER], verdicts[VERDICT_SAME],

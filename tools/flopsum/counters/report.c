@@ -105,7 +105,8 @@ static void report_total(const CountersTally *tally, const Groups *shapes, Repor
     const Products *total = &tally->total;
     Buf text = {0};
     describe_backends(&text, total);
-    report_finding(report, "%s %s: %s.", tally->filtered ? "The selected rows hold" : "DBCSR did",
+    report_finding(report, TOPIC_OTHER, 0, "%s %s: %s.",
+                   tally->filtered ? "The selected rows hold" : "DBCSR did",
                    flops_text(total->flops).text, buf_text(&text));
     buf_free(&text);
     if (!shapes)
@@ -144,10 +145,11 @@ static void report_culprits(const CountersTally *tally, const Culprits *culprits
 {
     Buf text = {0};
     put_in_proportion(&text, tally, culprits->flops);
-    report_finding(
-        report, "%s %s, with %s%s%% of %s flops.%s", counted((Wide)culprits->count, "shape").text,
-        what, percent(culprits->flops, tally->total.flops) < 1 ? "only " : "",
-        weight_text(culprits->flops, tally->total.flops).text, whose_flops(tally), buf_text(&text));
+    report_finding(report, TOPIC_OTHER, 0, "%s %s, with %s%s%% of %s flops.%s",
+                   counted((Wide)culprits->count, "shape").text, what,
+                   percent(culprits->flops, tally->total.flops) < 1 ? "only " : "",
+                   weight_text(culprits->flops, tally->total.flops).text, whose_flops(tally),
+                   buf_text(&text));
     buf_free(&text);
 }
 
@@ -197,7 +199,7 @@ static void report_mixed(const CountersTally *tally, const Groups *shapes, Repor
             buf_put(&key, " CP2K 4.1 gives them only to the last digit of its rounded total.");
         if (tally->has_wide_shapes)
             buf_put(&key, " Shapes whose sizes were printed as asterisks are counted with them.");
-        report_finding(report,
+        report_finding(report, TOPIC_OTHER, 0,
                        "Mixed-shape stacks (empty m, n and k) have at most %s%% of %s flops: "
                        "an upper bound, since DBCSR charges each product as its stack's largest.%s",
                        weight_text(mixed->flops, total).text, whose_flops(tally), buf_text(&key));

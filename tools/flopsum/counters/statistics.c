@@ -1,6 +1,6 @@
 #include "tools/flopsum/counters/statistics.h"
 
-#include "lib/memory.h"
+#include "lib/base/memory.h"
 
 #include <inttypes.h>
 #include <math.h>

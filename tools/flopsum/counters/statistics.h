@@ -4,8 +4,8 @@
 #ifndef FLOPSUM_COUNTERS_STATISTICS_H
 #define FLOPSUM_COUNTERS_STATISTICS_H
 
-#include "lib/buf.h"
-#include "lib/number.h"
+#include "lib/base/buf.h"
+#include "lib/base/number.h"
 
 typedef enum {
     BACKEND_BLAS,

@@ -1,7 +1,7 @@
 /* Reads the rows of counters tables and of timer tables. */
 #include "tools/flopsum/counters/tables.h"
 
-#include "lib/totals_row.h"
+#include "lib/tables/totals.h"
 
 static void find_columns(const Header *header, const Str *names, size_t count, int *columns)
 {
@@ -31,15 +31,12 @@ bool counters_bind(Plan *counters_plan, Header *header)
     find_columns(header, timer_columns, TIMER_FIGURES, binding->timer);
     binding->routine = names_index(header->names, "routine");
     binding->partial = names_index(header->names, "partial");
-    /* A summary by kind and back end has the columns of a counters table too. */
-    const bool summarised = binding->summary[SUMMARY_BASIS] != NO_COLUMN;
-    binding->kind =
-        header->kind == TABLE_COUNTERS && summarised ? TABLE_SHAPE_SUMMARY : header->kind;
-    const bool timers = binding->kind == TABLE_TIMERS;
+    binding->kind = header->kind;
+    const bool timers = binding->kind == &timers_table;
     binding->key = grouping_bind(timers ? &plan->routines : &plan->grouping, header);
     binding->shape = grouping_bind(&plan->shape, header);
     binding->source = SIZE_MAX;
-    for (size_t i = 0; binding->kind == TABLE_COUNTERS && i < binding->key.count; i++) {
+    for (size_t i = 0; binding->kind == &counters_table && i < binding->key.count; i++) {
         const Place place = binding->key.columns[i].place;
         if (place.index == NO_COLUMN && str_is_fold(place.wanted->name, "source")) {
             binding->source = i;
@@ -50,7 +47,7 @@ bool counters_bind(Plan *counters_plan, Header *header)
     if (plan->timers && !timers)
         return fail_at(header->source, header->line,
                        "holds counters, which have no timers: --timers reads CP2K logs");
-    return binding->kind != TABLE_SHAPE_SUMMARY || check_summary_key(plan, header);
+    return binding->kind != &counters_summary || check_summary_key(plan, header);
 }
 
 static inline bool is_plain_size(Str cell)
@@ -254,9 +251,9 @@ static bool add_timer_row(const Adding *adding)
 static bool is_totals_row(const Binding *binding, const Row *row)
 {
     const int basis = binding->summary[SUMMARY_BASIS];
-    if (is_totals_label(row_text(row, 0)))
+    if (is_totals_word(row_text(row, 0)))
         return true;
-    if (binding->kind == TABLE_TIMERS)
+    if (binding->kind == &timers_table)
         return !row_text(row, binding->routine).n && row_text(row, binding->timer[TIME_TOTAL]).n;
     return basis != NO_COLUMN && !row_text(row, basis).n;
 }
@@ -265,9 +262,9 @@ bool counters_add_rows(Plan *plan, Tally *counters, const Row *rows, size_t coun
 {
     CountersTally *tally = counters;
     const Binding *binding = rows->header->binding;
-    bool (*const add)(const Adding *) = binding->kind == TABLE_COUNTERS ? add_counter_row
-                                        : binding->kind == TABLE_TIMERS ? add_timer_row
-                                                                        : add_summary_row;
+    bool (*const add)(const Adding *) = binding->kind == &counters_table ? add_counter_row
+                                        : binding->kind == &timers_table ? add_timer_row
+                                                                         : add_summary_row;
     if (tally->header_line && tally->header_line != rows->header->line && add == add_counter_row)
         settle_file(plan, tally);
     tally->header_line = rows->header->line;

@@ -3,10 +3,11 @@
 #ifndef FLOPSUM_COUNTERS_TABLES_H
 #define FLOPSUM_COUNTERS_TABLES_H
 
+#include "lib/tables/counters.h"
 #include "tools/flopsum/counters/print.h"
 
 typedef struct {
-    TableKind kind;
+    const TableKind *kind;
     KeyColumns key, shape;
     size_t source; /* the key's cell that the file's name fills, or SIZE_MAX */
     int counter[COUNTER_COLUMNS], summary[SUMMARY_COLUMNS], timer[TIMER_FIGURES];

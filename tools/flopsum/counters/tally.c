@@ -343,8 +343,8 @@ static void finish(Plan *counters_plan)
 
 const Subject counters_subject = {
     .name = "DBCSR counters",
-    .kinds = {TABLE_COUNTERS, TABLE_SHAPE_SUMMARY, TABLE_TIMERS},
-    .run_per_header = TABLE_COUNTERS,
+    .kinds = {&counters_table, &counters_summary, &timers_table},
+    .run_per_header = &counters_table,
     .raw = &cp2k_format,
     .options = options,
     .option_count = COUNT_OF(options),

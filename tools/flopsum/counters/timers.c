@@ -212,11 +212,11 @@ void report_time(const CountersTally *tally, Report *report)
     Buf text = {0};
     if (split.runs) {
         describe_split(&text, &split, runs);
-        report_finding(report, "%s", buf_text(&text));
+        report_finding(report, TOPIC_OTHER, 0, "%s", buf_text(&text));
         text.n = 0;
         name_top_routines(&text, tally, split.average);
         if (text.n)
-            report_finding(report, "%s.", buf_text(&text));
+            report_finding(report, TOPIC_OTHER, 0, "%s.", buf_text(&text));
     } else {
         report_paragraph(report, "The time is unknown: no T I M I N G table gives it.");
     }

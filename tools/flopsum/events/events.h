@@ -2,8 +2,8 @@
 #ifndef FLOPSUM_EVENTS_EVENTS_H
 #define FLOPSUM_EVENTS_EVENTS_H
 
-#include "lib/intervals.h"
-#include "tools/flopsum/groups.h"
+#include "lib/base/intervals.h"
+#include "tools/flopsum/subject.h"
 
 extern const Subject events_subject;
 

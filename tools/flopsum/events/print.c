@@ -69,7 +69,7 @@ static void report_idle_lanes(Report *report, const EventsTally *tally, const Gr
         return;
     Str idlest[3];
     grid_row(lanes, 0, idlest);
-    report_finding(report,
+    report_finding(report, TOPIC_OTHER, 0,
                    "%zu of %s %s idle for more than half of the %s traced. The idlest, %.*s, is "
                    "busy %.*s%% of the time.",
                    idle, counted((Wide)lanes->rows, "lane").text, idle == 1 ? "is" : "are",
@@ -135,7 +135,7 @@ static void print_comparison(const EventsPlan *plan, const EventsTally *tally,
         const size_t *verdicts = comparison.verdicts;
         Report report = start_report(plan->request, output);
         report_heading(&report, "Events against the baseline, in seconds");
-        report_finding(&report,
+        report_finding(&report, TOPIC_OTHER, 0,
                        "What both runs have took %s, against %s in the baseline: %zu slower, %zu "
                        "faster, %zu the same. Besides, %zu appeared and %zu vanished.",
                        duration_text(fixed_double(comparison.new_matched)).text,

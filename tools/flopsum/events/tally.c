@@ -1,11 +1,12 @@
-#include "lib/spans.h"
-#include "lib/total.h"
+#include "lib/tables/events.h"
+#include "lib/tables/totals.h"
 #include "tools/flopsum/events/events.h"
 
 typedef struct {
     KeyColumns key;
     SpanColumns span;
     int lane, name, events, time, busy;
+    RowLabels labels;
 } Binding;
 
 static Plan *plan_events(const Request *request)
@@ -32,7 +33,7 @@ static bool bind(Plan *plan, Header *header)
     *binding = (Binding){grouping_bind(grouping, header), span_columns(names),
                          names_index(names, "lane"),      names_index(names, "name"),
                          names_index(names, "events"),    names_index(names, "time_s"),
-                         names_index(names, "busy_s")};
+                         names_index(names, "busy_s"),    row_labels(header->kind, names)};
     /* An event with no class is a class of its own name. */
     for (size_t i = 0; i < grouping->count; i++) {
         if (str_is(grouping->columns[i].name, "class")) {
@@ -82,7 +83,7 @@ static bool add_spans(EventsTally *tally, const Row *rows, size_t count, const u
         lane_names[i] = row_text(&rows[i], binding->lane);
     groups_ids(&tally->lanes, lane_names, count, lanes);
     for (size_t i = 0; i < count; i++) {
-        if (row_is_total(&rows[i]) && !row_text(&rows[i], binding->name).n)
+        if (row_unless_totals(&rows[i], &binding->labels) != CELL_FILLED)
             return row_fail(&rows[i], "a Total row is no event: delete it");
         int64_t start_ns, end_ns;
         if (!span_read(&rows[i], &binding->span, &start_ns, &end_ns))
@@ -106,7 +107,7 @@ static bool add(Plan *plan, Tally *events, const Row *rows, size_t count)
     const Binding *binding = rows->header->binding;
     uint32_t groups[ROW_BATCH];
     groups_of_rows(&tally->groups, binding->key, rows, count, groups);
-    if (rows->header->kind == TABLE_EVENTS)
+    if (rows->header->kind == &events_table)
         return add_spans(tally, rows, count, groups);
     for (size_t i = 0; i < count; i++)
         if (!add_summary(tally, &rows[i], groups[i]))
@@ -154,7 +155,7 @@ static void finish(Plan *plan)
 
 const Subject events_subject = {
     .name = "events",
-    .kinds = {TABLE_EVENTS, TABLE_EVENT_SUMMARY},
+    .kinds = {&events_table, &events_summary},
     .plan = plan_events,
     .start = start,
     .bind = bind,

@@ -1,8 +1,8 @@
 /* Splits a log into runs. Most of a log is of no interest, so outside the tables the reader jumps
  * from one group of letters that could belong to a landmark to the next. */
-#include "lib/blocks.h"
-#include "lib/memory.h"
-#include "lib/typography.h"
+#include "lib/base/memory.h"
+#include "lib/base/typography.h"
+#include "lib/io/blocks.h"
 #include "tools/flopsum/formats/cp2k_tables.h"
 
 enum {

@@ -2,7 +2,7 @@
 #ifndef FLOPSUM_FORMATS_CP2K_H
 #define FLOPSUM_FORMATS_CP2K_H
 
-#include "lib/input.h"
+#include "lib/io/input.h"
 #include "tools/flopsum/counters/statistics.h"
 
 enum { CP2K_ROW_LIMIT = 100000 }; /* shapes in one block, and routines in one table */

@@ -1,7 +1,7 @@
 /* The DBCSR STATISTICS block, in every layout. Rows are split into words, so the widths of the
  * fields, which changed between versions, do not matter. */
-#include "lib/figure.h"
-#include "lib/memory.h"
+#include "lib/base/figure.h"
+#include "lib/base/memory.h"
 #include "tools/flopsum/formats/cp2k_tables.h"
 
 #include <math.h>

@@ -3,7 +3,7 @@
 #ifndef FLOPSUM_FORMATS_CP2K_TABLES_H
 #define FLOPSUM_FORMATS_CP2K_TABLES_H
 
-#include "lib/message.h"
+#include "lib/base/message.h"
 #include "tools/flopsum/formats/cp2k.h"
 
 #include <endian.h>

@@ -1,5 +1,5 @@
 /* The T I M I N G table, and the MPI times of MESSAGE PASSING PERFORMANCE. */
-#include "lib/memory.h"
+#include "lib/base/memory.h"
 #include "tools/flopsum/formats/cp2k_tables.h"
 
 static inline bool read_seconds(Str word, Fixed *seconds)

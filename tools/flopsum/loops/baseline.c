@@ -70,7 +70,7 @@ static void find_verdict(Report *report, const Grid *grid, const Comparison *com
     }
     if (count > NAMES_LISTED)
         buf_printf(&text, " and %zu more", count - NAMES_LISTED);
-    report_finding(report, "%s: %s.", title, buf_text(&text));
+    report_finding(report, TOPIC_OTHER, 0, "%s: %s.", title, buf_text(&text));
     buf_free(&text);
     free(cells);
 }
@@ -101,7 +101,8 @@ static void compare_totals(const Summary *old, const Summary *now, Report *repor
         if (request->threshold_given && verdict == VERDICT_SLOWER)
             note_failed_check();
         if (report && (i < NAMES_LISTED || verdict == VERDICT_SLOWER))
-            report_finding(report, "The loops %s%.*s%stake %s, against %s in the baseline: %s.",
+            report_finding(report, TOPIC_OTHER, 0,
+                           "The loops %s%.*s%stake %s, against %s in the baseline: %s.",
                            by_run ? "of " : "", by_run ? (int)run->name.n : 0, run->name.p,
                            by_run ? " " : "", duration_text(after).text, duration_text(before).text,
                            verdict_names[verdict]);

@@ -3,10 +3,10 @@
 #ifndef FLOPSUM_LOOPS_LOOPS_H
 #define FLOPSUM_LOOPS_LOOPS_H
 
-#include "lib/gain.h"
-#include "lib/roll.h"
-#include "tools/flopsum/groups.h"
+#include "lib/tables/loops.h"
+#include "lib/tables/seen_loops.h"
 #include "tools/flopsum/report.h"
+#include "tools/flopsum/subject.h"
 
 extern const Subject loops_subject;
 
@@ -74,7 +74,7 @@ typedef struct {
 typedef struct {
     Groups groups; /* LoopTotals; functions have their raw names until a Summary folds them */
     RunDetail detail;
-    Roll roll;
+    SeenLoops seen;
     bool pasted; /* a summary withheld its speed-ups */
 } RunTally;
 

@@ -98,7 +98,7 @@ static void find_hottest(const Section *section)
     if (hot_speedup(section, loop) >= NOTABLE_SPEEDUP)
         buf_printf(&text, " Fixing it alone could make the program up to %s times as fast.",
                    figure_places(hot_speedup(section, loop), 2).text);
-    report_finding(section->report, "%s", buf_text(&text));
+    report_finding(section->report, TOPIC_OTHER, 0, "%s", buf_text(&text));
     buf_free(&text);
 }
 
@@ -122,7 +122,7 @@ static void find_best_remedy(const Section *section)
     if (loops)
         buf_printf(&most, ", and %s of %s give%s 80%% of that", figure_count((Wide)loops).text,
                    counted(run->totals->loops, "loop").text, loops == 1 ? "s" : "");
-    report_finding(section->report,
+    report_finding(section->report, TOPIC_OTHER, 0,
                    "In %s, the best remedy is \"%s\": the whole program could be up to %s times "
                    "as fast%s.",
                    section->label, remedies[best].title, figure_places(speedup, 2).text,
@@ -136,13 +136,13 @@ static void find_pasted(const Section *section)
         return;
     const double coverage = totals_figure(section->run->totals, SUM_COVERAGE);
     Buf sign = {0};
-    if (gain_overfull(coverage))
+    if (coverage_over_100(coverage))
         buf_printf(&sign, "coverage adds up to %s%%", figure_places(coverage, 2).text);
     else if (section->run->detail->summarised)
         buf_put(&sign, "a summary was made from several profiles");
     else
         buf_put(&sign, "a loop is listed twice");
-    report_finding(section->report,
+    report_finding(section->report, TOPIC_OTHER, 0,
                    "In %s, %s, so these loops are not those of one run and the speed-ups are left "
                    "empty. Give the tables to loopfilt as separate files, or each its own --tag "
                    "source=NAME.",
@@ -193,7 +193,7 @@ static void find_serial(const Section *section, const uint32_t *order)
                duration_text(totals_figure(&serial, SUM_TIME)).text);
     if (!isnan(run_seconds(run)))
         buf_printf(&text, " of a run of about %s s", figure_significant(run_seconds(run), 2).text);
-    report_finding(section->report, "%s while %s %s.", buf_text(&text),
+    report_finding(section->report, TOPIC_OTHER, 0, "%s while %s %s.", buf_text(&text),
                    figure_places(waiting, 0).text, waiting == 1 ? "thread waits" : "threads wait");
     buf_free(&text);
 }

@@ -86,7 +86,7 @@ static void show_scaling(const Summary *summary, const Run *runs, size_t count, 
     report_heading(report, "Scaling of %.*s against %.*s", STR_ARG(runs->source),
                    STR_ARG(runs->name));
     if (efficiency < POOR_EFFICIENCY_PCT && last->detail->most_threads > runs->detail->most_threads)
-        report_finding(report,
+        report_finding(report, TOPIC_OTHER, 0,
                        "%.*s scales poorly: from %s to %s threads it becomes about %s times as "
                        "fast, an efficiency of %s%%.",
                        STR_ARG(runs->source), figure_places(runs->detail->most_threads, 0).text,

@@ -1,7 +1,7 @@
 #include "tools/flopsum/loops/summary.h"
 
-#include "lib/escape.h"
-#include "lib/intervals.h"
+#include "lib/base/escape.h"
+#include "lib/base/intervals.h"
 #include "tools/flopsum/present.h"
 
 #include <math.h>
@@ -87,8 +87,8 @@ static bool make_run(const LoopsPlan *plan, RunTally *tally, LoopTotals *totals,
     run->groups = groups;
     run->order = hottest_first(groups);
     run->group_count = groups->keys.count;
-    run->pasted = tally->pasted || gain_overfull(totals_figure(totals, SUM_COVERAGE)) ||
-                  roll_has_repeat(&tally->roll);
+    run->pasted = tally->pasted || coverage_over_100(totals_figure(totals, SUM_COVERAGE)) ||
+                  seen_loops_repeat(&tally->seen);
     return true;
 }
 

@@ -1,5 +1,5 @@
 /* Adds up loops tables, and flopsum's own summaries of them. */
-#include "lib/totals_row.h"
+#include "lib/tables/totals.h"
 #include "tools/flopsum/loops/loops.h"
 #include "tools/flopsum/present.h"
 
@@ -11,6 +11,7 @@ typedef struct {
     int advice;
     Place flops;
     int loops, vec_coverage, saved[REMEDY_COUNT], speedup[REMEDY_COUNT]; /* of a summary */
+    RowLabels labels;
 } Binding;
 
 static bool raw_names;
@@ -56,6 +57,7 @@ static bool bind(Plan *loops_plan, Header *header)
         return fail_at(header->source, header->line,
                        "this is MAQAO's own table: read it with loopfilt FILE | flopsum");
     *binding = (Binding){.key = grouping_bind(&plan->grouping, header),
+                         .labels = row_labels(header->kind, names),
                          .advice = names_index(names, "advice"),
                          .flops = place_of(&plan->flops, names),
                          .loops = names_index(names, "loops"),
@@ -250,7 +252,7 @@ static bool add_to_run(const LoopsPlan *plan, LoopsTally *tally, RunTally *run, 
                        size_t count)
 {
     const Binding *binding = rows->header->binding;
-    const bool summary = rows->header->kind == TABLE_LOOP_SUMMARY;
+    const bool summary = rows->header->kind == &loops_summary;
     uint32_t groups[ROW_BATCH];
     HotLoop loop = {.file = tally->file};
     run->groups.size = sizeof(LoopTotals);
@@ -267,10 +269,10 @@ static bool add_to_run(const LoopsPlan *plan, LoopsTally *tally, RunTally *run, 
             !(summary ? add_summary(run, totals, row) : add_loop(totals, row, &loop)) ||
             (plan->detailed && !summary && !add_detail(plan, &run->detail, row, &loop)))
             return false;
-        if (loop.coverage_pct >= ROLL_LEAST_PCT && !summary && !roll_is_full(&run->roll))
-            roll_add(&run->roll, row_text(row, binding->column[LOOP_ID]),
-                     row_text(row, binding->column[LOOP_MODULE]),
-                     row_text(row, binding->column[LOOP_FUNCTION]));
+        if (loop.coverage_pct >= SEEN_LEAST_PCT && !summary && !seen_loops_full(&run->seen))
+            seen_loops_add(&run->seen, row_text(row, binding->column[LOOP_ID]),
+                           row_text(row, binding->column[LOOP_MODULE]),
+                           row_text(row, binding->column[LOOP_FUNCTION]));
     }
     return true;
 }
@@ -287,10 +289,10 @@ static inline Str raw_span(const Row *row, int a, int b)
 /* Copies the rows that are not a spreadsheet's totals. */
 static bool drop_totals(const Row *rows, size_t *count, Row *kept)
 {
-    const int *column = ((const Binding *)rows->header->binding)->column;
+    const RowLabels *labels = &((const Binding *)rows->header->binding)->labels;
     const Row *const end = rows + *count;
     for (*count = 0; rows < end; rows++) {
-        const CellState state = loop_or_totals(rows, column, NO_COLUMN);
+        const CellState state = row_unless_totals(rows, labels);
         if (state == CELL_BAD)
             return false;
         kept[*count] = *rows;
@@ -304,7 +306,7 @@ static bool add_stretch(const LoopsPlan *plan, LoopsTally *tally, const Row *row
 {
     const int *column = ((const Binding *)rows->header->binding)->column;
     const Str source = row_text(rows, column[LOOP_SOURCE]);
-    const bool all_loops = source.n && !is_totals_label(source);
+    const bool all_loops = source.n && !is_totals_word(source);
     Row kept[ROW_BATCH];
     if (!all_loops && !drop_totals(rows, &count, kept))
         return false;
@@ -339,7 +341,7 @@ static bool merge_run(void *into, void *from)
         *part = (RunTally){0};
         return true;
     }
-    roll_merge(&sum->roll, &part->roll);
+    seen_loops_merge(&sum->seen, &part->seen);
     sum->pasted |= part->pasted;
     return groups_merge(&sum->groups, &part->groups, loop_totals_merge, NULL) &&
            detail_merge(&sum->detail, &part->detail);
@@ -359,7 +361,7 @@ static void discard(Plan *plan, Tally *loops)
         RunTally *run = groups_totals(&tally->runs, i);
         groups_free(&run->groups);
         detail_free(&run->detail);
-        roll_free(&run->roll);
+        seen_loops_free(&run->seen);
     }
     groups_free(&tally->runs);
     buf_free(&tally->scratch);
@@ -379,7 +381,7 @@ static void finish(Plan *plan)
 
 const Subject loops_subject = {
     .name = "loops",
-    .kinds = {TABLE_LOOPS, TABLE_LOOP_SUMMARY},
+    .kinds = {&loops_table, &loops_summary},
     .options = options,
     .option_count = COUNT_OF(options),
     .plan = plan_loops,

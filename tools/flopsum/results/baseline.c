@@ -137,10 +137,14 @@ static void report_verdict(const Contest *contest, Verdict verdict, const char *
         if (name && verdict == VERDICT_SLOWER)
             buf_printf(name, " (%sx)", figure_places(ratio_of(pair), 2).text);
     }
-    if (list.count)
-        (verdict == VERDICT_NEW ? report_paragraph : report_finding)(
-            report, "%s %s: %s.", counted((Wide)list.count, "case").text, phrase,
-            case_list_text(&list));
+    if (list.count) {
+        if (verdict == VERDICT_NEW)
+            report_paragraph(report, "%s %s: %s.", counted((Wide)list.count, "case").text, phrase,
+                             case_list_text(&list));
+        else
+            report_finding(report, TOPIC_OTHER, 0, "%s %s: %s.",
+                           counted((Wide)list.count, "case").text, phrase, case_list_text(&list));
+    }
     buf_free(&list.text);
 }
 
@@ -158,7 +162,7 @@ static void report_contest(Contest *contest, Flags *flags, const Grid *grid, Rep
     report_verdict(contest, VERDICT_SLOWER, "got slower than the baseline", report);
     report_verdict(contest, VERDICT_MISSING, "of the baseline went missing", report);
     if (contest->timed)
-        report_finding(report,
+        report_finding(report, TOPIC_OTHER, 0,
                        "The geometric mean of new time over old is %s, across %s: %zu slower, %zu "
                        "faster, %zu the same within %s%%. New is %s, old is %s.",
                        figure_places(exp(contest->log_ratios / (double)contest->timed), 4).text,
@@ -167,8 +171,9 @@ static void report_contest(Contest *contest, Flags *flags, const Grid *grid, Rep
                        figure_significant(request->threshold_pct, 6).text, devices[NEW_SIDE],
                        devices[OLD_SIDE]);
     else
-        report_finding(report, "No case has a time on both sides. New is %s, old is %s.",
-                       devices[NEW_SIDE], devices[OLD_SIDE]);
+        report_finding(report, TOPIC_OTHER, 0,
+                       "No case has a time on both sides. New is %s, old is %s.", devices[NEW_SIDE],
+                       devices[OLD_SIDE]);
     report_verdict(contest, VERDICT_UNKNOWN, "could not be judged, for want of a time", report);
     flags_report_finding(flags, report);
     report_verdict(contest, VERDICT_NEW, "had no baseline", report);

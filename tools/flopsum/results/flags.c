@@ -105,9 +105,9 @@ void flags_report_finding(Flags *flags, Report *report)
         buf_put(&effect, " No total uses a misprinted rate.");
     Str first = buf_str(&flags->each[0].cells);
     const Str source = key_take(&first), line = key_take(&first);
-    report_finding(report, "%s flagged, %sat %.*s:%.*s: %s.%s", counted(flags->rows, "row").text,
-                   flags->rows > 1 ? "the first " : "", STR_ARG(source), STR_ARG(line),
-                   buf_text(&faults), buf_text(&effect));
+    report_finding(report, TOPIC_OTHER, 0, "%s flagged, %sat %.*s:%.*s: %s.%s",
+                   counted(flags->rows, "row").text, flags->rows > 1 ? "the first " : "",
+                   STR_ARG(source), STR_ARG(line), buf_text(&faults), buf_text(&effect));
     buf_free(&faults);
     buf_free(&effect);
 }

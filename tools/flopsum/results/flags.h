@@ -2,8 +2,8 @@
 #ifndef FLOPSUM_RESULTS_FLAGS_H
 #define FLOPSUM_RESULTS_FLAGS_H
 
+#include "lib/tables/results.h"
 #include "tools/flopsum/report.h"
-#include "tools/flopsum/results/result.h"
 
 typedef struct {
     size_t file;

@@ -1,5 +1,5 @@
 /* --history: the trend table, and the report on the current runs. */
-#include "lib/date.h"
+#include "lib/base/date.h"
 #include "tools/flopsum/results/trend.h"
 #include "tools/flopsum/results/views.h"
 
@@ -96,8 +96,8 @@ static void report_verdict(const Trend *trend, Verdict verdict, const char *phra
             describe(trend, point, name);
     }
     if (list.count)
-        report_finding(report, "%s %s: %s.", counted((Wide)list.count, "case").text, phrase,
-                       case_list_text(&list));
+        report_finding(report, TOPIC_OTHER, 0, "%s %s: %s.", counted((Wide)list.count, "case").text,
+                       phrase, case_list_text(&list));
     buf_free(&list.text);
 }
 
@@ -113,7 +113,8 @@ static void report_history(const ResultsPlan *plan, const Trend *trend, Grid *gr
     report_verdict(trend, VERDICT_SLOWER, "got slower in the newest run", report);
     report_verdict(trend, VERDICT_MISSING, "went missing in the newest run", report);
     if (!bad)
-        report_finding(report, "No case of the newest runs is slower, failed or missing.");
+        report_finding(report, TOPIC_OTHER, 0,
+                       "No case of the newest runs is slower, failed or missing.");
     tell_pooled(&trend->matching, report);
     if (plan->request->total)
         return;

@@ -1,5 +1,5 @@
 /* One row for each case: its repeats and its place on the roofline, or its share of a call log. */
-#include "lib/quantile.h"
+#include "lib/base/quantile.h"
 #include "tools/flopsum/results/repeats.h"
 #include "tools/flopsum/results/views.h"
 

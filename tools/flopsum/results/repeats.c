@@ -1,6 +1,6 @@
 #include "tools/flopsum/results/repeats.h"
 
-#include "lib/quantile.h"
+#include "lib/base/quantile.h"
 
 #include <math.h>
 

@@ -2,8 +2,8 @@
 #ifndef FLOPSUM_RESULTS_REPEATS_H
 #define FLOPSUM_RESULTS_REPEATS_H
 
+#include "lib/tables/match.h"
 #include "tools/flopsum/compare.h"
-#include "tools/flopsum/results/match.h"
 
 /* Start from {0}, reuse it, and free `us`. */
 typedef struct {

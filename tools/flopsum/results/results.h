@@ -2,9 +2,10 @@
 #ifndef FLOPSUM_RESULTS_RESULTS_H
 #define FLOPSUM_RESULTS_RESULTS_H
 
-#include "tools/flopsum/results/cases.h"
+#include "lib/tables/cases.h"
 #include "tools/flopsum/results/flags.h"
 #include "tools/flopsum/results/spool.h"
+#include "tools/flopsum/subject.h"
 
 typedef enum { VIEW_SUMMARY, VIEW_CASES, VIEW_FLAGGED, VIEW_COMPARISON, VIEW_HISTORY } View;
 

@@ -3,7 +3,7 @@
 #ifndef FLOPSUM_RESULTS_SPOOL_H
 #define FLOPSUM_RESULTS_SPOOL_H
 
-#include "lib/buf.h"
+#include "lib/base/buf.h"
 
 #include <stdio.h>
 

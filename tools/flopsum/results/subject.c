@@ -142,7 +142,7 @@ static void finish(Plan *results_plan)
 
 const Subject results_subject = {
     .name = "results",
-    .kinds = {TABLE_RESULTS, TABLE_RESULT_SUMMARY},
+    .kinds = {&results_table, &results_summary},
     .options = options,
     .option_count = COUNT_OF(options),
     .plan = plan_results,

@@ -1,4 +1,4 @@
-#include "lib/writer.h"
+#include "lib/cli/writer.h"
 #include "tools/flopsum/results/views.h"
 
 #include <math.h>
@@ -198,7 +198,8 @@ static void tell_gaps(const ResultsTally *tally, Report *report)
     };
     for (size_t gap = 0; gap < COUNT_OF(advice); gap++) {
         if (tally->gaps[gap] && report)
-            report_finding(report, "No flops or bytes are counted for %s, since %s.",
+            report_finding(report, TOPIC_OTHER, 0,
+                           "No flops or bytes are counted for %s, since %s.",
                            counted(tally->gaps[gap], "row").text, advice[gap]);
         else if (tally->gaps[gap])
             warn("no flops or bytes are counted for %s, since %s",
@@ -254,7 +255,8 @@ static void report_summary(const ResultsPlan *plan, ResultsTally *tally, const G
     report_heading(report, "%s", counted(all->rows, "result").text);
     flags_report_finding(&tally->flags, report);
     if (rare[RARE_FLAGGED] > tally->flags.rows)
-        report_finding(report, "The merged summaries count %s, and their totals leave out %s.",
+        report_finding(report, TOPIC_OTHER, 0,
+                       "The merged summaries count %s, and their totals leave out %s.",
                        counted(rare[RARE_FLAGGED] - tally->flags.rows, "flagged row").text,
                        counted(rare[RARE_EXCLUDED] - tally->flags.excluded, "row").text);
     tell_gaps(tally, report);

@@ -53,7 +53,7 @@ bool results_bind(Plan *results_plan, Header *header)
     const Names names = header->names;
     ResultsBinding *binding = header->binding;
     binding->key = grouping_bind(&plan->grouping, header);
-    if (header->kind == TABLE_RESULTS) {
+    if (header->kind == &results_table) {
         binding->columns = result_columns_in(names);
         binding->cases =
             cases_bind(header, &binding->columns, plan->has_match ? &plan->core : NULL);
@@ -206,7 +206,7 @@ bool results_add(Plan *results_plan, Tally *results_tally, const Row *rows, size
     const ResultsPlan *plan = results_plan;
     ResultsTally *tally = results_tally;
     const ResultsBinding *binding = rows->header->binding;
-    const bool summary = rows->header->kind == TABLE_RESULT_SUMMARY;
+    const bool summary = rows->header->kind == &results_summary;
     uint32_t ids[ROW_BATCH];
     Result results[ROW_BATCH];
     /* Reading the rows gives their groups' totals time to arrive in the cache. */

@@ -2,9 +2,9 @@
 #ifndef FLOPSUM_RESULTS_VIEWS_H
 #define FLOPSUM_RESULTS_VIEWS_H
 
-#include "lib/writer.h"
+#include "lib/cli/writer.h"
+#include "lib/tables/match.h"
 #include "tools/flopsum/present.h"
-#include "tools/flopsum/results/match.h"
 #include "tools/flopsum/results/results.h"
 
 void print_summary(const ResultsPlan *plan, ResultsTally *tally, Output *output);

@@ -2,9 +2,9 @@
  * Entries may come in any order, and those that repeat are added. */
 #include "tools/kbench/matrix.h"
 
-#include "lib/memory.h"
-#include "lib/message.h"
-#include "lib/number.h"
+#include "lib/base/memory.h"
+#include "lib/base/message.h"
+#include "lib/base/number.h"
 
 #include <inttypes.h>
 

@@ -73,7 +73,7 @@ static bool read_row(Sheet *sheet, const Input *input, Str line)
         line = rest;
     }
     if ((figures != FIGURES && figures != TIMES) || !str_trim(line).n)
-        return fail_at(input->name, input->line, "%s",
+        return fail_as(REASON_CUT_OFF, input->name, input->line, "%s",
                        input->unterminated ? "the last row is incomplete: the file looks cut off"
                                            : "this is not a row of gprof's flat profile");
     for (; figures < FIGURES; figures++)

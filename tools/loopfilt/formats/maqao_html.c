@@ -191,7 +191,7 @@ static bool read_tags(Page *page, Str text)
         }
     }
     if (page->in_table || in_document)
-        return fail_at(page->sheet.source, line_at(page, end),
+        return fail_as(REASON_CUT_OFF, page->sheet.source, line_at(page, end),
                        "the page is cut off: copy it again");
     if (!page->found)
         return fail_no_loop_table(page->sheet.source, "this MAQAO page");

@@ -3,7 +3,7 @@
 
 static bool is_header(const Header *header)
 {
-    return header->kind == TABLE_LOOPS;
+    return header->kind == &loops_table;
 }
 
 const Dialect own_loops = {.name = "loops table", .is_header = is_header};

@@ -124,7 +124,7 @@ static bool read_row(Perf *perf, const Input *input, Str line)
     if (!perf->columns)
         return fail_layout(input->name, input->line);
     if (input->unterminated && column_of(perf, line, perf->columns - 1).n <= strlen("[.]"))
-        return fail_at(input->name, input->line,
+        return fail_as(REASON_CUT_OFF, input->name, input->line,
                        "the last row is incomplete: the file looks cut off");
     for (size_t i = 0; i < perf->columns; i++) {
         const size_t start = perf->starts[i];

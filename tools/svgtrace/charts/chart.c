@@ -1,7 +1,7 @@
 #include "tools/svgtrace/charts/chart.h"
 
-#include "lib/table.h"
-#include "lib/totals_row.h"
+#include "lib/csv/table.h"
+#include "lib/tables/totals.h"
 
 #include <math.h>
 
@@ -80,7 +80,7 @@ static bool choose_chart(Plot *plot, const Header *header)
     }
     if (!plot->chart)
         fail_at(header->source, header->line, "--chart %s does not draw a %s table: use --chart %s",
-                wanted, table_kind_name(header->kind), buf_text(&choices));
+                wanted, header->kind->name, buf_text(&choices));
     buf_free(&choices);
     if (!plot->chart)
         return false;
@@ -105,7 +105,7 @@ static bool bind(void *job, Header *header)
     if (header->kind != plot->kind)
         return fail_at(header->source, header->line,
                        "a %s table and a %s table do not go into one picture: draw them one by one",
-                       table_kind_name(plot->kind), table_kind_name(header->kind));
+                       plot->kind->name, header->kind->name);
     for (size_t i = 0; i < plot->column_count; i++)
         binding->columns[i] = place_of(&plot->columns[i], header->names);
     binding->conditions =
@@ -120,7 +120,7 @@ static bool bind(void *job, Header *header)
 static bool is_totals_row(const Row *row)
 {
     const Str first = row_text(row, 0);
-    return is_totals_label(first) && *first.p != to_lower(*first.p);
+    return is_totals_word(first) && *first.p != to_lower(*first.p);
 }
 
 static bool take_rows(void *job, const Row *rows, size_t count, size_t worker)

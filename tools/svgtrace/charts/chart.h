@@ -3,6 +3,7 @@
 #ifndef SVGTRACE_CHARTS_CHART_H
 #define SVGTRACE_CHARTS_CHART_H
 
+#include "lib/tables/kinds.h"
 #include "tools/svgtrace/draw/svg.h"
 #include "tools/svgtrace/settings.h"
 
@@ -34,7 +35,7 @@ void cell_group(const Cells *cells, size_t column, const char *skipped, Buf *out
 
 typedef struct {
     const char *name;
-    TableKind kind;
+    const TableKind *kind;
     const char *columns; /* space-separated */
     size_t state_size;   /* it starts zeroed */
     void (*add)(void *state, Cells *cells);
@@ -57,7 +58,7 @@ size_t chart_top(const Settings *settings, size_t usual);
 typedef struct {
     const Settings *settings;
     const Chart *chart; /* NULL until a table has been seen */
-    TableKind kind;
+    const TableKind *kind;
     void *state;
     Wanted columns[CHART_COLUMNS];
     size_t column_count;

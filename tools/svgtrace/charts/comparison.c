@@ -119,5 +119,5 @@ static void free_state(void *state)
 }
 
 const Chart comparison_chart = {
-    "comparison", TABLE_COMPARISON, "old ratio verdict backend", sizeof(Changes), add,
+    "comparison", &comparison_table, "old ratio verdict backend", sizeof(Changes), add,
     draw,         free_state};

@@ -1,5 +1,5 @@
 /* DBCSR's shapes, ranked by flops and stacked by back end. */
-#include "lib/intern.h"
+#include "lib/base/intern.h"
 #include "tools/svgtrace/charts/ranking.h"
 #include "tools/svgtrace/draw/axis.h"
 
@@ -34,7 +34,7 @@ static Shape *shape_of(Shapes *shapes, Cells *cells, bool mixed)
 {
     Buf *label = &shapes->label;
     label->n = 0;
-    if (cells->row->header->kind == TABLE_SHAPE_SUMMARY)
+    if (cells->row->header->kind == &counters_summary)
         cell_group(cells, FLOPS, "m n k", label);
     const size_t group = label->n;
     for (size_t i = M; i <= K && !mixed; i++) {
@@ -173,7 +173,7 @@ static void free_state(void *state)
     buf_free(&shapes->label);
 }
 
-const Chart counters_chart = {"counters",  TABLE_COUNTERS, COLUMNS,   sizeof(Shapes),
-                              add_counter, draw,           free_state};
+const Chart counters_chart = {"counters", &counters_table, COLUMNS, sizeof(Shapes), add_counter,
+                              draw,       free_state};
 const Chart shape_summary_chart = {
-    "counters", TABLE_SHAPE_SUMMARY, COLUMNS, sizeof(Shapes), add_summary, draw, free_state};
+    "counters", &counters_summary, COLUMNS, sizeof(Shapes), add_summary, draw, free_state};

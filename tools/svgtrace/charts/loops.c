@@ -1,5 +1,5 @@
 /* Loops, or flopsum's groups of them, ranked by coverage and coloured by vectorisation. */
-#include "lib/gain.h"
+#include "lib/tables/loops.h"
 #include "tools/svgtrace/charts/ranking.h"
 #include "tools/svgtrace/charts/runs.h"
 #include "tools/svgtrace/draw/axis.h"
@@ -68,7 +68,7 @@ static void add(void *state, Cells *cells)
                              chart_top(cells->settings, USUAL_BARS), rank);
     if (!bar)
         return;
-    loops->grouped = cells->row->header->kind == TABLE_LOOP_SUMMARY;
+    loops->grouped = cells->row->header->kind == &loops_summary;
     if (loops->grouped)
         cell_group(cells, LOOP_COUNT, "source run", &bar->label);
     else
@@ -144,6 +144,6 @@ static void free_state(void *state)
     runs_free(&loops->runs);
 }
 
-const Chart loops_chart = {"loops", TABLE_LOOPS, COLUMNS, sizeof(Loops), add, draw, free_state};
-const Chart loop_summary_chart = {"loops", TABLE_LOOP_SUMMARY, COLUMNS, sizeof(Loops), add,
-                                  draw,    free_state};
+const Chart loops_chart = {"loops", &loops_table, COLUMNS, sizeof(Loops), add, draw, free_state};
+const Chart loop_summary_chart = {"loops", &loops_summary, COLUMNS,   sizeof(Loops),
+                                  add,     draw,           free_state};

@@ -4,8 +4,8 @@
 #ifndef SVGTRACE_CHARTS_MEASUREMENTS_H
 #define SVGTRACE_CHARTS_MEASUREMENTS_H
 
-#include "lib/intern.h"
-#include "lib/work.h"
+#include "lib/base/intern.h"
+#include "lib/tables/work.h"
 #include "tools/svgtrace/charts/rates.h"
 
 #define MEASUREMENT_COLUMNS                                                                       \

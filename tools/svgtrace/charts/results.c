@@ -1,6 +1,6 @@
 /* Rate against size, with a series for each sweep. Sweeps that have one size become bars. Those
  * that measure only bytes go into panels of their own, in GB/s. */
-#include "lib/intervals.h"
+#include "lib/base/intervals.h"
 #include "tools/svgtrace/charts/curves.h"
 #include "tools/svgtrace/charts/measurements.h"
 
@@ -282,5 +282,5 @@ static bool draw(void *state, const Settings *settings, Svg *svg)
 }
 
 const Chart results_chart = {
-    "results",        TABLE_RESULTS, MEASUREMENT_COLUMNS, sizeof(Measurements),
-    measurements_add, draw,          measurements_free};
+    "results",        &results_table, MEASUREMENT_COLUMNS, sizeof(Measurements),
+    measurements_add, draw,           measurements_free};

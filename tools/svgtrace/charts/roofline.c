@@ -1,5 +1,5 @@
 /* Rate against arithmetic intensity, under the roofs of --machine. */
-#include "lib/machine.h"
+#include "lib/tables/machine.h"
 #include "tools/svgtrace/charts/curves.h"
 #include "tools/svgtrace/charts/measurements.h"
 
@@ -164,6 +164,6 @@ static bool draw(void *state, const Settings *settings, Svg *svg)
     return ok;
 }
 
-const Chart roofline_chart = {"roofline",           TABLE_RESULTS,    MEASUREMENT_COLUMNS,
+const Chart roofline_chart = {"roofline",           &results_table,   MEASUREMENT_COLUMNS,
                               sizeof(Measurements), measurements_add, draw,
                               measurements_free};

@@ -3,7 +3,7 @@
 #ifndef SVGTRACE_CHARTS_RUNS_H
 #define SVGTRACE_CHARTS_RUNS_H
 
-#include "lib/intern.h"
+#include "lib/base/intern.h"
 #include "tools/svgtrace/charts/chart.h"
 
 enum { MOST_RUNS = 8, RUN_SOURCE = 0, RUN_NAME = 1 }; /* a chart's first two columns */

@@ -1,5 +1,5 @@
 /* The whole-program speed-up from each remedy, against how many loops get it, best first. */
-#include "lib/gain.h"
+#include "lib/tables/loops.h"
 #include "tools/svgtrace/charts/curves.h"
 #include "tools/svgtrace/charts/runs.h"
 
@@ -69,7 +69,7 @@ static bool has_curves(const Gains *gains, size_t panel)
     size_t count = 0;
     for (size_t i = 0; i < REMEDY_COUNT; i++)
         count += gains->savings[panel][i].count;
-    return count && !gain_overfull(gains->coverage_pct[panel]);
+    return count && !coverage_over_100(gains->coverage_pct[panel]);
 }
 
 static void draw_panel(Gains *gains, size_t panel, Svg *svg)
@@ -112,7 +112,7 @@ static bool draw(void *state, const Settings *settings, Svg *svg)
         }
         runs_heading(&gains->runs, i, svg);
         chart_note(svg, "No curve: %s.",
-                   gain_overfull(gains->coverage_pct[i])
+                   coverage_over_100(gains->coverage_pct[i])
                        ? "the loops cover more than 100% of the run"
                        : "the profile gives no speed-ups");
     }
@@ -128,4 +128,5 @@ static void free_state(void *state)
     runs_free(&gains->runs);
 }
 
-const Chart speedup_chart = {"speedup", TABLE_LOOPS, COLUMNS, sizeof(Gains), add, draw, free_state};
+const Chart speedup_chart = {"speedup", &loops_table, COLUMNS,   sizeof(Gains),
+                             add,       draw,         free_state};

@@ -122,10 +122,9 @@ static void free_rates(void *state)
     ranking_free(&rates->by_bytes);
 }
 
-const Chart timers_chart = {"timers",  TABLE_TIMERS, "self_s routine",  sizeof(Ranking),
-                            add_timer, draw_timers,  ranking_free_state};
-const Chart classes_chart = {"classes", TABLE_EVENT_SUMMARY, "time_s events",   sizeof(Ranking),
-                             add_class, draw_classes,        ranking_free_state};
-const Chart result_summary_chart = {
-    "results", TABLE_RESULT_SUMMARY, "gflops rows gbps", sizeof(Rates),
-    add_rate,  draw_rates,           free_rates};
+const Chart timers_chart = {"timers",  &timers_table, "self_s routine",  sizeof(Ranking),
+                            add_timer, draw_timers,   ranking_free_state};
+const Chart classes_chart = {"classes", &events_summary, "time_s events",   sizeof(Ranking),
+                             add_class, draw_classes,    ranking_free_state};
+const Chart result_summary_chart = {"results", &results_summary, "gflops rows gbps", sizeof(Rates),
+                                    add_rate,  draw_rates,       free_rates};

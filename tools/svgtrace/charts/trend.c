@@ -1,7 +1,7 @@
 /* Time against date, with a small panel for each case and machine. */
-#include "lib/date.h"
-#include "lib/intern.h"
-#include "lib/intervals.h"
+#include "lib/base/date.h"
+#include "lib/base/intern.h"
+#include "lib/base/intervals.h"
 #include "tools/svgtrace/charts/chart.h"
 #include "tools/svgtrace/charts/curves.h"
 
@@ -170,6 +170,6 @@ static void free_state(void *state)
     buf_free(&trends->key);
 }
 
-const Chart trend_chart = {"trend",        TABLE_TREND, "date case machine time_us verdict",
-                           sizeof(Trends), add,         draw,
+const Chart trend_chart = {"trend",        &trend_table, "date case machine time_us verdict",
+                           sizeof(Trends), add,          draw,
                            free_state};

@@ -1,6 +1,6 @@
 #include "tools/svgtrace/draw/stylesheet.h"
 
-#include "lib/number.h"
+#include "lib/base/number.h"
 
 #include <math.h>
 

@@ -2,7 +2,7 @@
 #ifndef SVGTRACE_DRAW_PALETTE_H
 #define SVGTRACE_DRAW_PALETTE_H
 
-#include "lib/str.h"
+#include "lib/base/str.h"
 
 typedef uint32_t Colour; /* 0xRRGGBB */
 

@@ -1,7 +1,7 @@
 #include "tools/svgtrace/draw/stylesheet.h"
 
-#include "lib/message.h"
-#include "lib/number.h"
+#include "lib/base/message.h"
+#include "lib/base/number.h"
 
 enum { STYLESHEET_LIMIT = 1 << 20 };
 
@@ -108,8 +108,8 @@ static bool take_rules(Reading *reading, Str text)
             start = at + 1;
         }
     }
-    return !depth ||
-           fail_at(reading->source, reading->line, "a { is never closed: the file may be cut off");
+    return !depth || fail_as(REASON_CUT_OFF, reading->source, reading->line,
+                             "a { is never closed: the file may be cut off");
 }
 
 bool stylesheet_read(Stylesheet *sheet, Input *input)

@@ -3,8 +3,8 @@
 #ifndef SVGTRACE_DRAW_STYLESHEET_H
 #define SVGTRACE_DRAW_STYLESHEET_H
 
-#include "lib/input.h"
-#include "lib/intern.h"
+#include "lib/base/intern.h"
+#include "lib/io/input.h"
 #include "tools/svgtrace/draw/palette.h"
 
 typedef struct {

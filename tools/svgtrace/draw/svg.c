@@ -1,6 +1,6 @@
 #include "tools/svgtrace/draw/svg.h"
 
-#include "lib/escape.h"
+#include "lib/base/escape.h"
 
 #include <math.h>
 

@@ -3,8 +3,8 @@
 #ifndef SVGTRACE_DRAW_SVG_H
 #define SVGTRACE_DRAW_SVG_H
 
-#include "lib/figure.h"
-#include "lib/output.h"
+#include "lib/base/figure.h"
+#include "lib/io/output.h"
 #include "tools/svgtrace/draw/palette.h"
 #include "tools/svgtrace/draw/text.h"
 

@@ -1,6 +1,6 @@
 #include "tools/svgtrace/draw/text.h"
 
-#include "lib/escape.h"
+#include "lib/base/escape.h"
 
 /* In hundredths of the size, rounded up, from the space to the tilde. */
 static const uint8_t widths[] = {

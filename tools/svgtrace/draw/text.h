@@ -2,7 +2,7 @@
 #ifndef SVGTRACE_DRAW_TEXT_H
 #define SVGTRACE_DRAW_TEXT_H
 
-#include "lib/buf.h"
+#include "lib/base/buf.h"
 
 #define FONT_FAMILY "Helvetica,Arial,'Liberation Sans','Nimbus Sans',sans-serif"
 

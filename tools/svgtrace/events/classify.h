@@ -2,7 +2,7 @@
 #ifndef SVGTRACE_EVENTS_CLASSIFY_H
 #define SVGTRACE_EVENTS_CLASSIFY_H
 
-#include "lib/where.h"
+#include "lib/csv/where.h"
 
 typedef struct {
     Pattern *pattern;

@@ -1,6 +1,6 @@
 #include "tools/svgtrace/events/intake.h"
 
-#include "lib/blocks.h"
+#include "lib/io/blocks.h"
 #include "tools/svgtrace/events/listing.h"
 
 enum { REMEMBERED_NAMES = 16384, REMEMBERED_BYTES = 1 << 20 };

@@ -1,7 +1,8 @@
 #include "tools/svgtrace/events/listing.h"
 
-#include "lib/blocks.h"
-#include "lib/writer.h"
+#include "lib/cli/writer.h"
+#include "lib/io/blocks.h"
+#include "lib/tables/events.h"
 #include "tools/svgtrace/events/spool.h"
 
 typedef struct {

@@ -6,7 +6,7 @@
 #ifndef SVGTRACE_EVENTS_LISTING_H
 #define SVGTRACE_EVENTS_LISTING_H
 
-#include "lib/output.h"
+#include "lib/io/output.h"
 #include "tools/svgtrace/events/span.h"
 #include "tools/svgtrace/events/trace.h"
 #include "tools/svgtrace/settings.h"

@@ -1,7 +1,7 @@
 #include "tools/svgtrace/events/pairing.h"
 
-#include "lib/buf.h"
-#include "lib/intern.h"
+#include "lib/base/buf.h"
+#include "lib/base/intern.h"
 
 enum { BUCKETS = 1 << 16, SEARCH_DEPTH = 256 };
 

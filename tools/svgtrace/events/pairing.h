@@ -3,7 +3,7 @@
 #ifndef SVGTRACE_EVENTS_PAIRING_H
 #define SVGTRACE_EVENTS_PAIRING_H
 
-#include "lib/str.h"
+#include "lib/base/str.h"
 
 enum { OPEN_LIMIT = 1000000 };
 

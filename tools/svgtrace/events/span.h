@@ -2,7 +2,7 @@
 #ifndef SVGTRACE_EVENTS_SPAN_H
 #define SVGTRACE_EVENTS_SPAN_H
 
-#include "lib/columns.h"
+#include "lib/csv/columns.h"
 
 /* Where an input's other columns go in the events table: see listing_carry(). */
 typedef struct {

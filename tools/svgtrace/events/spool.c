@@ -1,6 +1,6 @@
 #include "tools/svgtrace/events/spool.h"
 
-#include "lib/message.h"
+#include "lib/base/message.h"
 
 #include <errno.h>
 #include <stdlib.h>

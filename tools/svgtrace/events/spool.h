@@ -3,7 +3,7 @@
 #ifndef SVGTRACE_EVENTS_SPOOL_H
 #define SVGTRACE_EVENTS_SPOOL_H
 
-#include "lib/buf.h"
+#include "lib/base/buf.h"
 
 #include <stdio.h>
 

@@ -3,9 +3,9 @@
 #ifndef SVGTRACE_EVENTS_TRACE_H
 #define SVGTRACE_EVENTS_TRACE_H
 
-#include "lib/buf.h"
-#include "lib/intern.h"
-#include "lib/intervals.h"
+#include "lib/base/buf.h"
+#include "lib/base/intern.h"
+#include "lib/base/intervals.h"
 
 enum {
     LANE_LIMIT = 100000,

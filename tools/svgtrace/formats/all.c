@@ -1,6 +1,6 @@
 #include "tools/svgtrace/formats/all.h"
 
-#include "lib/message.h"
+#include "lib/base/message.h"
 #include "tools/svgtrace/syntax/delimited.h"
 
 /* Files from the same profilers that hold no timeline, by two words that they contain. */

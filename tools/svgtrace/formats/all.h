@@ -2,8 +2,8 @@
 #ifndef SVGTRACE_FORMATS_ALL_H
 #define SVGTRACE_FORMATS_ALL_H
 
-#include "lib/formats.h"
-#include "lib/table.h"
+#include "lib/cli/formats.h"
+#include "lib/csv/table.h"
 
 extern const Format chrome_format, magma_format, slate_format, pj_dump_format, events_format,
     rocprofv3_format, rocprof_format, nsys_format, nvprof_format, starvz_format, table_format;

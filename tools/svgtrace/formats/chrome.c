@@ -1,7 +1,7 @@
 /* Chrome's Trace Event JSON, as PyTorch, rocprof, clang and CMake write it.
  * Blocks of events are parsed in parallel. Their begins, ends and metadata then apply in order. */
-#include "lib/blocks.h"
-#include "lib/message.h"
+#include "lib/base/message.h"
+#include "lib/io/blocks.h"
 #include "tools/svgtrace/formats/all.h"
 #include "tools/svgtrace/job.h"
 #include "tools/svgtrace/syntax/envelope.h"
@@ -43,7 +43,8 @@ static bool check_end(const Chrome *chrome, Str rest, uint64_t line)
         rest = str_from(rest, 1);
     }
     if (rest.n || envelope->nest.depth)
-        return fail_at(chrome->source, line, "the JSON never ends: the file looks cut off");
+        return fail_as(REASON_CUT_OFF, chrome->source, line,
+                       "the JSON never ends: the file looks cut off");
     return envelope->has_events ||
            fail_at(chrome->source, 0, "this JSON has no traceEvents array, so it is not a trace");
 }

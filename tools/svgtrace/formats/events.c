@@ -5,7 +5,7 @@
 static bool is_header(const Header *header, const Header *current)
 {
     (void)current;
-    return header->kind == TABLE_EVENTS;
+    return header->kind == &events_table;
 }
 
 static EventColumns columns_of(const Header *header)

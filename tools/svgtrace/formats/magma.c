@@ -1,6 +1,6 @@
 /* The SVG that MAGMA's tracer writes: a layer for each lane, and a labelled rect for each event.
  * The scale follows the events, so they wait for it. */
-#include "lib/message.h"
+#include "lib/base/message.h"
 #include "tools/svgtrace/formats/all.h"
 #include "tools/svgtrace/job.h"
 #include "tools/svgtrace/syntax/markup.h"

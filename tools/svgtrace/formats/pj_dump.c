@@ -1,10 +1,10 @@
 /* pj_dump's CSV. It has no header, and each kind of row has its own cells; only states are spans.
  */
-#include "lib/blocks.h"
-#include "lib/spans.h"
+#include "lib/io/blocks.h"
+#include "lib/io/json.h"
+#include "lib/tables/events.h"
 #include "tools/svgtrace/formats/all.h"
 #include "tools/svgtrace/job.h"
-#include "tools/svgtrace/syntax/json.h"
 #include "tools/svgtrace/syntax/paje.h"
 
 enum { NATURE, CONTAINER, TYPE, START, END, DURATION, DEPTH, VALUE, TITLE_LINES = 5 };
@@ -81,8 +81,8 @@ static bool take_row(Dump *dump, size_t worker, const Row *row, size_t cells)
                row_fail(row, "'%.*s' is not a kind of row that pj_dump writes",
                         STR_ARG(str_excerpt(nature)));
     if (cells < PAJE_CELLS)
-        return row_fail(row, "a State row has %d cells, and this one has %zu: it may be cut off",
-                        PAJE_CELLS, cells);
+        return row_cut_off(row, "a State row has %d cells, and this one has %zu: it may be cut off",
+                           PAJE_CELLS, cells);
     Span span = {.name = row_text(row, VALUE), .detail = STR("")};
     if (!span_read(row, &dump->times, &span.start_ns, &span.end_ns))
         return false;

@@ -1,11 +1,11 @@
 /* The tables that become charts: loops, results, counters, and what flopsum makes of them. */
-#include "lib/table.h"
+#include "lib/csv/table.h"
 #include "tools/svgtrace/formats/all.h"
 #include "tools/svgtrace/job.h"
 
 static bool recognise(Input *input)
 {
-    return table_peek_kind(input) != TABLE_UNKNOWN;
+    return table_peek_kind(input) != NULL;
 }
 
 static bool read_table(Input *input, void *job)

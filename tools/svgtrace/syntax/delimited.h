@@ -2,8 +2,8 @@
 #ifndef SVGTRACE_SYNTAX_DELIMITED_H
 #define SVGTRACE_SYNTAX_DELIMITED_H
 
-#include "lib/spans.h"
-#include "lib/table.h"
+#include "lib/csv/table.h"
+#include "lib/tables/events.h"
 #include "tools/svgtrace/job.h"
 
 enum { LANE_PARTS = 3 };

@@ -2,7 +2,7 @@
 #ifndef SVGTRACE_SYNTAX_ENVELOPE_H
 #define SVGTRACE_SYNTAX_ENVELOPE_H
 
-#include "tools/svgtrace/syntax/json.h"
+#include "lib/io/json.h"
 
 typedef struct {
     char text[32];

@@ -1,9 +1,9 @@
 #include "tools/svgtrace/syntax/markup.h"
 
-#include "lib/blocks.h"
-#include "lib/message.h"
-#include "lib/number.h"
-#include "tools/svgtrace/syntax/json.h"
+#include "lib/base/message.h"
+#include "lib/base/number.h"
+#include "lib/io/blocks.h"
+#include "lib/io/json.h"
 
 #include <math.h>
 
@@ -81,7 +81,8 @@ static bool frame(void *job, Block *block)
         block->used += close + 1;
     }
     return !block->last || reading->closed ||
-           fail_at(reading->source, block->line, "there is no </svg>: the file looks cut off");
+           fail_as(REASON_CUT_OFF, reading->source, block->line,
+                   "there is no </svg>: the file looks cut off");
 }
 
 bool markup_read(Input *input, bool (*take)(void *job, const Markup *tag), void *job)

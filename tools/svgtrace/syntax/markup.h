@@ -3,7 +3,7 @@
 #ifndef SVGTRACE_SYNTAX_MARKUP_H
 #define SVGTRACE_SYNTAX_MARKUP_H
 
-#include "lib/input.h"
+#include "lib/io/input.h"
 
 /* Its texts last for one call. */
 typedef struct {

@@ -1,6 +1,6 @@
 #include "tools/svgtrace/syntax/times.h"
 
-#include "lib/spans.h"
+#include "lib/tables/events.h"
 
 int unit_places(Str unit)
 {

@@ -2,7 +2,7 @@
 #ifndef SVGTRACE_SYNTAX_TIMES_H
 #define SVGTRACE_SYNTAX_TIMES_H
 
-#include "lib/number.h"
+#include "lib/base/number.h"
 
 /* A unit as profilers spell it is 10^places ns. Gives -1 for anything else. */
 int unit_places(Str unit);

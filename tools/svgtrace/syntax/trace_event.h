@@ -4,9 +4,9 @@
 #ifndef SVGTRACE_SYNTAX_TRACE_EVENT_H
 #define SVGTRACE_SYNTAX_TRACE_EVENT_H
 
+#include "lib/io/json.h"
 #include "tools/svgtrace/events/pairing.h"
 #include "tools/svgtrace/events/threads.h"
-#include "tools/svgtrace/syntax/json.h"
 
 typedef enum { PH, NAME, CAT, PID, TID, TS, DUR, ARGS, ID, ID2, SCOPE, FIELDS } Field;
 

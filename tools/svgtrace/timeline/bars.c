@@ -2,7 +2,7 @@
  * becomes a column, in which a class's height is its share of the cell's time. What rounding to
  * whole pixels gives or takes is carried to the class's next cell, so area stays true to time.
  * The exception is a class that has not shown for a while: it is drawn tall, to be seen. */
-#include "lib/blocks.h"
+#include "lib/io/blocks.h"
 #include "tools/svgtrace/timeline/scene.h"
 
 #include <math.h>

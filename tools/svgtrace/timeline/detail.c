@@ -1,6 +1,6 @@
 /* Lists events for the viewer's tooltips, zoom and search: all of them if they fit, and otherwise
  * the wide ones and those with the rarest names. viewer.js describes the data. */
-#include "lib/escape.h"
+#include "lib/base/escape.h"
 #include "tools/svgtrace/timeline/scene.h"
 
 static const unsigned char viewer[] = {

@@ -1,6 +1,6 @@
 /* Puts each event in the first row of its lane that is free, which for nested spans is their depth.
  */
-#include "lib/blocks.h"
+#include "lib/io/blocks.h"
 #include "tools/svgtrace/timeline/scene.h"
 
 enum { SPECKS = 20000 }; /* across the picture */

@@ -1,0 +1,47 @@
+#include "lib/base/date.h"
+
+#include <time.h>
+
+static const char *parse_any(const char *text, const char *const *formats, struct tm *fields)
+{
+    for (; *formats; formats++) {
+        struct tm tried = *fields;
+        const char *rest = strptime(text, *formats, &tried);
+        if (rest) {
+            *fields = tried;
+            return rest;
+        }
+    }
+    return NULL;
+}
+
+bool date_parse(Str text, int64_t *seconds)
+{
+    static const char *const days[] = {"%Y-%m-%d", "%Y/%m/%d", "%Y.%m.%d", NULL};
+    static const char *const times[] = {"T%H:%M:%S", " %H:%M:%S", "T%H:%M", " %H:%M", "", NULL};
+    static const char *const zones[] = {" %z", " UTC", "", NULL};
+    char copy[64] = "";
+    if (text.n < 8 || text.n >= sizeof copy || memchr(text.p, '\0', text.n))
+        return false;
+    memcpy(copy, text.p, text.n);
+    struct tm fields = {0};
+    const char *rest = strspn(copy, "0123456789") == 4 ? parse_any(copy, days, &fields) : NULL;
+    if (!rest)
+        return false;
+    rest = parse_any(rest, times, &fields);
+    rest += *rest == '.' ? 1 + strspn(rest + 1, "0123456789") : 0;
+    rest = parse_any(rest, zones, &fields);
+    const long offset = fields.tm_gmtoff;
+    const int day = fields.tm_mday;
+    *seconds = (int64_t)timegm(&fields) - offset;
+    return !*rest && fields.tm_mday == day;
+}
+
+Figure date_text(int64_t seconds)
+{
+    Figure text = {{0}, 0};
+    struct tm fields;
+    if (gmtime_r(&(time_t){(time_t)seconds}, &fields))
+        text.n = (uint8_t)strftime(text.text, sizeof text.text, "%Y-%m-%dT%H:%M:%SZ", &fields);
+    return text;
+}

@@ -1,0 +1,40 @@
+/* Allocation that never returns NULL: running out ends the program with status 2. */
+#ifndef LIB_BASE_MEMORY_H
+#define LIB_BASE_MEMORY_H
+
+#include "lib/base/str.h"
+
+#include <stdlib.h>
+
+/* Call it once, before the first large allocation. */
+void memory_tune(void);
+
+/* Zeroed, and aligned for any type. The caller frees it. */
+void *allocate(size_t count, size_t size) __attribute__((returns_nonnull));
+void *reallocate(void *items, size_t count, size_t size) __attribute__((returns_nonnull));
+/* Zeroed items that start a cache line, for what each thread keeps to itself: declare the first
+ * member `_Alignas(CACHE_LINE)`. The caller frees it. */
+enum { CACHE_LINE = 128 };
+void *allocate_aligned(size_t count, size_t size) __attribute__((returns_nonnull));
+
+/* Makes room for `wanted` items in a growing array. New items are not zeroed. */
+#define RESERVE(items, capacity, wanted)                                           \
+    ((wanted) > (capacity)                                                         \
+         ? (void)((items) = grow((items), &(capacity), (wanted), sizeof *(items))) \
+         : (void)0)
+void *grow(void *items, size_t *capacity, size_t wanted, size_t size)
+    __attribute__((returns_nonnull));
+
+/* Many small things with one lifetime, which never move. Start from {0}. */
+typedef struct {
+    struct ArenaChunk *chunk;
+    size_t used, size;
+} Arena;
+
+/* Zeroed, and aligned for any type. */
+void *arena_allocate(Arena *arena, size_t size);
+/* The copy is followed by a NUL. */
+Str arena_copy(Arena *arena, Str text);
+void arena_free(Arena *arena);
+
+#endif

@@ -1,0 +1,37 @@
+/* A tool's table of input formats, which are told apart by content. */
+#ifndef LIB_CLI_FORMATS_H
+#define LIB_CLI_FORMATS_H
+
+#include "lib/cli/options.h"
+#include "lib/io/input.h"
+
+typedef struct {
+    const char *name; /* as --detect prints it */
+    /* Looks at input_head(), or further with input_peek(). NULL for a catch-all, which comes last,
+     * and which --detect does not count. */
+    bool (*recognise)(Input *input);
+    bool (*read)(Input *input, void *job);
+} Format;
+
+typedef struct {
+    const Format *const *each; /* the first that recognises an input reads it */
+    size_t count;
+    const char *description; /* completes "TOOL reads ..." */
+} Formats;
+
+/* The format of an open input, or NULL. */
+const Format *formats_recognise(const Formats *formats, Input *input);
+/* These two report an input that is empty or of no known format. */
+bool formats_read(const Formats *formats, Input *input, void *job);
+bool formats_read_path(const Formats *formats, const char *path, void *job);
+/* Says that the input is empty, or else what the tool reads and the pipes that serve other files.
+ * Returns false. */
+bool fail_unknown_format(const Input *input, const char *description);
+
+/* All of --detect. A backslash, tab or line end in a path is written as \\, \t or \n. */
+void formats_detect(const Formats *formats, const Common *common);
+/* The same, where `name_of` gives an input's format, or NULL. */
+void detect_files(const Common *common, const char *(*name_of)(Input *input, const void *formats),
+                  const void *formats);
+
+#endif

@@ -1,0 +1,41 @@
+/* Header: the columns of a delimited table, and the dialect in which it was saved. */
+#ifndef LIB_CSV_HEADER_H
+#define LIB_CSV_HEADER_H
+
+#include "lib/base/memory.h"
+#include "lib/base/spelling.h"
+#include "lib/csv/vocabulary.h"
+
+typedef struct {
+    const char *source;
+    uint64_t line;
+    Str text;          /* the line as it stands, without its LF */
+    Names names;       /* snake_case and distinct: column_3 if unnamed, us_2 for a second "us" */
+    const Str *titles; /* the same columns as the file spells them */
+    const TableKind *kind;
+    char separator;
+    bool trailing_separator;
+    Marks marks;
+    /* A reader's bind() may change these three. */
+    bool guarded;       /* take one apostrophe off a cell; true for our own kinds */
+    size_t least_cells; /* shorter rows are ragged, longer ones are padded; at first, all */
+    void *binding;
+    Arena memory;
+} Header;
+
+/* Splits `line` at `separator`. False if it cannot be a header; else call header_free(). */
+bool header_parse(Header *header, Str line, char separator);
+void header_free(Header *header);
+
+#define SEPARATORS "\t;,|" /* of equally common ones, the first wins */
+
+/* The separators that `line` holds, commonest first, as a string. */
+typedef struct {
+    char each[sizeof SEPARATORS];
+} Separators;
+Separators separators_in(Str line);
+
+/* Sets `marks` from the first rows of `body`, which needs a scan's slack. */
+void header_settle_marks(Header *header, Str body);
+
+#endif

@@ -1,0 +1,9 @@
+#include "lib/tables/comparison.h"
+
+const char *const verdict_names[VERDICTS] = {"slower",  "faster", "same",   "failed",
+                                             "missing", "new",    "unknown"};
+
+const TableKind comparison_table = {.name = "comparison",
+                                    .needs = {"old", "new", "ratio"},
+                                    .figures = "old new ratio verdict",
+                                    .labels = "function routine class name source verdict"};
