@@ -33,7 +33,7 @@ fi
 for file in pipelines/{report.mk,archive.mk,common.sh,*.awk,*/*}; do
     place 644 "$file" "share/flopkit/${file#pipelines/}"
 done
-place 644 lib/page.css share/flopkit/page/base.css
+place 644 lib/cli/page.css share/flopkit/page/base.css
 for file in docs/*.*; do
     place 644 "$file" "share/doc/flopkit/${file#docs/}"
 done

@@ -25,7 +25,7 @@ function fill(line,    i) {
         print escaped(title)
     } else if (line == "@STYLE@") {
         if (!paste(folder "base.css"))
-            paste(folder "../../lib/page.css")
+            paste(folder "../../lib/cli/page.css")
         paste(folder "page.css")
     } else if (line == "@COUNTS@") {
         print counts
