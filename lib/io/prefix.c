@@ -2,7 +2,8 @@
 
 #include "lib/base/figure.h"
 
-size_t strip_colours(char *text, size_t size)
+/* Removes terminal control sequences in place, and returns the size that is left. */
+static size_t strip_colours(char *text, size_t size)
 {
     size_t kept = 0;
     for (size_t i = 0; i < size; i++) {
@@ -28,7 +29,7 @@ static const char *const patterns[] = {
     "[R]<stdout>:",      //
     "[R]<stderr>:",      //
     "[R]_",              /* Intel MPI, MPICH */
-    "R:_",               /* srun --label */
+    "R:_",               /* srun --label, jsrun --stdio_mode prepended, flux run --label-io */
     "#-#-#T#:#:#F_",     /* GitHub Actions */
     "[#-#-#T#:#:#F]_",   /* Jenkins */
     "#-#-# #:#:#F_",     //
@@ -89,21 +90,62 @@ static bool may_have_prefix(Str text)
     return text.n && (*text.p == ':' || *text.p == '-');
 }
 
-Str strip_prefixes(Str *line)
+static Str without_indent(Str line)
 {
-    Str rank = STR("");
-    for (bool taken = true; taken;) {
-        while (line->n && is_blank(*line->p))
-            *line = str_from(*line, 1);
-        taken = false;
-        const size_t tried = may_have_prefix(*line) ? COUNT_OF(patterns) : 0;
-        for (size_t i = 0; i < tried && !taken; i++)
-            taken = take_pattern(line, patterns[i], &rank);
+    while (line.n && is_blank(*line.p))
+        line = str_from(line, 1);
+    return line;
+}
+
+/* Returns the prefix that it took off, which is empty if there is none. */
+static Str take_prefix(Str *line, Str *rank)
+{
+    const Str start = without_indent(*line);
+    const size_t tried = may_have_prefix(start) ? COUNT_OF(patterns) : 0;
+    for (size_t i = 0; i < tried; i++) {
+        Str rest = start;
+        if (take_pattern(&rest, patterns[i], rank)) {
+            *line = rest;
+            return str_head(start, start.n - rest.n);
+        }
     }
-    *line = without_line_end(*line);
+    return STR("");
+}
+
+/* Open MPI tags each write, so a line that was written in parts has its tag inside it too. */
+static Str without_inner_tags(Prefixes *prefixes, Str line, Str tag)
+{
+    const char *inner = memmem(line.p, line.n, tag.p, tag.n);
+    if (!inner)
+        return line;
+    Buf joined = {0};
+    buf_add(&joined, prefixes->rank);
+    for (; inner; inner = memmem(line.p, line.n, tag.p, tag.n)) {
+        buf_add(&joined, str_head(line, (size_t)(inner - line.p)));
+        line = str_from(line, (size_t)(inner - line.p) + tag.n);
+    }
+    buf_add(&joined, line);
+    buf_free(&prefixes->scratch);
+    prefixes->scratch = joined;
+    prefixes->rank.p = joined.p;
+    return str_from(buf_str(&joined), prefixes->rank.n);
+}
+
+Str without_prefixes(Prefixes *prefixes, Str line, uint64_t number)
+{
+    if (line.n && memchr(line.p, '\033', line.n)) {
+        buf_set(&prefixes->scratch, line);
+        line = (Str){prefixes->scratch.p, strip_colours(prefixes->scratch.p, line.n)};
+    }
+    prefixes->unnumbered = prefixes->unnumbered || !strip_gutter(&line, number);
+    str_skip(&line, "\xef\xbb\xbf"); /* of files that were joined with cat */
+    Str rank = STR(""), tag = STR("");
+    for (Str prefix; (prefix = take_prefix(&line, &rank)).n;)
+        tag = str_ends(prefix, ">:") ? prefix : tag;
     while (rank.n > 1 && *rank.p == '0')
         rank = str_from(rank, 1);
-    return rank;
+    prefixes->rank = rank;
+    return without_line_end(tag.n ? without_inner_tags(prefixes, line, tag) : line);
 }
 
 bool strip_gutter(Str *line, uint64_t number)

@@ -1,11 +1,21 @@
-/* What launchers, CI systems and pagers put around the lines of a log. */
+/* What launchers, CI systems and pagers put around the lines of a log: rank labels, time stamps,
+ * line numbers and colours. Every reader of logs takes them off here. */
 #ifndef LIB_IO_PREFIX_H
 #define LIB_IO_PREFIX_H
 
-#include "lib/base/str.h"
+#include "lib/base/buf.h"
 
-/* Removes terminal control sequences in place, and returns the size that is left. */
-size_t strip_colours(char *text, size_t size);
+/* The state of one pass over a log's lines. Start from {0}, and free `scratch`. */
+typedef struct {
+    Str rank;        /* of the last line, without leading zeros; empty if it had no label */
+    bool unnumbered; /* some line lacked its `cat -n` number. Set it to start below line 1 */
+    Buf scratch;
+} Prefixes;
+
+/* Line `number` as its program printed it, indentation and all, less the blanks and CR at its end:
+ * "[1,0]<stdout>:  a[1,0]<stdout>: b " is "  a b", of rank 0. The result and the rank point into
+ * `line`, or into `scratch` until the next call. */
+Str without_prefixes(Prefixes *prefixes, Str line, uint64_t number);
 
 /* Tabs stay, since they may part empty cells. */
 static inline Str without_line_end(Str line)
@@ -14,10 +24,6 @@ static inline Str without_line_end(Str line)
         line.n--;
     return line;
 }
-
-/* Takes blanks, time stamps and rank labels off the front. Returns the rank, which is empty if
- * none. */
-Str strip_prefixes(Str *line);
 
 /* Takes off the number that `cat -n` or a code browser gives line `number`, if it is there. */
 bool strip_gutter(Str *line, uint64_t number);

@@ -84,21 +84,14 @@ bool is_complaint(const Log *log, Str line)
 
 size_t count_head_lines(const Input *input, bool (*test)(const Log *log, Str line), size_t most)
 {
-    Buf plain = {0};
+    Prefixes prefixes = {0};
     size_t count = 0;
     uint64_t number = 0;
-    bool numbered = true;
     for (Str rest = input_head(input); rest.n && count < most;) {
-        Str line = str_line(&rest);
-        if (memchr(line.p, '\033', line.n)) {
-            buf_set(&plain, line);
-            line = (Str){plain.p, strip_colours(plain.p, plain.n)};
-        }
-        numbered = numbered && strip_gutter(&line, ++number);
-        strip_prefixes(&line);
+        const Str line = str_trim(without_prefixes(&prefixes, str_line(&rest), ++number));
         count += line.n && test(NULL, line);
     }
-    buf_free(&plain);
+    buf_free(&prefixes.scratch);
     return count;
 }
 

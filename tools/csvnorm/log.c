@@ -33,7 +33,8 @@ typedef struct {
 struct Log {
     Sheet *sheet;
     Str source;
-    bool lists_calls, numbered, known;
+    bool lists_calls, known;
+    Prefixes prefixes;
     Batch *batches; /* by worker */
     Batch *batch;   /* the one being framed */
     Str rest;       /* of its block */
@@ -293,18 +294,20 @@ static Stream *stream_of_rank(Log *log, Str rank, uint64_t line)
     return NULL;
 }
 
-static inline bool frame_line(Log *log, Str line, uint64_t number, bool cut)
+static inline bool frame_line(Log *log, char *text, size_t size, bool coloured, uint64_t number,
+                              bool cut)
 {
     Stream *stream = &log->unranked;
-    if (log->numbered)
-        log->numbered = strip_gutter(&line, number);
-    if (line.n && is_letter(*line.p)) {
-        line = without_line_end(line);
-    } else {
-        str_skip(&line, "\xef\xbb\xbf");
-        const Str rank = strip_prefixes(&line);
+    Str line = without_line_end((Str){text, size});
+    if (coloured || !log->prefixes.unnumbered || !size || !is_letter(*text)) {
+        line = without_prefixes(&log->prefixes, line, number);
+        while (line.n && is_blank(*line.p))
+            line = str_from(line, 1);
+        const Str rank = log->prefixes.rank;
         if (rank.n && line.n && !(stream = stream_of_rank(log, rank, number)))
             return false;
+        if ((uintptr_t)line.p - (uintptr_t)text > size) /* rows must last as long as the block */
+            line.p = memcpy(text, line.p, line.n);
     }
     if (!line.n)
         return true;
@@ -339,8 +342,7 @@ static bool frame(void *job, Block *block)
         const size_t size = end ? (size_t)(end - text) : left;
         block->used += size + (end != NULL);
         log->rest = (Str){block->text + block->used, block->size - block->used};
-        const Str line = {text, coloured ? strip_colours(text, size) : size};
-        if (!frame_line(log, line, block->line++, !end))
+        if (!frame_line(log, text, size, coloured, block->line++, !end))
             return false;
     }
     return !block->last || finish_all(log);
@@ -403,6 +405,7 @@ static void log_free(Log *log)
     free(log->ranked);
     free(log->batches);
     interner_free(&log->ranks);
+    buf_free(&log->prefixes.scratch);
     buf_free(&log->complaint);
     buf_free(&log->line_above);
 }
@@ -415,7 +418,6 @@ static bool read_log(Input *input, Sheet *sheet, bool lists_calls)
     Log log = {.sheet = sheet,
                .source = str_of(input->name),
                .lists_calls = lists_calls,
-               .numbered = true,
                .batches = allocate_aligned(thread_count(), sizeof(Batch)),
                .unranked.log = &log};
     const bool ok = blocks_run(input, &stages, &log) && (log.rows || fail_no_results(input, &log));
