@@ -5,14 +5,16 @@
 # make -f archive.mk prune ARCHIVE=DIR KEEP=365d
 #
 # Settings reach the scripts unexpanded and through the environment, so none is ever run as code.
+# One that merely happens to be exported, such as DATE, is no setting.
 $(foreach name,IN OUT ARCHIVE TAGS DATE BASELINE THRESHOLD MAX_AGE KEEP, \
-    $(eval override $(name) := $$(value $(name)))$(eval export $(name)))
+    $(eval override $(name) := $(if $(filter environment,$(origin $(name))),,$$(value $(name)))) \
+    $(eval export $(name)))
 
 # The last word is no file if this file's path holds a space.
 export FLOPKIT_ARCHIVE_MK := $(or $(realpath $(lastword $(MAKEFILE_LIST))),$(MAKEFILE_LIST))
 
 .PHONY: archive verify restore history prune
-archive_script = bash "$${FLOPKIT_ARCHIVE_MK%archive.mk}archive/$1.sh"
+archive_script = bash -p "$${FLOPKIT_ARCHIVE_MK%archive.mk}archive/$1.sh"
 ifeq ($(sort $(filter archive history,$(MAKECMDGOALS))),archive history)
 # One file that cannot be stored or read must not keep the night's results from being judged.
 archive:

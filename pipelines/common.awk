@@ -22,6 +22,17 @@ function starts(text, prefix) {
     return substr(text, 1, length(prefix)) == prefix
 }
 
+# Who can read both of two things. Each is "READERS<tab>CLOSER", as in list_files. Two different
+# groups leave only the owner.
+function fewer_readers(one, other) {
+    if (one ~ /^all/ || other ~ /^all/)
+        return one ~ /^all/ ? other : one
+    if (one ~ /^owner/ || other !~ /^owner/ && one + 0 == other + 0)
+        return one
+    sub(/^[0-9]+/, "owner", other)
+    return other
+}
+
 # Whether `path` lies below one of the keys of `folders`, each of which ends in a slash or is empty.
 function below(path, folders,    at, step) {
     for (at = 0; !(substr(path, 1, at) in folders); at += step)

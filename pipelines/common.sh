@@ -5,8 +5,11 @@
 set -Eeo pipefail
 trap '((BASH_SUBSHELL)) || exit 2' ERR # status 1 is kept for a failed check
 shopt -s nullglob
-unset CDPATH GZIP COLUMNS POSIXLY_CORRECT
+# These would change what the commands do or print. A job inherits the login node's HOSTNAME.
+unset CDPATH COLUMNS GZIP GREP_OPTIONS POSIXLY_CORRECT QUOTING_STYLE VERSION_CONTROL EVERY_NAME
 export LC_ALL=C
+read -r HOSTNAME </proc/sys/kernel/hostname
+USER_UMASK=$(umask)
 
 PIPELINES=$(cd -P -- "${BASH_SOURCE[0]%/*}" && pwd)
 program=${0##*/}
@@ -46,6 +49,8 @@ need_tools() {
     hash "$@" 2>/dev/null || die "cannot find $*: build or install flopkit, or put them on PATH"
 }
 
+declare -A as_typed # a real path, as it was before its links were resolved
+
 # need_path NAME WHAT: checks that the setting is given, and makes it absolute.
 need_path() {
     local path=${!1}
@@ -53,6 +58,8 @@ need_path() {
     # sh and zsh leave the ~ of IN=~/results alone.
     [[ $path/ != \~/* ]] || path=$HOME${path:1}
     IFS= read -r -d '' "$1" < <(realpath -z -m -- "$path")
+    [[ $path == /* ]] || path=$PWD/$path
+    as_typed[${!1}]=$path
 }
 
 need_folder() {
@@ -121,6 +128,11 @@ run_awk() {
     awk -f "$PIPELINES/common.awk" -f "$PIPELINES/$1.awk" "${@:2}"
 }
 
+# with_awk TEXT [ARGUMENT]...: the same for a short program that is given in place.
+with_awk() {
+    awk "$(<"$PIPELINES/common.awk")"$'\n'"$1" "${@:2}"
+}
+
 tab_sort() {
     sort -t $'\t' "$@"
 }
@@ -140,25 +152,124 @@ unescape_paths() {
     while IFS= read -r path; do printf '%b\0' "$path"; done
 }
 
-# list_files PATH [SKIPPED_PATH]: prints "size:mtime:ctime:inode, mode, path" for each file
-# under PATH, once however many links lead to it (HARD_LINKS=kept lists each hard link). Reports,
-# archives and version control are left out. Paths are relative to PATH, or to its folder if it is a
-# file. Says on standard error what it cannot list.
+# describe FIND_ARGUMENT...: prints list.awk's lines for what find selects.
+describe() {
+    # shellcheck disable=SC2016 # the inner shell expands it
+    find -H "$@" \( -type f -o -type d -o -type l \) -printf '%y %03m %G %D %i %s:%T@:%C@:%i %p\0' \
+        \( -type l -printf 'text %l\0' -o -perm /g=rx ! -perm -o=r \
+        -exec sh -c 'ls -Ldilnq -- "$@" | tr "\n" "\0"' sh {} + \) || true
+}
+
+# describe_above REAL_PATH...: the same for those paths and each folder above them.
+describe_above() {
+    local above
+    mapfile -d '' above < <(printf '%s\0' "$@" | sed -z ':up; p; s,/[^/]*$,,; /./b up; s,^,/,' | sort -zu)
+    while ((${#above[@]})); do
+        describe "${above[@]:0:1000}" -maxdepth 0
+        above=("${above[@]:1000}")
+    done
+}
+
+# walk START ROOT SKIP...: describes all under START, and under the links that lead out of ROOT.
+# A link to a folder above ROOT is not followed: it would bring in the whole project.
+walk() {
+    local queue=("$1") targets=("$PWD") links reals real i typed found
+    local -A followed
+    IFS= read -r -d '' typed < <(realpath -z -s -m -- "${as_typed[$2]:-$2}")
+    while typed=${typed%/*} && [[ $typed ]]; do
+        IFS= read -r -d '' real < <(realpath -z -m -- "$typed")
+        followed[$real]=yes
+    done
+    found=$(mktemp)
+    printf 'follow .\0real %s\0' "$PWD"
+    while ((${#queue[@]})); do
+        describe "${queue[@]:0:1000}" -ignore_readdir_race \( "${@:3}" \) -prune \
+            -o \( ! -type l -o -fprint0 "$found" \)
+        queue=("${queue[@]:1000}")
+        mapfile -d '' links <"$found"
+        mapfile -d '' reals < <(each realpath -z -m -- <"$found")
+        for i in "${!reals[@]}"; do
+            real=${reals[i]}
+            [[ -e ${links[i]} && $2/ != "${real%/}"/* && $real != "$2"/* && ! ${followed[$real]} ]] || continue
+            [[ ! -d $real ]] || followed[$real]=yes
+            printf 'follow %s\0real %s\0' "${links[i]}" "$real"
+            queue+=("${links[i]}") targets+=("$real")
+        done
+    done
+    rm -f -- "$found"
+    describe_above "${targets[@]}"
+}
+
+# list_files REAL_PATH [SKIPPED_PATH]: prints "size:mtime:ctime:inode, mode, path, readers, closer"
+# for each file, once however many links lead to it. `readers` is all, a group's number or owner,
+# and `closer` is the path that keeps the others out. Paths are relative to REAL_PATH, or to its
+# folder if it is a file. Reports, archives and version control are left out. What cannot be listed
+# is said on standard error. EVERY_NAME=yes lists folders, links and each hard link too, and adds
+# "f|d|l, group, note": a link's text, or `indirect` where the mode does not tell who can read.
 list_files() (
-    local start=. fields='%D:%i %s:%T@:%C@:%i %m %p\0'
-    local skip=(-name .git -o -name .hg -o -name .svn)
+    local start=. skip=(-name .git -o -name .hg -o -name .svn)
     [[ ! -e $2 || $2 -ef $1 ]] || skip+=(-o -samefile "$2")
-    if [[ -d $1 ]]; then cd -- "$1"; else cd -- "${1%/*}/" && start=./${1##*/}; fi
-    # shellcheck disable=SC2016 # the inner shell expands them
-    {
-        find "$start" -ignore_readdir_race \( "${skip[@]}" \) -prune \
-            -o -type f -printf "file $fields" -o -type l \
-            -exec bash -c 'find -L "$@" -name .git -prune -o -type f -printf "link $0"' \
-            "$fields" {} + 2>&1 >&3 |
-            sed '/File system loop detected/d; /Too many levels/d; s/^find: /cannot list /' >&2 ||
-            true
-    } 3>&1 | escape_paths | sort -t ' ' -k1,1 -k5 | run_awk list | tab_sort -k3
+    if [[ -d $1 ]]; then cd -P -- "$1"; else cd -P -- "${1%/*}/" && start=./${1##*/}; fi
+    walk "$start" "$1" "${skip[@]}" | escape_paths | run_awk list | tab_sort -k3,3
 )
+
+# readers_of REAL_FOLDER: prints who can enter it, as list_files would.
+readers_of() {
+    { printf 'follow .\0real %s\0d - - - - - .\0' "$1" && describe_above "$1"; } |
+        escape_paths | EVERY_NAME=yes run_awk list | cut -f 4
+}
+
+# fewest_readers [LISTING]...: prints "readers, closer" for something made from all those files.
+fewest_readers() {
+    with_awk 'BEGIN { all = "all\t-" } { all = fewer_readers(all, $4 OFS $5) } END { print all }' "$@"
+}
+
+# open_to READERS PATH...: opens private files as far as the umask allows, to those readers alone.
+open_to() (
+    [[ $1 != owner ]] || return 0
+    umask "$USER_UMASK"
+    if [[ $1 != all ]]; then
+        chgrp -R -- "$1" "${@:2}" 2>/dev/null || return 0
+        umask o=
+    fi
+    chmod -R +rwX -- "${@:2}"
+)
+
+# Sets `written` to what the job has in OUT.
+find_outputs() {
+    local name
+    written=()
+    while IFS= read -r name; do
+        [[ ! -e $OUT/$name ]] || written+=("$OUT/$name")
+    done <"$state/outputs"
+}
+
+# Nothing that we write is easier to read than what it came from. close_outputs LISTING... goes
+# before the first write in OUT, and open_outputs after the last.
+close_outputs() {
+    local closer who=you written
+    IFS=$'\t' read -r readers closer < <(fewest_readers "$@")
+    [[ $readers == all || $(readers_of "$OUT") != @(owner|"$readers") ]] || readers=all
+    [[ $readers != all ]] || return 0
+    find_outputs
+    # Once is enough: cron would mail this every night.
+    if [[ ! -e $state/closed || $(find "${written[@]}" "$state/closed" -maxdepth 0 -perm -o=r) ]]; then
+        [[ $readers == owner ]] || who="you and group $readers"
+        say "only $who can read the $program in $OUT, as ${closer#./} is closed to others:" \
+            "to open it, chmod -R go+rX ${OUT@Q}"
+    fi
+    umask 077
+    : >"$state/closed"
+    chmod -R go= -- "$state" "${written[@]}"
+}
+
+open_outputs() {
+    local written
+    [[ -e $state/closed ]] || return 0
+    find_outputs
+    open_to "$readers" "$state" "${written[@]}"
+    [[ $readers != all ]] || rm -- "$state/closed"
+}
 
 declare -A format_of kind_of trouble_with
 

@@ -1,43 +1,72 @@
-# The end of list_files. Reads "file|link device:inode key mode ./path", true files first.
+# The end of list_files: leaves out what is no input, and works out who can read the rest. It reads
+#   f|d|l MODE GROUP DEVICE INODE STAT PATH    ./PATH was found, /PATH is a real path above one
+#   text TEXT                                  what the link on the line before says
+#   follow ./PATH, and then real /PATH         a link that leads out of the folder, and where to
+#   INODE -rw-r-----+ ...                      from ls: the + is an access list
 BEGIN { FS = " " }
 
-($1 == "link" || ENVIRON["HARD_LINKS"] != "kept") && $2 in seen { next }
+$1 == "text" { text[path] = substr($0, 6); next }
+$1 == "follow" { outside = (path = substr($0, 8)) != "."; next }
+$1 == "real" { real[path] = substr($0, 6); next }
+$2 ~ /\+$/ { has_access_list[$1] }
+$1 !~ /^[fdl]$/ { next }
 
 {
-    seen[$2]
-    path = substr($0, length($1 $2 $3 $4) + 7)
-    if (path ~ /(^|\/)flopkit-archive$/ && marks_archive("./" path)) {
-        skipped_folders[substr(path, 1, length(path) - length("flopkit-archive"))]
-    } else if (match(path, /(^|\/)\.flopkit\//)) {
-        folder = substr(path, 1, RSTART + RLENGTH - 1 - length(".flopkit/"))
-        if (substr(path, RSTART + RLENGTH) ~ /^[a-z]+\/outputs$/) {
-            while ((getline name <("./" path)) > 0) {
-                skipped_files[folder name]
-                report_folders[folder name "/"]
-            }
-            close("./" path)
-        }
-    } else {
+    path = substr($0, length($1 $2 $3 $4 $5 $6) + 7)
+    if (path ~ /^\./ && !(path in facts))
         paths[++count] = path
-        facts[count] = $3 OFS $4
-    }
+    facts[path] = $1 " " $2 " " $3 " " $4 " " $5 " " $6 " " outside
+    if (path ~ /^\..*\/flopkit-archive$/ && $1 == "f" && (getline line <path) > 0 &&
+        starts(line, "flopkit archive, format "))
+        skipped[parent(path)]
+    if (match(path, /\/\.flopkit\/[a-z]+\/outputs$/) && $1 == "f")
+        while ((getline line <path) > 0)
+            output[substr(path, 1, RSTART) line]
+    close(path)
 }
 
 END {
-    for (i = 1; i <= count; i++)
-        if (!(paths[i] in skipped_files) && !below(paths[i], skipped_folders) && !is_output(paths[i]))
-            print facts[i], (paths[i] == "-" ? "./-" : paths[i]) # the tools read "-" as stdin
+    for (i = 1; i <= count; i++) {
+        $0 = facts[path = paths[i]]
+        if (is_skipped(path) || $1 == "f" && is_output(path))
+            continue
+        if (ENVIRON["EVERY_NAME"])
+            print $6, $2, (path == "." ? path : substr(path, 3)), readers(path), $1, $3,
+                  ($1 == "l" ? text[path] : path in real || $5 in has_access_list ? "indirect" : "-")
+        else if ($1 == "f" && (!(($4, $5) in name) || $7 path < name[$4, $5]))
+            name[$4, $5] = $7 path # of several names, the first that needs no link
+    }
+    for (file in name) {
+        $0 = facts[path = substr(name[file], 2)]
+        print $6, $2, (path == "./-" ? path : substr(path, 3)), readers(path) # "-" is stdin
+    }
 }
 
-# A user may keep files of their own among a report's.
+function parent(path) {
+    return !sub(/\/[^\/]+$/, "", path) ? "" : path == "" ? "/" : path
+}
+
+function is_skipped(path) {
+    return path != "" && (path in skipped || path ~ /\/\.flopkit$/ || is_skipped(parent(path)))
+}
+
+# A user may keep files of their own in a report's folders.
 function is_output(path) {
-    return below(path, report_folders) &&
-           (path ~ /(^|\/)totals\/(loops|results|dbcsr|events|comparison)\.csv$/ ||
+    return path in output || parent(path) in output &&
+           (path ~ /\/totals\/[a-z]+\.csv$/ ||
             match(path, /-[0-9a-f]+\.(csv|svg|html)$/) && index(substr(path, RSTART), ".") == 13)
 }
 
-function marks_archive(file,    line) {
-    getline line <file
-    close(file)
-    return starts(line, "flopkit archive, format ")
+# Prints as two cells: "all", a group's number or "owner", and the path that keeps the others out.
+function readers(path,    fact, bit, own) {
+    if (path == "")
+        return "all\t-"
+    if (path in readers_of)
+        return readers_of[path]
+    split(facts[path], fact, " ")
+    bit = fact[1] == "d" ? "[1357]" : "[4567]"
+    # With an access list, the group's bits are only the most that anyone on the list may do.
+    own = fact[2] ~ bit bit "$" ? "all" : fact[2] ~ bit ".$" && !(fact[5] in has_access_list) ? fact[3] : "owner"
+    own = path in real ? readers(real[path]) : own "\t" (own == "all" ? "-" : path)
+    return readers_of[path] = fewer_readers(readers(parent(path)), own)
 }

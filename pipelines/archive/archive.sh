@@ -204,7 +204,8 @@ create_archive
 open_archive
 clear_dead_stages
 
-HARD_LINKS=kept list_files "$IN" "$ARCHIVE" 2>"$stage/unlisted" >"$stage/listing"
+EVERY_NAME=yes list_files "$IN" "$ARCHIVE" 2>"$stage/unlisted" |
+    awk -F '\t' -v OFS='\t' '$6 == "f" { print $1, $2, ($3 == "-" ? "./-" : $3) }' >"$stage/listing"
 complain_of_each 2 <"$stage/unlisted"
 load_records
 entry_names >"$stage/names"
