@@ -9,14 +9,6 @@ typedef struct {
     Wide value[2];
 } Pair;
 
-Verdict verdict_of(const Request *request, double old_time, double new_time)
-{
-    const double factor = 1 + request->threshold_pct / 100;
-    if (new_time > old_time * factor)
-        return VERDICT_SLOWER;
-    return old_time > new_time * factor ? VERDICT_FASTER : VERDICT_SAME;
-}
-
 static Wide change(const Pair *pair)
 {
     const Wide difference = pair->value[NEW] - pair->value[OLD];

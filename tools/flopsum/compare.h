@@ -6,9 +6,6 @@
 #include "lib/tables/comparison.h"
 #include "tools/flopsum/subject.h"
 
-/* Slower or faster by more than the threshold, or else the same. */
-Verdict verdict_of(const Request *request, double old_time, double new_time);
-
 typedef struct {
     const Groups *old_groups, *new_groups;
     /* The group's figure x 10^places; false if it has none. */

@@ -84,7 +84,31 @@ static bool bind(void *job, Header *header)
     const Place **slots = header->binding;
     slots[where_offset(subject)] =
         where_place(&gathering->request->common.where, header->names, &header->memory);
-    return subject->bind(gathering->plan, header);
+    return subject->prepare ? subject->find_columns(header)
+                            : subject->bind(gathering->plan, header);
+}
+
+static Tally *tally_start(const Gathering *gathering, size_t file)
+{
+    const Subject *subject = gathering->subject;
+    if (!subject->prepare)
+        return subject->start(gathering->plan, file);
+    struct Tally *tally = allocate(1, subject->tally_size);
+    *tally = (struct Tally){file, {.size = subject->totals_size}};
+    return tally;
+}
+
+void tally_free(const Gathering *gathering, Tally *tally)
+{
+    const Subject *subject = gathering->subject;
+    if (tally && !subject->prepare)
+        subject->discard(gathering->plan, tally);
+    if (!tally || !subject->prepare)
+        return;
+    if (subject->release)
+        subject->release(tally);
+    groups_free(&((struct Tally *)tally)->groups);
+    free(tally);
 }
 
 static bool add_rows(void *job, const Row *rows, size_t count, size_t worker)
@@ -96,7 +120,7 @@ static bool add_rows(void *job, const Row *rows, size_t count, size_t worker)
     const Place *places = ((const Place **)rows->header->binding)[where_offset(subject)];
     Share *share = &summing->shares[summing->in_order ? 0 : worker];
     if (!share->tally)
-        share->tally = subject->start(plan, summing->file);
+        share->tally = tally_start(summing->gathering, summing->file);
     Row kept[ROW_BATCH];
     for (size_t i = 0; i < count;) {
         size_t n = 0;
@@ -109,22 +133,24 @@ static bool add_rows(void *job, const Row *rows, size_t count, size_t worker)
             kept[n] = rows[i];
             n += state == CELL_FILLED;
         }
-        if (n && !subject->add(plan, share->tally, kept, n))
+        if (n && !(subject->prepare ? subject->add_rows(share->tally, kept, n)
+                                    : subject->add(plan, share->tally, kept, n)))
             return false;
     }
     return true;
 }
 
-/* Takes over `part`. Either may be NULL. */
-static Tally *absorb(Gathering *gathering, Tally *whole, Tally *part)
+Tally *gather_absorb(Gathering *gathering, Tally *whole, Tally *part)
 {
     if (!whole || !part)
         return whole ? whole : part;
-    if (!gathering->subject->merge(gathering->plan, whole, part)) {
+    const Subject *subject = gathering->subject;
+    if (!(subject->prepare ? subject->absorb(whole, part)
+                           : subject->merge(gathering->plan, whole, part))) {
 #pragma omp atomic write
         gathering->overflowed = true;
     }
-    gathering->subject->discard(gathering->plan, part);
+    tally_free(gathering, part);
     return whole;
 }
 
@@ -143,7 +169,7 @@ static bool read_table(Gathering *gathering, Input *input, const TableKind *kind
     const bool ok = table_read(input, &reader, &summing);
     for (size_t i = 0; i < thread_count(); i++) {
         if (i)
-            absorb(gathering, *tally, summing.shares[i].tally);
+            gather_absorb(gathering, *tally, summing.shares[i].tally);
         buf_free(&summing.shares[i].scratch);
     }
     free(summing.shares);
@@ -164,17 +190,23 @@ static Tally *read_input(Gathering *gathering, Input *input, size_t file)
     }
     if (!gathering->subject) {
         gathering->subject = subject;
-        gathering->plan = subject->plan(gathering->request);
+        if (subject->prepare) {
+            gathering->request->grouping =
+                grouping_requested(gathering->request, subject->default_by);
+            subject->prepare(gathering->request);
+        } else {
+            gathering->plan = subject->plan(gathering->request);
+        }
     } else if (subject != gathering->subject) {
         fail_mixed(gathering, input->name, 0, subject->name);
         return NULL;
     }
-    RawJob job = {gathering->plan, subject->start(gathering->plan, file)};
+    RawJob job = {gathering->plan, tally_start(gathering, file)};
     const bool ok = kind == NULL ? subject->raw->read(input, &job)
                                  : read_table(gathering, input, kind, file, &job.tally);
     if (ok && !input->failed)
         return job.tally;
-    subject->discard(gathering->plan, job.tally);
+    tally_free(gathering, job.tally);
     return NULL;
 }
 
@@ -206,7 +238,7 @@ static void *read_file(void *job, size_t index)
 static void merge_file(void *job, void *tally)
 {
     Files *files = job;
-    files->whole = absorb(files->gathering, files->whole, tally);
+    files->whole = gather_absorb(files->gathering, files->whole, tally);
 }
 
 Tally *gather_files(Gathering *gathering, const char *const *paths, size_t count)
@@ -225,12 +257,25 @@ bool gathering_check(const Gathering *gathering)
     const Names seen = {gathering->columns.keys, gathering->columns.count};
     if (subject->check && !subject->check(gathering->plan, seen))
         return false;
-    return where_check(&gathering->request->common.where, seen) && !gathering->overflowed;
+    gathering->request->seen = seen;
+    return grouping_check(&gathering->request->grouping, seen) &&
+           where_check(&gathering->request->common.where, seen) && !gathering->overflowed;
+}
+
+void gathering_answer(const Gathering *gathering, Tally *tally, Tally *baseline, Output *output)
+{
+    if (!gathering_check(gathering))
+        return;
+    if (gathering->subject->prepare)
+        gathering->subject->answer(tally, baseline, output);
+    else
+        gathering->subject->print(gathering->plan, tally, baseline, output);
 }
 
 void gathering_free(Gathering *gathering)
 {
-    if (gathering->subject)
+    if (gathering->subject && gathering->subject->finish)
         gathering->subject->finish(gathering->plan);
+    grouping_free(&gathering->request->grouping);
     interner_free(&gathering->columns);
 }

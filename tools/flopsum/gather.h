@@ -8,7 +8,7 @@
 
 /* Start from {.request = ...}. */
 typedef struct {
-    const Request *request;
+    Request *request;
     const Subject *subject; /* NULL until an input has been recognised */
     Plan *plan;
     size_t files;
@@ -16,12 +16,18 @@ typedef struct {
     bool overflowed;
 } Gathering;
 
-/* NULL if no file could be read. The caller discards the tally through the subject. */
+/* NULL if no file could be read. The caller frees the tally. */
 Tally *gather_files(Gathering *gathering, const char *const *paths, size_t count);
 /* The same for one open input. */
 Tally *gather_input(Gathering *gathering, Input *input);
 /* Reports columns that options named and no input had. */
 bool gathering_check(const Gathering *gathering);
+/* Takes over `part`. Either may be NULL. */
+Tally *gather_absorb(Gathering *gathering, Tally *whole, Tally *part);
+/* Prints the subject's answer, if that check passes. `baseline` may be NULL. */
+void gathering_answer(const Gathering *gathering, Tally *tally, Tally *baseline, Output *output);
+/* `tally` may be NULL. */
+void tally_free(const Gathering *gathering, Tally *tally);
 void gathering_free(Gathering *gathering);
 
 /* All of --detect. */

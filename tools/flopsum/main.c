@@ -91,7 +91,7 @@ static bool options_apply(const Request *request, const OwnOption *own, const Su
     return true;
 }
 
-static void summarise(const Request *request, const OwnOption *own_options)
+static void summarise(Request *request, const OwnOption *own_options)
 {
     const Common *common = &request->common;
     const TextList old = request->baseline;
@@ -101,12 +101,10 @@ static void summarise(const Request *request, const OwnOption *own_options)
     const Subject *subject = gathering.subject;
     if (tally) {
         Tally *baseline = gather_files(&gathering, old.each, old.count);
-        if ((baseline || !old.count) && options_apply(request, own_options, subject) &&
-            gathering_check(&gathering))
-            subject->print(gathering.plan, tally, baseline, output);
-        if (baseline)
-            subject->discard(gathering.plan, baseline);
-        subject->discard(gathering.plan, tally);
+        if ((baseline || !old.count) && options_apply(request, own_options, subject))
+            gathering_answer(&gathering, tally, baseline, output);
+        tally_free(&gathering, baseline);
+        tally_free(&gathering, tally);
     }
     gathering_free(&gathering);
     output_close(output);

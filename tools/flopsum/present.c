@@ -39,20 +39,30 @@ static void show_in_report(void *report, const Grid *grid, Layout layout)
     report_layout(report, grid, layout);
 }
 
+Writer *present_start(const Request *request, Report *report, size_t rows, Common *shaping)
+{
+    *shaping = request->shaping;
+    if (shaping->top < 0 && rows > REPORT_ROWS + REPORT_ROWS / 5)
+        shaping->top = REPORT_ROWS;
+    return writer_open_within(shaping, report->output, show_in_report, report);
+}
+
+void present_finish(const Request *request, Report *report, size_t rows, const Common *shaping)
+{
+    if (shaping->top != request->shaping.top)
+        report_paragraph(report, "The first %d of %s; --top N or --format table shows more.",
+                         REPORT_ROWS, counted((Wide)rows, "row").text);
+}
+
 void present_in_report(const Request *request, Report *report, const Grid *grid)
 {
     if (request->findings)
         return;
-    Common common = request->shaping;
-    const bool shortened = common.top < 0 && grid->rows > REPORT_ROWS + REPORT_ROWS / 5;
-    if (shortened)
-        common.top = REPORT_ROWS;
-    Writer *writer = writer_open_within(&common, report->output, show_in_report, report);
+    Common shaping;
+    Writer *writer = present_start(request, report, grid->rows, &shaping);
     writer_add_grid(writer, grid);
     writer_close(writer);
-    if (shortened)
-        report_paragraph(report, "The first %d of %s; --top N or --format table shows more.",
-                         REPORT_ROWS, counted((Wide)grid->rows, "row").text);
+    present_finish(request, report, grid->rows, &shaping);
 }
 
 static Figure with_unit(Figure number, const char *unit, const char *ending)

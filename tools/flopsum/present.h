@@ -15,6 +15,10 @@ Report start_report(const Request *request, Output *output);
  * --top is given, and a line says so. */
 void present_table(const Request *request, Output *output, const Grid *grid);
 void present_in_report(const Request *request, Report *report, const Grid *grid);
+/* The same in two steps, around the use and the closing of a Writer, which `shaping` must outlive.
+ */
+Writer *present_start(const Request *request, Report *report, size_t rows, Common *shaping);
+void present_finish(const Request *request, Report *report, size_t rows, const Common *shaping);
 
 /* "1 loop", "1,574 loops". */
 Figure counted(Wide count, const char *noun);

@@ -10,7 +10,7 @@
 #include "lib/cli/grid.h"
 #include "lib/csv/table.h"
 #include "lib/io/output.h"
-#include "lib/tables/kinds.h"
+#include "lib/tables/comparison.h"
 
 /* What the user asked for. */
 typedef struct {
@@ -21,7 +21,20 @@ typedef struct {
     TextList baseline;
     double threshold_pct; /* 5 unless given */
     bool threshold_given;
+    /* Set while gathering. */
+    Grouping grouping; /* from --by or --total, or else the subject's default */
+    Names seen;        /* the names of all input's columns, for messages; whole by answer() */
 } Request;
+
+/* Slower or faster by more than the threshold, or else the same. */
+Verdict verdict_of(const Request *request, double old_time, double new_time);
+
+/* Sums over some of the input. It is the first member of a subject's own tally, whose other members
+ * start as zeros. What the tallies share, such as options, is static in the subject's files. */
+struct Tally {
+    size_t file;   /* counts the inputs from 0, and baselines after them */
+    Groups groups; /* of the subject's `totals_size` */
+};
 
 /* A subject defines both in its own files, and casts. */
 typedef void Plan;  /* what follows from the request; shared by all threads */
@@ -44,13 +57,29 @@ typedef struct {
     size_t option_count;
     const char *own_format; /* a --format that only it prints, or NULL */
 
-    /* `request` outlives the plan. Bad usage may die(). */
+    const char *default_by; /* "m,n,k" */
+    size_t binding_size, tally_size, totals_size;
+
+    /* Once, before the rest. `request` lasts until exit, and its grouping may be changed; columns
+     * left in it that no input has are reported. Bad usage may die(). */
+    void (*prepare)(Request *request);
+    /* As TableReader's bind. Several files may be bound at once. */
+    bool (*find_columns)(Header *header);
+    /* At most ROW_BATCH rows with one header, which --where has kept. */
+    bool (*add_rows)(struct Tally *tally, const Row *rows, size_t count);
+    /* May take what it likes from `from`, which is released next. Reports an overflow. */
+    bool (*absorb)(struct Tally *into, struct Tally *from);
+    /* Optional. Frees what the tally has besides its groups. */
+    void (*release)(struct Tally *tally);
+    /* `baseline` is NULL without --baseline. A failed check calls note_failed_check(). */
+    void (*answer)(struct Tally *tally, struct Tally *baseline, Output *output);
+
+    /* The old form. `request` outlives the plan. Bad usage may die(). */
     Plan *(*plan)(const Request *request);
     /* `file` counts the inputs from 0, and baselines after them. */
     Tally *(*start)(Plan *plan, size_t file);
     /* As in TableReader. Several files may be bound at once. */
     bool (*bind)(Plan *plan, Header *header);
-    size_t binding_size;
     /* At most ROW_BATCH rows with one header, which --where has kept. */
     bool (*add)(Plan *plan, Tally *tally, const Row *rows, size_t count);
     /* May take what it likes from `from`, which is discarded next. Reports an overflow. */

@@ -21,3 +21,11 @@ Grouping grouping_requested(const Request *request, const char *defaults)
     grouping.columns = wanted_list(str_of(request->by), "--by", &grouping.count);
     return grouping;
 }
+
+Verdict verdict_of(const Request *request, double old_time, double new_time)
+{
+    const double factor = 1 + request->threshold_pct / 100;
+    if (new_time > old_time * factor)
+        return VERDICT_SLOWER;
+    return old_time > new_time * factor ? VERDICT_FASTER : VERDICT_SAME;
+}

@@ -32,9 +32,9 @@ static Tally *read_log(Gathering *gathering, Str bytes)
 int LLVMFuzzerTestOneInput(const char *data, size_t size)
 {
     const size_t mode = size % COUNT_OF(modes);
-    const Request request = {.common = {.top = -1, .format = modes[mode].format},
-                             .by = modes[mode].by,
-                             .threshold_pct = 5};
+    Request request = {.common = {.top = -1, .format = modes[mode].format},
+                       .by = modes[mode].by,
+                       .threshold_pct = 5};
     *(bool *)counters_subject.options[0].target = modes[mode].timers;
     Gathering gathering = {.request = &request};
     Tally *tally = read_log(&gathering, (Str){data, size}), *other = NULL;

@@ -36,10 +36,9 @@ int LLVMFuzzerTestOneInput(const char *data, size_t size)
 {
     const size_t mode = size % COUNT_OF(modes);
     const bool compares = modes[mode].baseline;
-    const Request request = {
-        .common = {.top = -1, .format = size % 3 ? NULL : "csv", .file_count = 2},
-        .baseline.count = compares,
-        .threshold_pct = 5};
+    Request request = {.common = {.top = -1, .format = size % 3 ? NULL : "csv", .file_count = 2},
+                       .baseline.count = compares,
+                       .threshold_pct = 5};
     choose_options(modes[mode].flag, size % 2);
     Gathering gathering = {.request = &request};
     Str start = {data, size * 3 / 4};

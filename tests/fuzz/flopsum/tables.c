@@ -5,8 +5,8 @@
 
 int LLVMFuzzerTestOneInput(const char *data, size_t size)
 {
-    const Request request = {.common = {.top = -1, .format = size % 2 ? "csv" : NULL},
-                             .threshold_pct = 5};
+    Request request = {.common = {.top = -1, .format = size % 2 ? "csv" : NULL},
+                       .threshold_pct = 5};
     Gathering gathering = {.request = &request};
     Tally *tallies[2] = {NULL, NULL};
     for (size_t i = 0; i < (size % 3 ? 1 : 2); i++) {

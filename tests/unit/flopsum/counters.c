@@ -17,7 +17,7 @@ typedef struct {
 /* flopsum's output on these inputs. The caller frees it. */
 static Buf flopsum(Job job, const Buf *inputs, size_t count)
 {
-    const Request request = {
+    Request request = {
         .common = {.top = -1, .format = job.format}, .by = job.by, .total = job.total};
     *(bool *)counters_subject.options[0].target = job.timers;
     Gathering gathering = {.request = &request};

@@ -40,7 +40,7 @@ END_TEST
 /* Appends the summary of `table` as CSV. */
 static void summarise(Str table, const char *by, Buf *out)
 {
-    const Request request = {.common = {.top = -1, .format = "csv"}, .by = by};
+    Request request = {.common = {.top = -1, .format = "csv"}, .by = by};
     Gathering gathering = {.request = &request};
     Input input;
     ck_assert(input_open_memory(&input, "test", table));

@@ -1,0 +1,310 @@
+#include "tools/flopsum/summary.h"
+
+#include "lib/base/escape.h"
+#include "tools/flopsum/present.h"
+
+#include <omp.h>
+
+static inline Wide sum_at(const SummaryColumn *column, const void *totals)
+{
+    const void *at = (const char *)totals + column->offset;
+    return column->size == sizeof(Wide) ? *(const Wide *)at : *(const int64_t *)at;
+}
+
+/* False if it does not fit. */
+static inline bool set_sum(const SummaryColumn *column, void *totals, Wide sum)
+{
+    void *at = (char *)totals + column->offset;
+    if (column->size == sizeof(Wide))
+        *(Wide *)at = sum;
+    else
+        *(int64_t *)at = (int64_t)sum;
+    return column->size == sizeof(Wide) || sum == (int64_t)sum;
+}
+
+static inline uint32_t marks_of(const SummaryTable *table, const void *totals)
+{
+    return *(const uint32_t *)(const void *)((const char *)totals + table->marks_offset);
+}
+
+static inline void add_marks(const SummaryTable *table, void *totals, uint32_t marks)
+{
+    *(uint32_t *)(void *)((char *)totals + table->marks_offset) |= marks;
+}
+
+Wide totals_sum(const SummaryTable *table, const void *totals, size_t column)
+{
+    return sum_at(&table->columns[column], totals);
+}
+
+bool totals_merge(const SummaryTable *table, void *into, const void *from)
+{
+    add_marks(table, into, marks_of(table, from));
+    for (const SummaryColumn *column = table->columns; column < table->columns + table->count;
+         column++) {
+        const Wide more = column->size ? sum_at(column, from) : 0;
+        if (!more)
+            continue;
+        const char *name = column->name ? column->name : "a figure";
+        Wide sum = sum_at(column, into);
+        if (!add_checked(&sum, more, name))
+            return false;
+        if (!set_sum(column, into, sum))
+            return fail("the total of %s overflows: it is past 9 x 10^%d", name,
+                        18 - column->places);
+    }
+    return true;
+}
+
+bool summary_merge(const SummaryTable *table, Groups *into, const Groups *from, uint32_t *ids)
+{
+    for (size_t first = 0; first < from->keys.count; first += ROW_BATCH) {
+        const size_t left = from->keys.count - first, count = left < ROW_BATCH ? left : ROW_BATCH;
+        uint32_t own[ROW_BATCH], *batch = ids ? ids + first : own;
+        groups_ids(into, from->keys.keys + first, count, batch);
+        for (size_t i = 0; i < count; i++)
+            if (!totals_merge(table, groups_totals(into, batch[i]), groups_totals(from, first + i)))
+                return false;
+    }
+    return true;
+}
+
+bool summary_total(const SummaryTable *table, const Groups *groups, void *total)
+{
+    for (size_t id = 0; id < groups->keys.count; id++)
+        if (!totals_merge(table, total, groups_totals(groups, id)))
+            return false;
+    return true;
+}
+
+SummaryPlaces summary_places(const SummaryTable *table, Names names)
+{
+    SummaryPlaces places = {{0}};
+    for (size_t i = 0; i < table->count; i++) {
+        const char *name = table->columns[i].name;
+        places.at[i] = name ? names_index(names, name) : NO_COLUMN;
+    }
+    return places;
+}
+
+bool totals_read(const SummaryTable *table, const SummaryPlaces *places, const Row *row,
+                 void *totals)
+{
+    memset(totals, 0, table->size);
+    for (size_t i = 0; i < table->count; i++) {
+        const SummaryColumn *column = &table->columns[i];
+        if (!column->size || !column->name)
+            continue;
+        const int at = places->at[i];
+        Wide sum;
+        const CellState state =
+            column->places ? row_scaled(row, at, column->places, &sum) : row_count(row, at, &sum);
+        if (state == CELL_BAD)
+            return false;
+        if (sum < 0 && !column->may_be_negative)
+            return row_reject(row, at, "which cannot be negative") != CELL_BAD;
+        if (!set_sum(column, totals, sum))
+            return row_reject(row, at, "which is too large") != CELL_BAD;
+        if (column->empty == (state == CELL_FILLED ? EMPTY_UNLESS_MARKED : EMPTY_IF_MARKED))
+            add_marks(table, totals, MARK(i));
+    }
+    return true;
+}
+
+/* A group with the sum that orders it, copied so that sorting stays in the cache. */
+typedef struct {
+    Wide weight;
+    uint32_t id;
+} Rank;
+
+static int heaviest_first(const void *left, const void *right, void *context)
+{
+    const Rank *a = left, *b = right;
+    const SummaryRows *rows = context;
+    const Groups *groups = rows->groups;
+    Wide x = a->weight, y = b->weight;
+    for (size_t i = 1; x == y && i < rows->table->rank_count; i++) {
+        x = totals_sum(rows->table, groups_totals(groups, a->id), rows->table->ranked_by[i]);
+        y = totals_sum(rows->table, groups_totals(groups, b->id), rows->table->ranked_by[i]);
+    }
+    return x != y ? (x < y) - (x > y)
+                  : key_compare(groups->keys.keys[a->id], groups->keys.keys[b->id]);
+}
+
+/* Deals the ranks into buckets that split the range of their weights, and sorts each in turn. */
+static void sort_ranks(SummaryRows *rows, Rank *ranks, Rank *spare, size_t count)
+{
+    enum { BUCKETS = 256, FEW = 24 };
+    Wide low = ranks->weight, high = low;
+    for (size_t i = 1; i < count; i++) {
+        low = ranks[i].weight < low ? ranks[i].weight : low;
+        high = ranks[i].weight > high ? ranks[i].weight : high;
+    }
+    if (count <= FEW || low == high) {
+        qsort_r(ranks, count, sizeof *ranks, heaviest_first, rows);
+        return;
+    }
+    int shift = 0;
+    while ((high - low) >> shift >= BUCKETS)
+        shift++;
+    uint32_t next[BUCKETS + 1] = {0};
+    for (size_t i = 0; i < count; i++)
+        next[((high - ranks[i].weight) >> shift) + 1]++;
+    for (size_t bucket = 1; bucket < BUCKETS; bucket++)
+        next[bucket] += next[bucket - 1];
+    for (size_t i = 0; i < count; i++)
+        spare[next[(high - ranks[i].weight) >> shift]++] = ranks[i];
+    memcpy(ranks, spare, count * sizeof *ranks);
+    for (size_t bucket = 0, first = 0; bucket < BUCKETS; first = next[bucket++])
+        if (next[bucket] - first > 1)
+            sort_ranks(rows, ranks + first, spare + first, next[bucket] - first);
+}
+
+SummaryRows summary_rows(const SummaryTable *table, const Grouping *grouping, const Groups *groups)
+{
+    const size_t count = groups->keys.count;
+    SummaryRows rows = {table, grouping, groups, allocate(count, sizeof(uint32_t)), .count = count};
+    Rank *ranks = allocate(2 * count + 1, sizeof *ranks);
+    for (uint32_t id = 0; id < count; id++) {
+        ranks[id].id = id;
+        if (table->rank_count)
+            ranks[id].weight = totals_sum(table, groups_totals(groups, id), table->ranked_by[0]);
+    }
+    sort_ranks(&rows, ranks, ranks + count, count);
+    for (size_t i = 0; i < count; i++)
+        rows.order[i] = ranks[i].id;
+    free(ranks);
+    return rows;
+}
+
+Figure word_cell(const char *word)
+{
+    Figure figure = {.n = (uint8_t)strlen(word)};
+    memcpy(figure.text, word, figure.n);
+    return figure;
+}
+
+void name_shortened(Buf *out, Str name)
+{
+    enum { NAME_WIDTH = 72 };
+    const Str shown = text_fit(name, NAME_WIDTH);
+    buf_add(out, shown);
+    buf_put(out, shown.n < name.n ? "..." : "");
+}
+
+/* The columns of the table being printed. */
+typedef struct {
+    Grid grid; /* names them */
+    size_t figures[MOST_SUMMARY_COLUMNS], figure_count;
+    bool rounded;
+} Shown;
+
+static Shown shown_columns(const Request *request, const SummaryRows *rows)
+{
+    Shown shown = {.rounded = for_people(request)};
+    grid_columns(&shown.grid, rows->lead_names ? rows->lead_names : "");
+    grouping_name_columns(rows->grouping, &shown.grid);
+    for (size_t i = 0; i < rows->table->count; i++) {
+        const SummaryColumn *column = &rows->table->columns[i];
+        if (column->name && !(rows->hidden & MARK(i)) &&
+            !(column->only_for_programs && shown.rounded) &&
+            names_index(shown.grid.names, column->name) == NO_COLUMN) {
+            grid_columns(&shown.grid, column->name);
+            shown.figures[shown.figure_count++] = i;
+        }
+    }
+    return shown;
+}
+
+static inline void spell_cell(const SummaryTable *table, const SummaryCell *cell, Figure *figure)
+{
+    const SummaryColumn *column = &table->columns[cell->column];
+    const Wide sum = column->size ? sum_at(column, cell->totals) : 0;
+    const bool marked = marks_of(table, cell->totals) & MARK(cell->column);
+    if ((column->empty == EMPTY_IF_ZERO && !sum) ||
+        column->empty == (marked ? EMPTY_IF_MARKED : EMPTY_UNLESS_MARKED))
+        figure->n = 0;
+    else if (column->cell)
+        *figure = column->cell(cell);
+    else if (cell->rounded && column->rounded_places)
+        *figure = figure_places((double)sum / exact_powers[column->places], column->rounded_places);
+    else
+        *figure = figure_scaled(sum, column->places);
+}
+
+/* The cells lie in the keys and in `figures`. */
+static void spell_row(const Shown *shown, const SummaryRows *rows, size_t rank, Figure *figures,
+                      Str *cells)
+{
+    enum { AHEAD = 8 };
+    if (rank + (size_t)2 * AHEAD < rows->count) {
+        __builtin_prefetch(&rows->groups->keys.keys[rows->order[rank + (size_t)2 * AHEAD]]);
+        __builtin_prefetch(summary_key(rows, rank + AHEAD).p);
+        for (size_t at = 0; at < rows->table->size; at += 64)
+            __builtin_prefetch((const char *)summary_totals(rows, rank + AHEAD) + at);
+    }
+    SummaryCell cell = {summary_totals(rows, rank), rows->context, summary_key(rows, rank), 0,
+                        shown->rounded};
+    for (Str lead = rows->lead; lead.n;)
+        *cells++ = key_take(&lead);
+    for (Str key = cell.key; key.n;)
+        *cells++ = key_take(&key);
+    for (size_t i = 0; i < shown->figure_count; i++) {
+        cell.column = shown->figures[i];
+        spell_cell(rows->table, &cell, &figures[i]);
+        *cells++ = figure_str(&figures[i]);
+    }
+}
+
+/* With many groups, spelling their figures is a good part of the job, so the threads share it. */
+static void write_rows(const Shown *shown, const SummaryRows *rows, size_t count, Writer *writer)
+{
+    enum { ROWS_AT_ONCE = 1024, WORTH_THREADS = 8 * ROWS_AT_ONCE };
+#pragma omp parallel for ordered schedule(static, 1) \
+    num_threads((int)thread_count()) if (count > WORTH_THREADS)
+    for (size_t first = 0; first < count; first += ROWS_AT_ONCE) {
+        const size_t worker = (size_t)omp_get_thread_num();
+        Figure figures[MOST_SUMMARY_COLUMNS];
+        Str *cells = allocate(shown->grid.names.count, sizeof *cells);
+        for (size_t rank = first; rank < first + ROWS_AT_ONCE && rank < count; rank++) {
+            spell_row(shown, rows, rank, figures, cells);
+            writer_add(writer, worker, cells);
+        }
+        free(cells);
+#pragma omp ordered
+        writer_commit(writer, worker);
+    }
+}
+
+/* Closes `writer`. Rows past --top are not even spelt, unless --sort may bring them forward. */
+static void write_parts(const Request *request, const Common *shaping, const SummaryRows *parts,
+                        size_t count, Writer *writer)
+{
+    Shown shown = shown_columns(request, parts);
+    size_t left = shaping->top < 0 || shaping->sort ? SIZE_MAX : (size_t)shaping->top;
+    writer_columns(writer, shown.grid.names);
+    for (const SummaryRows *part = parts; part < parts + count; part++) {
+        const size_t rows = part->count < left ? part->count : left;
+        write_rows(&shown, part, rows, writer);
+        left -= rows;
+    }
+    writer_close(writer);
+    grid_free(&shown.grid);
+}
+
+void summary_print(const Request *request, const SummaryRows *parts, size_t count, Output *output)
+{
+    write_parts(request, &request->shaping, parts, count, writer_open(&request->shaping, output));
+}
+
+void summary_report(const Request *request, const SummaryRows *parts, size_t count, Report *report)
+{
+    if (request->findings)
+        return;
+    size_t rows = 0;
+    for (size_t i = 0; i < count; i++)
+        rows += parts[i].count;
+    Common shaping;
+    write_parts(request, &shaping, parts, count, present_start(request, report, rows, &shaping));
+    present_finish(request, report, rows, &shaping);
+}
