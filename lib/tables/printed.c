@@ -26,16 +26,18 @@ typedef struct {
 } Producer;
 
 #define LAWN41_ROUTINES \
-    "gemv gemm symm hemm syrk herk syr2k her2k trmm trsm trtri getrf potrf geqrf"
+    "axpy gemv symv hemv gemm symm hemm syrk herk syr2k her2k trmm trsm trtri getrf potrf geqrf"
+#define MAGMA_ROUTINES "gesv posv gels gelqf geqlf unmqr ormqr gehrd sytrd hetrd gebrd"
+#define BLASPP_ROUTINES "dot dotu ger geru syr her syr2 her2 trmv trsv"
 
 static const Producer producers[] = {
     {"hipblas rocblas", ROCM, false, {NULL, NULL}},
     {"hipblaslt", HIPBLASLT, false, {NULL, NULL}},
     {"cutlass", CUTLASS, false, {NULL, NULL}},
-    {"magma", MAGMA, true, {LAWN41_ROUTINES " symv hemv", ""}},
-    {"slate blaspp lapackpp", BLASPP, true, {LAWN41_ROUTINES " axpy dot syr syr2", "gemm"}},
-    {"babelstream", COMMON, true, {"", NULL}},
-    {"kbench", COMMON, true, {NULL, NULL}},
+    {"magma", MAGMA, true, {LAWN41_ROUTINES " " MAGMA_ROUTINES, ""}},
+    {"slate blaspp lapackpp", BLASPP, true, {LAWN41_ROUTINES " " BLASPP_ROUTINES, "gemm"}},
+    {"babelstream stream", COMMON, true, {"", NULL}},
+    {"kbench hpl", COMMON, true, {NULL, NULL}},
 };
 static const Producer unnamed = {"", UNNAMED, true, {NULL, NULL}};
 
@@ -61,7 +63,7 @@ static double cell_or(Terms *t, const char *name, double otherwise)
 static double size_of(Terms *t, const char *column)
 {
     const ElementType *type = type_find(result_cell(t->row, column, &t->scratch));
-    return type ? type->bytes : t->s;
+    return type ? type->bits / 8.0 : t->s;
 }
 
 /* LAPACK Working Note 41 counts a complex multiply as six flops, and a complex add as two. */
@@ -90,6 +92,8 @@ VARIANT(in_compute_type,  t->common / s * size_of(t, "compute_type"))
 VARIANT(updated_gemm,     s*(m*k + k*n + 2*m*n))
 VARIANT(nothing,          0)
 VARIANT(real_scal,        2*n)
+VARIANT(real_syr,         n*(n + 2))
+VARIANT(real_syr2,        2*n*(n + 2))
 VARIANT(real_rot,         12*n)
 VARIANT(short_rotm,       4*n)
 VARIANT(plain_product,    2*q*m*n)
@@ -109,6 +113,7 @@ VARIANT(lawn_syrk,        q*k*n*(n + 1))
 VARIANT(lawn_syr2k,       lawn(t, k*n*n, k*n*n + n))
 VARIANT(lawn_trmm,        lawn(t, m*n*(a + 1)/2, m*n*(a - 1)/2))
 VARIANT(lawn_trtri,       lawn(t, n*(n + 1)*(n + 2)/6, n*(n - 1)*(n - 2)/6))
+VARIANT(lawn_trmv,        lawn(t, triangle, triangle - n))
 VARIANT(blaspp_dot,       lawn(t, n, n - 1))
 VARIANT(blaspp_syr,       2*q*n*n)
 VARIANT(blaspp_syr2,      4*q*n*n)
@@ -187,13 +192,15 @@ static const struct {
     {ROCM, COUNT_FLOPS, "rotm", short_rotm},
     {ROCM, COUNT_FLOPS, "scal", real_scal},
     {ROCM, COUNT_FLOPS, "rot", real_rot},
-    {ROCM, COUNT_FLOPS, "ger", plain_product},
-    {ROCM, COUNT_FLOPS, "her", old_her},
-    {ROCM, COUNT_FLOPS, "her2", old_her2},
+    {ROCM, COUNT_FLOPS, "syr spr", real_syr},
+    {ROCM, COUNT_FLOPS, "syr2 spr2", real_syr2},
+    {ROCM | BLASPP, COUNT_FLOPS, "ger geru gerc", plain_product},
+    {ROCM, COUNT_FLOPS, "her hpr", old_her},
+    {ROCM, COUNT_FLOPS, "her2 hpr2", old_her2},
     {ROCM, COUNT_FLOPS, "trmv", old_trmv},
     {ROCM, COUNT_FLOPS, "trmm", old_trmm},
     {ROCM, COUNT_FLOPS, "symm hemm", old_symm},
-    {ROCM, COUNT_FLOPS, "syrk herk syrkx", old_syrk},
+    {ROCM, COUNT_FLOPS, "syrk herk syrkx herkx", old_syrk},
     {ROCM, COUNT_FLOPS, "syr2k her2k", old_syr2k},
     {ROCM, COUNT_FLOPS, "gemm", empty_gemm},
     {ROCM, COUNT_FLOPS, "getrf", rocm_getrf},
@@ -209,9 +216,10 @@ static const struct {
     {LAWN41, COUNT_FLOPS, "trmm trsm", lawn_trmm},
     {LAWN41, COUNT_FLOPS, "trtri", lawn_trtri},
     {BLASPP, COUNT_FLOPS, "gemv", plain_product},
-    {BLASPP, COUNT_FLOPS, "dot", blaspp_dot},
-    {BLASPP, COUNT_FLOPS, "syr", blaspp_syr},
-    {BLASPP, COUNT_FLOPS, "syr2", blaspp_syr2},
+    {BLASPP, COUNT_FLOPS, "dot dotu", blaspp_dot},
+    {BLASPP, COUNT_FLOPS, "syr her symv hemv", blaspp_syr},
+    {BLASPP, COUNT_FLOPS, "syr2 her2", blaspp_syr2},
+    {BLASPP, COUNT_FLOPS, "trmv trsv", lawn_trmv},
     {BLASPP, COUNT_FLOPS, "syr2k her2k", blaspp_syr2k},
     {BLASPP, COUNT_BYTES, "gemm", updated_gemm},
     {COMMON, COUNT_BYTES, NULL, of_estimated_size},
@@ -236,7 +244,7 @@ static Terms terms_of(const Row *row, const Result *result, double common)
                    .n = n,
                    .k = (double)p->k,
                    .a = p->right ? n : (double)p->m,
-                   .s = result->type ? result->type->bytes : 0,
+                   .s = result->type ? result->type->bits / 8.0 : 0,
                    .q = result->type && result->type->is_complex ? 4 : 1,
                    .batch = batch,
                    .common = common / batch,

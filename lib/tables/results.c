@@ -159,7 +159,7 @@ static inline bool read_problem(ResultReader *reader, const ResultColumns *colum
 {
     const int *at = columns->at;
     Problem *p = &result->problem;
-    *p = (Problem){NO_SIZE, NO_SIZE, NO_SIZE, NO_SIZE, NO_SIZE, NO_SIZE, NO_SIZE, false, false};
+    *p = (Problem){NO_SIZE, NO_SIZE, NO_SIZE, NO_SIZE, NO_SIZE, NO_SIZE, NO_SIZE, false, false, 0};
     const Meaning *named = meaning_of(&reader->glossary, row_text(row, at[RESULT_FUNCTION]));
     if (named->sparse_routine != named->routine &&
         !read_late_size(reader, columns, row, columns->nnz, "nnz", &p->nnz))

@@ -1,27 +1,28 @@
 #include "lib/tables/work.h"
 
+// clang-format off
 static const struct {
     ElementType type;
     const char *aliases;
 } types[] = {
-    {{"f32_r", 4, false}, "s f32 fp32 float single"},
-    {{"f64_r", 8, false}, "d f64 fp64 double"},
-    {{"f32_c", 8, true}, "c cf32"},
-    {{"f64_c", 16, true}, "z cf64"},
-    {{"f16_r", 2, false}, "h f16 fp16 fp16_r half"},
-    {{"bf16_r", 2, false}, "bf16"},
-    {{"f16_c", 4, true}, "cf16"},
-    {{"bf16_c", 4, true}, "cbf16"},
-    {{"tf32_r", 4, false}, "tf32"},
-    {{"xf32_r", 4, false}, "xf32"},
-    {{"f8_r", 1, false}, "f8 e4m3 fe4m3"},
-    {{"bf8_r", 1, false}, "bf8 e5m2 fe5m2"},
-    {{"f8_fnuz_r", 1, false}, ""},
-    {{"bf8_fnuz_r", 1, false}, ""},
-    {{"i8_r", 1, false}, "i8 s8"},
-    {{"u8_r", 1, false}, "u8"},
-    {{"i32_r", 4, false}, "i32 s32"},
+    {{"f32_r", 32, false}, "s f32 fp32 float single"}, {{"f32_c", 64, true}, "c cf32"},
+    {{"f64_r", 64, false}, "d f64 fp64 double"},       {{"f64_c", 128, true}, "z cf64"},
+    {{"f16_r", 16, false}, "h f16 fp16 fp16_r half"},  {{"f16_c", 32, true}, "cf16"},
+    {{"bf16_r", 16, false}, "bf16"},                   {{"bf16_c", 32, true}, "cbf16"},
+    {{"tf32_r", 32, false}, "tf32"},                   {{"tf32_c", 64, true}, "ctf32"},
+    {{"xf32_r", 32, false}, "xf32"},
+    {{"f8_r", 8, false}, "f8 fp8 e4m3 fe4m3"},         {{"bf8_r", 8, false}, "bf8 e5m2 fe5m2"},
+    {{"f8_fnuz_r", 8, false}, ""},                     {{"bf8_fnuz_r", 8, false}, ""},
+    {{"f6_r", 6, false}, "f6 fp6 e2m3 fe2m3"},         {{"bf6_r", 6, false}, "bf6 e3m2 fe3m2"},
+    {{"f4_r", 4, false}, "f4 fp4 e2m1 fe2m1"},         {{"b1_r", 1, false}, "b1"},
+    {{"i2_r", 2, false}, "s2"},                        {{"u2_r", 2, false}, "u2"},
+    {{"i4_r", 4, false}, "i4 s4"},                     {{"u4_r", 4, false}, "u4"},
+    {{"i8_r", 8, false}, "i8 s8"},                     {{"u8_r", 8, false}, "u8"},
+    {{"i16_r", 16, false}, "i16 s16"},                 {{"u16_r", 16, false}, "u16"},
+    {{"i32_r", 32, false}, "i32 s32"},                 {{"u32_r", 32, false}, "u32"},
+    {{"i64_r", 64, false}, "i64 s64"},                 {{"u64_r", 64, false}, "u64"},
 };
+// clang-format on
 
 enum { LONGEST_NAME = 40 };
 
@@ -47,6 +48,11 @@ const ElementType *type_find(Str name)
     return NULL;
 }
 
+static inline Wide bytes_in(const ElementType *type, Wide elements)
+{
+    return (type->bits * elements + 7) >> 3;
+}
+
 /* One routine's count, from its real flops, its complex flops and the elements that it moves.
  * The three may use the sizes m, n and k; a, the order of the matrix on the given side; and x and
  * y, the lengths of the vectors that a matrix-vector product reads and writes. */
@@ -57,19 +63,20 @@ const ElementType *type_find(Str name)
         const Wide x = p->transposed ? p->m : p->n, y = p->transposed ? p->n : p->m; \
         (void)m, (void)n, (void)k, (void)a, (void)x, (void)y;                        \
         work->flops = type->is_complex ? (complex_flops) : (real_flops);             \
-        work->bytes = type->bytes * (Wide)(elements);                                \
+        work->bytes = bytes_in(type, elements);                                      \
     }
 #define T(order) triangle((int64_t)(order))
 #define BAND band(p->n, p->k)
 #define BANDS (band((int64_t)x, p->kl) + band((int64_t)x, p->ku))
 #define SHORTER (m < n ? m : n)
+#define ALL (m > 0 ? m * n : n) /* SLATE's copy, set, scale and add take an m by n matrix */
 
 // clang-format off
 // NOLINTBEGIN(bugprone-branch-clone): some routines count real and complex alike
 /*    name      real flops            complex flops          elements */
 MODEL(asum,     2*n,                  4*n,                   n)
 MODEL(axpy,     2*n,                  8*n,                   3*n)
-MODEL(copy,     n,                    n,                     2*n)
+MODEL(copy,     ALL,                  ALL,                   2*ALL)
 MODEL(swap,     n,                    n,                     4*n)
 MODEL(dot,      2*n,                  8*n,                   2*n)
 MODEL(dotc,     2*n,                  9*n,                   2*n)
@@ -109,11 +116,10 @@ MODEL(geam,     3*m*n,                14*m*n,                3*m*n)
 MODEL(dgmm,     m*n,                  6*m*n,                 2*m*n + a)
 MODEL(trtri,    n*n*n / 3,            8*n*n*n / 3,           2*T(n))
 
-MODEL(set,      0,                    0,                     n)
-MODEL(peak_read,0,                    0,                     n)
-MODEL(peak_copy,0,                    0,                     2*n)
-MODEL(mul,      n,                    6*n,                   2*n)
-MODEL(add,      n,                    2*n,                   3*n)
+MODEL(set,      0,                    0,                     ALL)
+MODEL(move,     0,                    0,                     2*ALL)
+MODEL(mul,      ALL,                  6*ALL,                 2*ALL)
+MODEL(add,      ALL,                  2*ALL,                 3*ALL)
 MODEL(nstream,  3*n,                  10*n,                  4*n)
 // NOLINTEND(bugprone-branch-clone)
 // clang-format on
@@ -128,14 +134,14 @@ static void peak_fma(const Problem *p, const ElementType *type, Work *work)
 static void hpmv(const Problem *p, const ElementType *type, Work *work)
 {
     hemv(p, type, work);
-    work->bytes = type->bytes * triangle(p->n) + 3 * (Wide)p->n;
+    work->bytes = bytes_in(type, triangle(p->n)) + 3 * (Wide)p->n;
 }
 
 static void trmm(const Problem *p, const ElementType *type, Work *work)
 {
     const Wide a = p->right ? p->n : p->m;
     trsm(p, type, work);
-    work->bytes = type->bytes * (4 * (Wide)p->m * p->n + a * a) / 2;
+    work->bytes = bytes_in(type, 4 * (Wide)p->m * p->n + a * a) / 2;
 }
 
 /* CSR with 32-bit indices: each entry's value and column, each row's start, and the vectors. */
@@ -143,57 +149,73 @@ static void csr_product(const Problem *p, const ElementType *type, Work *work)
 {
     const Wide rows = p->m == NO_SIZE ? p->n : p->m, entries = p->nnz;
     *work = (Work){(type->is_complex ? 8 : 2) * entries,
-                   (type->bytes + 4) * entries + 4 * (rows + 1) + type->bytes * (rows + p->n)};
+                   bytes_in(type, entries + rows + p->n) + 4 * (entries + rows + 1)};
 }
 
 /* One Gauss-Seidel sweep. It also reads the right-hand side. */
 static void csr_relax(const Problem *p, const ElementType *type, Work *work)
 {
     csr_product(p, type, work);
-    work->bytes += (Wide)type->bytes * p->n;
+    work->bytes += bytes_in(type, p->n);
 }
 
-/* From six times the multiplies and six times the adds. The working note counts no bytes. */
-static Work factorisation(const ElementType *type, Wide multiplies, Wide adds)
-{
-    return (Work){(type->is_complex ? 6 * multiplies + 2 * adds : multiplies + adds) / 6, NO_COUNT};
-}
-
-static void getrf(const Problem *p, const ElementType *type, Work *work)
-{
-    const Wide rows = p->m == NO_SIZE ? p->n : p->m;
-    const Wide m = rows > p->n ? rows : p->n, n = rows > p->n ? p->n : rows;
-    const Wide cubic = (3 * m - n) * n * n;
-    *work = factorisation(type, cubic + 3 * n * (m - n) + 4 * n, cubic - 3 * m * n + n);
-}
-
-static void potrf(const Problem *p, const ElementType *type, Work *work)
-{
-    const Wide n = p->n;
-    *work = factorisation(type, n * (n + 1) * (n + 2), n * (n * n - 1));
-}
-
-static void geqrf(const Problem *p, const ElementType *type, Work *work)
-{
-    const Wide m = p->m, n = p->n;
-    if (m > n) {
-        const Wide cubic = (6 * m - 2 * n + 3) * n * n;
-        *work = factorisation(type, cubic + 6 * m * n + 23 * n, cubic + 5 * n);
-        return;
+/* A LAPACK routine, from six times its multiplies and six times its adds. They may use m, n and k;
+ * r, the right-hand sides; and l and s, the longer and the shorter of m and n. The working note
+ * counts no bytes. */
+#define LAWN(name, multiplies, adds)                                                      \
+    static void name(const Problem *p, const ElementType *type, Work *work)               \
+    {                                                                                     \
+        const Wide n = p->n, m = p->m == NO_SIZE ? n : p->m, k = p->k, r = p->nrhs;       \
+        const Wide s = SHORTER, l = m + n - s, products = (multiplies), sums = (adds);    \
+        (void)k, (void)r, (void)l;                                                        \
+        work->flops = (type->is_complex ? 6 * products + 2 * sums : products + sums) / 6; \
+        work->bytes = NO_COUNT;                                                           \
     }
-    const Wide cubic = (6 * n - 2 * m - 3) * m * m;
-    *work = factorisation(type, cubic + 12 * m * n + 23 * m, cubic + 6 * m * n + 5 * m);
-}
+#define SOLVER(name, factorise, solve)                                      \
+    static void name(const Problem *p, const ElementType *type, Work *work) \
+    {                                                                       \
+        Work second;                                                        \
+        factorise(p, type, work);                                           \
+        solve(p, type, &second);                                            \
+        work->flops += second.flops;                                        \
+    }
+
+// clang-format off
+/*   name   6 x multiplies                                        6 x adds */
+LAWN(getrf, (3*l - s)*s*s + 3*s*(l - s) + 4*s,                    (3*l - s)*s*s - 3*l*s + s)
+LAWN(getrs, 6*r*n*n,                                              6*r*n*(n - 1))
+LAWN(getri, n*(4*n*n + 3*n + 5),                                  n*(4*n*n - 9*n + 5))
+LAWN(potrf, n*(n + 1)*(n + 2),                                    n*(n*n - 1))
+LAWN(potrs, 6*r*n*(n + 1),                                        6*r*n*(n - 1))
+LAWN(potri, n*(2*n*n + 6*n + 4),                                  n*(2*n*n - 3*n + 1))
+LAWN(geqrf, s*((6*l - 2*s)*s + (m > n ? 3*s + 6*l : 12*l - 3*s) + 23),
+            s*((6*l - 2*s)*s + (m > n ? 3*s : 6*l - 3*s) + 5))
+LAWN(gelqf, s*((6*l - 2*s)*s + (m > n ? 3*s + 6*l : 12*l - 3*s) + 29),
+            s*((6*l - 2*s)*s + (m > n ? 6*l - 3*s : 3*s) + 5))
+LAWN(geqrs, r*s*(12*l - 3*s + 15),                                r*s*(12*l - 3*s + 3))
+LAWN(ungqr, k*(12*m*n + 12*n - 10 + k*(4*k - 6*(m + n) - 6)),
+            k*(12*m*n + 6*(n - m) + 2 + k*(4*k - 6*(m + n))))
+LAWN(unmqr, k*(12*m*n + (p->right ? 6*(m + n - m*k) - 3*k + 3 : 6*n*(2 - k))),
+            6*k*(2*m*n + (p->right ? m : n)*(1 - k)))
+LAWN(gehrd, n*(10*n*n + 3*n - 7) - 78,                            n*(10*n*n - 6*n - 4) - 48)
+LAWN(sytrd, n*(4*n*n + 15*n - 1) - 90,                            n*(4*n*n + 6*n - 16) - 24)
+LAWN(gebrd, s*(s*(12*l - 4*s + 12) + 40),                         s*(s*(12*l - 4*s + 6) - 6*l + 10))
+LAWN(hpl,   n*n*(2*n + 9),                                        2*n*n*n)
+SOLVER(gesv, getrf, getrs)
+SOLVER(posv, potrf, potrs)
+SOLVER(gels, geqrf, geqrs)
+// clang-format on
 
 enum { N = NEEDS_N, MN = NEEDS_M | NEEDS_N, NK = NEEDS_N | NEEDS_K, MNK = MN | NEEDS_K };
+enum { NR = NEEDS_N | NEEDS_NRHS };
 
 /* Where two share a name, the sparse one comes first. */
 // clang-format off
 static const Routine routines[] = {
     {"spmv", N | NEEDS_NNZ, csr_product}, {"relax", N | NEEDS_NNZ, csr_relax},
-    {"smm", MNK, gemm},    {"set", N, set},
-    {"peak_fma", N, peak_fma},   {"peak_read", N, peak_read},
-    {"peak_copy", N, peak_copy}, {"peak_update", N, peak_copy},
+    {"smm", MNK, gemm},    {"set", N, set},       {"scale", N, mul},     {"hpl", N, hpl},
+    {"peak_fma", N, peak_fma},   {"peak_read", N, set},
+    {"peak_copy", N, move},      {"peak_update", N, move},
     {"mul", N, mul},       {"add", N, add},       {"triad", N, axpy},    {"nstream", N, nstream},
 
     {"asum", N, asum},     {"axpy", N, axpy},     {"copy", N, copy},     {"swap", N, swap},
@@ -213,23 +235,44 @@ static const Routine routines[] = {
     {"gemm", MNK, gemm},   {"symm", MN, symm},    {"hemm", MN, symm},    {"syrk", NK, syrk},
     {"herk", NK, syrk},    {"syr2k", NK, syr2k},  {"her2k", NK, syr2k},  {"syrkx", NK, syrkx},
     {"herkx", NK, herkx},  {"trmm", MN, trmm},    {"trsm", MN, trsm},    {"geam", MN, geam},
-    {"dgmm", MN, dgmm},    {"trtri", N, trtri},
+    {"dgmm", MN, dgmm},    {"trtri", N, trtri},   {"gemmt", NK, syrkx},  {"gemmtr", NK, syrkx},
+    {"geam_ex", MNK, gemm}, /* a min-plus product */
+    {"set_get_vector", N, move}, {"set_get_matrix", MN, move},
+    /* SLATE's and CUTLASS's names */
+    {"gemma", MNK, gemm},  {"gemmc", MNK, gemm},  {"hemma", MN, symm},   {"hemmc", MN, symm},
+    {"trsma", MN, trsm},   {"trsmb", MN, trsm},   {"rank_k", NK, syrk},  {"rank_2k", NK, syr2k},
+    {"spgemm", MNK, gemm}, {"eq_gemm", MNK, gemm},
+    {"block_scaled_gemm", MNK, gemm},             {"blockwise_gemm", MNK, gemm},
 
-    {"getrf", N, getrf},   {"potrf", N, potrf},   {"geqrf", MN, geqrf},
+    {"getrf", N, getrf},   {"getf2", N, getrf},   {"getrs", NR, getrs},  {"gesv", NR, gesv},
+    {"potrf", N, potrf},   {"potf2", N, potrf},   {"potrs", NR, potrs},  {"posv", NR, posv},
+    {"geqrf", MN, geqrf},  {"geqr2", MN, geqrf},  {"geqlf", MN, geqrf},  {"geqp3", MN, geqrf},
+    {"gelqf", MN, gelqf},  {"gerqf", MN, gelqf},  {"gels", MN | NR, gels},
+    {"ungqr", MNK, ungqr}, {"orgqr", MNK, ungqr}, {"unmqr", MNK, unmqr}, {"ormqr", MNK, unmqr},
+    {"gehrd", N, gehrd},   {"sytrd", N, sytrd},   {"hetrd", N, sytrd},   {"gebrd", MN, gebrd},
+    {"getri", N, getri},   {"potri", N, potri},
+    {"getri_batched", N, NULL}, /* MAGMA times the factorisation with it, and hipBLAS does not */
 };
 // clang-format on
 
 const Routine *routine_find(Str name, bool sparse)
 {
+    static const char suffixes[] =
+        "strided batched ex ex3 64 gpu mgpu m async outofplace nopiv tntpiv";
     char lower[LONGEST_NAME];
     name = lower_case(name, lower);
-    for (size_t end = name.n; end-- > 0;)
-        if (name.p[end] == '_' && str_among(str_from(name, end + 1), "strided batched ex 64 gpu"))
-            name.n = end;
-    for (size_t i = 0; name.n && i < COUNT_OF(routines); i++)
-        if (*name.p == *routines[i].name && str_is(name, routines[i].name) &&
-            (sparse || !(routines[i].needs & NEEDS_NNZ)))
-            return &routines[i];
+    str_skip(&name, "dev-");
+    str_skip(&name, "batch-");
+    for (size_t end = name.n; name.n; name.n = --end) {
+        for (size_t i = 0; i < COUNT_OF(routines); i++)
+            if (*name.p == *routines[i].name && str_is(name, routines[i].name) &&
+                (sparse || !(routines[i].needs & NEEDS_NNZ)))
+                return routines[i].count ? &routines[i] : NULL;
+        while (end && name.p[end - 1] != '_')
+            end--;
+        if (!end || !str_among(str_from(name, end), suffixes))
+            break;
+    }
     return NULL;
 }
 
@@ -262,7 +305,9 @@ static bool has_sizes(const Problem *p, unsigned needs)
     const int64_t bits = p->n | (needs & NEEDS_M || p->m != NO_SIZE ? p->m : 0) |
                          (needs & NEEDS_K ? p->k : 0) | (needs & NEEDS_BANDS ? p->kl | p->ku : 0) |
                          (needs & NEEDS_NNZ ? p->nnz : 0) | (p->batch != NO_SIZE ? p->batch : 0);
-    return (uint64_t)bits >> SIZE_BITS == 0;
+    return (uint64_t)(bits | (needs & NEEDS_NRHS ? (p->nrhs ? p->nrhs : NO_SIZE) : 0)) >>
+               SIZE_BITS ==
+           0;
 }
 
 static inline bool in_range(const Work *work)
@@ -277,6 +322,7 @@ static inline bool count(const Routine *routine, const ElementType *type, const 
     if (problem->n == NO_SIZE && !(routine->needs & NEEDS_M)) {
         square = *problem;
         square.n = square.m;
+        square.m = NO_SIZE;
         problem = &square;
     }
     if (!has_sizes(problem, routine->needs))

@@ -7,7 +7,7 @@
 
 typedef struct {
     const char *name; /* f32_r and so on */
-    int bytes;        /* of one element */
+    int bits;         /* of one element */
     bool is_complex;
 } ElementType;
 
@@ -25,6 +25,7 @@ typedef struct {
     int64_t batch;   /* 0 and NO_SIZE count as 1 */
     bool transposed; /* trans_a is T or C */
     bool right;      /* side is R */
+    int64_t nrhs;    /* a solver's right-hand sides; 0 is unknown too */
 } Problem;
 
 /* For one call, with its whole batch. NO_COUNT where there is no model. */
@@ -32,7 +33,7 @@ typedef struct {
     Wide flops, bytes;
 } Work;
 
-enum { NEEDS_M = 1, NEEDS_N = 2, NEEDS_K = 4, NEEDS_BANDS = 8, NEEDS_NNZ = 16 };
+enum { NEEDS_M = 1, NEEDS_N = 2, NEEDS_K = 4, NEEDS_BANDS = 8, NEEDS_NNZ = 16, NEEDS_NRHS = 32 };
 
 typedef struct {
     const char *name;
@@ -40,9 +41,9 @@ typedef struct {
     void (*count)(const Problem *problem, const ElementType *type, Work *work); /* private */
 } Routine;
 
-/* Ignores letter case and the suffixes _strided, _batched, _ex, _64 and _gpu. With `sparse`, which
- * means that the row has an nnz, spmv is the CSR product and not BLAS's packed one. NULL if
- * unknown. */
+/* Ignores letter case, and affixes that change no count, as in gemm_batched_ex or dev-gemm. With
+ * `sparse`, which means that the row has an nnz, spmv is the CSR product and not BLAS's packed one.
+ * NULL if unknown. */
 const Routine *routine_find(Str name, bool sparse);
 
 /* Splits "dgemm" into gemm and f64_r. A name that is a routine as it stands has no type, and nor

@@ -88,7 +88,7 @@ static void note_elements(Stream *stream)
     stream_set(stream, FACT_NOTES, STR(""));
     if (!stream->number && type && decimal_parse(str_word(&size), &printed) && printed.digits > 0) {
         const Unit unit = unit_of(str_word(&size));
-        const double scale = pow(10, unit.shift) * unit.factor / type->bytes;
+        const double scale = pow(10, unit.shift) * unit.factor * 8 / type->bits;
         const double estimate = decimal_double(printed) * scale,
                      power = exp2(round(log2(estimate)));
         const bool exact = fabs(power - estimate) <= decimal_rounding(printed) * scale;
