@@ -35,7 +35,7 @@ $(BUILD)/tests/fuzz/%: $(OBJ)/tests/fuzz/%.o $(OBJ)/$$(*D).a $(OBJ)/lib.a
 	$(Q)mkdir -p $(@D) && $(LINK) -fsanitize=fuzzer -o $@ $^ $(ALL_LDLIBS)
 
 .PHONY: fuzz run-fuzzers
-fuzz: ## a short seeded pass of each fuzzer; FUZZ_FLAGS=-max_total_time=300 for a long one
+fuzz: ## a short seeded pass of each fuzzer; FUZZ_SECONDS=300 for a long one
 	$(Q)$(MAKE) --no-print-directory VARIANT=fuzz run-fuzzers
 
 run-fuzzers: $(FUZZERS)

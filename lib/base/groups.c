@@ -70,6 +70,14 @@ void *groups_at(Groups *groups, Str key)
     return groups_totals(groups, groups_id(groups, key));
 }
 
+void *groups_enter(Groups *groups, Str key, bool *is_new)
+{
+    const size_t before = groups->keys.count;
+    const uint32_t id = groups_id(groups, key);
+    *is_new = id == before;
+    return groups_totals(groups, id);
+}
+
 void *groups_find(const Groups *groups, Str key)
 {
     const uint32_t id = intern_find(&groups->keys, key);

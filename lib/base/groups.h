@@ -38,11 +38,23 @@ static inline void *groups_totals(const Groups *groups, size_t id)
     return groups->totals + id * groups->size;
 }
 
+static inline size_t groups_count(const Groups *groups)
+{
+    return groups->keys.count;
+}
+
+static inline Str groups_key(const Groups *groups, size_t id)
+{
+    return groups->keys.keys[id];
+}
+
 /* The group's number, adding it if new. Past GROUP_LIMIT the program ends. */
 uint32_t groups_id(Groups *groups, Str key);
 /* The same for up to ROW_BATCH keys, which is faster where groups are many. */
 void groups_ids(Groups *groups, const Str *keys, size_t count, uint32_t *ids);
 void *groups_at(Groups *groups, Str key);
+/* The same, and whether the group was added just now. */
+void *groups_enter(Groups *groups, Str key, bool *is_new);
 /* NULL if there is no such group. */
 void *groups_find(const Groups *groups, Str key);
 

@@ -62,6 +62,19 @@ void *allocate_aligned(size_t count, size_t size)
     return memset(checked(aligned_alloc(CACHE_LINE, bytes)), 0, bytes);
 }
 
+void *allocate_lasting(size_t count, size_t size)
+{
+    static void **kept;
+    static size_t kept_count, capacity;
+    void *memory = allocate_aligned(count, size);
+#pragma omp critical(lasting)
+    {
+        RESERVE(kept, capacity, kept_count + 1);
+        kept[kept_count++] = memory;
+    }
+    return memory;
+}
+
 void *grow(void *items, size_t *capacity, size_t wanted, size_t size)
 {
     const size_t roomy = *capacity + *capacity / 2 + 16;

@@ -16,6 +16,9 @@ void *reallocate(void *items, size_t count, size_t size) __attribute__((returns_
  * member `_Alignas(CACHE_LINE)`. The caller frees it. */
 enum { CACHE_LINE = 128 };
 void *allocate_aligned(size_t count, size_t size) __attribute__((returns_nonnull));
+/* The same, for what lives until the program ends. Nobody frees it, nor anything that it points to,
+ * so its type needs no destructor; a leak checker still finds what is lost for each row or file. */
+void *allocate_lasting(size_t count, size_t size) __attribute__((returns_nonnull));
 
 /* Makes room for `wanted` items in a growing array. New items are not zeroed. */
 #define RESERVE(items, capacity, wanted)                                           \

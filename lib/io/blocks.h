@@ -13,6 +13,7 @@
 #ifndef LIB_IO_BLOCKS_H
 #define LIB_IO_BLOCKS_H
 
+#include "lib/base/memory.h"
 #include "lib/io/input.h"
 
 typedef struct {
@@ -42,5 +43,12 @@ void each_in_order(size_t count, void *(*work)(void *job, size_t index),
 /* The most threads that a tool uses: OMP_NUM_THREADS if set, or else the CPUs of the affinity
  * mask, up to 8. */
 size_t thread_count(void);
+
+/* One zeroed item for each worker, which lasts until the program ends: make it once, and let every
+ * input use it. Declare the item's first member `_Alignas(CACHE_LINE)`. */
+static inline void *workers_state(size_t size)
+{
+    return allocate_lasting(thread_count(), size);
+}
 
 #endif

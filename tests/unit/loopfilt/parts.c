@@ -1,6 +1,5 @@
 #include "lib/tables/loops.h"
 #include "tests/unit/suite.h"
-#include "tools/loopfilt/html.h"
 #include "tools/loopfilt/location.h"
 
 static void assert_text(Str text, const char *expected)
@@ -51,37 +50,9 @@ START_TEST(outlined_code_has_its_parent)
     assert_text(function_parent(str_of(functions[_i].name)), functions[_i].parent);
 }
 
-START_TEST(tags_honour_quotes_comments_and_scripts)
-{
-    Buf page = {0};
-    buf_put(&page, "<script>a<td>b</script><!-- <td> -->x < y<td hidden a = \"1>2\" b='\"' c=3>");
-    Str rest = buf_str(&page);
-    HtmlTag tag;
-    do
-        ck_assert(html_next_tag(&rest, &tag));
-    while (!str_is(tag.name, "td"));
-    assert_text(tag.text_before, "x < y");
-    assert_text(html_attribute(&tag, "a"), "1>2");
-    assert_text(html_attribute(&tag, "b"), "\"");
-    assert_text(html_attribute(&tag, "c"), "3");
-    assert_text(html_attribute(&tag, "d"), "");
-    ck_assert(!html_next_tag(&rest, &tag));
-    buf_free(&page);
-}
-
-START_TEST(references_are_decoded_once)
-{
-    Buf text = {0};
-    html_decode(&text, STR("a&lt;b&amp;lt;\n  &#x25CB;&#65;& &&; &#xD800;&"));
-    assert_text(buf_str(&text), "a<b&lt; \u25cbA& &&; &#xD800;&");
-    buf_free(&text);
-}
-
 const char *add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, locations_are_taken_apart, 0, COUNT_OF(locations));
     tcase_add_loop_test(tests, outlined_code_has_its_parent, 0, COUNT_OF(functions));
-    tcase_add_test(tests, tags_honour_quotes_comments_and_scripts);
-    tcase_add_test(tests, references_are_decoded_once);
     return "loopfilt";
 }

@@ -1,7 +1,7 @@
 /* MAQAO's loops_index.html and expert_summary.html. A cell that is too long for the page has its
  * full text in a tooltip: a title attribute, or an index into the script array tooltips_texts. */
+#include "lib/io/tags.h"
 #include "tools/loopfilt/formats/maqao.h"
-#include "tools/loopfilt/html.h"
 #include "tools/loopfilt/sheet.h"
 
 enum { PAGE_LIMIT = 100 * 1024 * 1024, NO_CELL = -1 };
@@ -45,12 +45,16 @@ static void find_tooltips(Page *page, Str text)
     }
 }
 
-static void note_tooltip(Page *page, const HtmlTag *tag)
+static void note_tooltip(Page *page, const MarkupTag *tag)
 {
     int64_t id;
-    page->tooltip_in_script =
-        parse_int64(html_attribute(tag, "tooltip_id"), &id) && (uint64_t)id < page->tooltip_count;
-    page->tooltip = page->tooltip_in_script ? page->tooltips[id] : html_attribute(tag, "title");
+    Str number;
+    page->tooltip_in_script = tag_attribute(tag, "tooltip_id", &number) &&
+                              parse_int64(number, &id) && (uint64_t)id < page->tooltip_count;
+    if (page->tooltip_in_script)
+        page->tooltip = page->tooltips[id];
+    else
+        tag_attribute(tag, "title", &page->tooltip);
 }
 
 static Str tooltip_text(Page *page)
@@ -67,8 +71,8 @@ static void note_ranges(Page *page)
         const size_t colon = str_find(range, ": ");
         rest = str_from(rest, range.n + strlen("<br>"));
         buf_put(&page->ranges, page->ranges.n ? "," : "");
-        html_decode(&page->ranges, str_head(range, colon + 1));
-        html_decode(&page->ranges, str_from(range, colon + 2));
+        tag_decode(&page->ranges, str_head(range, colon + 1), true);
+        tag_decode(&page->ranges, str_from(range, colon + 2), true);
     }
 }
 
@@ -81,7 +85,7 @@ static void end_cell(Page *page)
         note_ranges(page);
     } else if (page->in_table && page->tooltip.n && str_ends(shown, "...")) {
         page->cell.n = 0;
-        html_decode(&page->cell, tooltip_text(page));
+        tag_decode(&page->cell, tooltip_text(page), true);
     }
     if (!page->in_table && str_is(shown, "Source Location"))
         page->location = (int)page->sheet.cells;
@@ -133,21 +137,18 @@ static bool end_row(Page *page)
 
 static uint64_t line_at(Page *page, const char *at)
 {
-    for (const char *end; (end = memchr(page->counted, '\n', (size_t)(at - page->counted)));) {
-        page->counted = end + 1;
-        page->line++;
-    }
+    page->line += count_lines((Str){page->counted, (size_t)(at - page->counted)});
     page->counted = at;
     return page->line;
 }
 
-static bool read_tag(Page *page, const HtmlTag *tag)
+static bool read_tag(Page *page, const MarkupTag *tag)
 {
     const Str name = tag->name;
     if (page->sheet.cells && page->sheet.text.n > LINE_LIMIT)
         return fail_long_line(page->sheet.source, page->row_line);
     if (page->in_cell)
-        html_decode(&page->cell, tag->text_before);
+        tag_decode(&page->cell, tag->before, true);
     if (str_is(name, "td") || str_is(name, "th")) {
         start_cell(page, str_is(name, "th"));
     } else if (str_is(name, "/td") || str_is(name, "/th")) {
@@ -177,11 +178,14 @@ static bool read_tags(Page *page, Str text)
 {
     const char *const end = text.p + text.n;
     bool in_document = false, after_document = false;
-    HtmlTag tag;
+    MarkupTag tag;
     find_tooltips(page, text);
-    while (html_next_tag(&text, &tag)) {
-        if ((after_document && !check_no_text(page, tag.text_before)) || !read_tag(page, &tag))
+    while (tag_next(&text, QUOTES_ESCAPED, &tag)) {
+        if ((after_document && !check_no_text(page, tag.before)) || !read_tag(page, &tag))
             return false;
+        if (str_among(tag.name, "script style"))
+            text =
+                str_from(text, str_find(text, str_is(tag.name, "script") ? "</script" : "</style"));
         const bool opens = str_is(tag.name, "html");
         if (opens && after_document)
             find_tooltips(page, text);
@@ -195,7 +199,7 @@ static bool read_tags(Page *page, Str text)
                        "the page is cut off: copy it again");
     if (!page->found)
         return fail_no_loop_table(page->sheet.source, "this MAQAO page");
-    return !after_document || check_no_text(page, tag.text_before);
+    return !after_document || check_no_text(page, tag.before);
 }
 
 static bool read_page(Input *input, void *job)
