@@ -2,64 +2,74 @@
 
 #include "tools/svgtrace/draw/palette.h"
 
+/* Where a stem must stand. Each allows a precision before it and a variant after: zgeru, her2. */
 typedef enum {
-    INSIDE,  /* anywhere in a word: s1688gemm */
-    WHOLE,   /* a word, give or take a precision before and a variant after: zgeru, her2 */
-    LEADING, /* the same, but only as the first word or after a library's name */
+    PART,    /* a word, or a part that capitals or digits mark off: cublasSgemm, s1688gemm */
+    WORD,    /* a whole word: rms_norm, but not getNormals */
+    LEADING, /* the first word, or the first after a library's name: rocblas_ger_kernel */
+    ALONE,   /* the same, with only a type or "kernel" after it: scale_f32, not scale_gradient */
 } Match;
 
-enum { MOST_STEMS = 5 };
+enum { MOST_STEMS = 6, LONGEST_READ = 512 };
 
-/* Words are tried from left to right, and within one the longest stem wins. */
+/* The first word with a stem in it decides, and within that word the longest stem. */
 static const struct {
-    const char *class;
+    const char *class; /* NULL for words that only look like a routine */
     Match match;
     const char *stems[MOST_STEMS];
 } routines[] = {
-    {"gemm", INSIDE, {"gemm", "splitkreduce"}},
-    {"gemm", LEADING, {"cijk", "nvjet"}},
-    {"gemv", INSIDE, {"gemv"}},
+    {NULL, WORD, {"symm_mem", "conv_transpose", "shallow_copy", "sync_batch", "aten::bmm"}},
+    {"gemm", PART, {"gemm", "splitkreduce"}},
+    {"gemm", LEADING, {"cijk", "nvjet", "bmm"}},
+    {"gemv", PART, {"gemv"}},
     {"dot", LEADING, {"dot"}},
-    {"sum", WHOLE, {"asum", "1block"}},
-    {"scal", WHOLE, {"scal", "scale"}},
-    {"axpy", INSIDE, {"axpy"}},
-    {"max", WHOLE, {"amax", "amin"}},
-    {"norm", INSIDE, {"nrm2", "layernorm", "rmsnorm"}},
-    {"norm", WHOLE, {"norm", "lange", "lansy", "lanhe", "lantr"}},
+    {"sum", WORD, {"asum", "1block"}},
+    {"scal", WORD, {"scal"}},
+    {"scal", ALONE, {"scale"}},
+    {"axpy", PART, {"axpy"}},
+    {"max", WORD, {"amax", "amin"}},
+    {"norm", PART, {"nrm2", "layernorm", "rmsnorm"}},
+    {"norm", WORD, {"norm", "lange", "lansy", "lanhe", "lantr"}},
     {"ger", LEADING, {"ger"}},
-    {"hemv", INSIDE, {"hemv"}},
-    {"symv", INSIDE, {"symv"}},
+    {"hemv", PART, {"hemv"}},
+    {"symv", PART, {"symv"}},
     {"syr", LEADING, {"syr"}},
     {"her", LEADING, {"her"}},
-    {"trmv", INSIDE, {"trmv"}},
-    {"trsv", INSIDE, {"trsv"}},
-    {"symm", WHOLE, {"symm"}},
-    {"hemm", WHOLE, {"hemm"}},
-    {"herk", WHOLE, {"herk"}},
-    {"syrk", INSIDE, {"syrk"}},
-    {"syr2k", INSIDE, {"syr2k"}},
-    {"her2k", INSIDE, {"her2k"}},
-    {"trmm", INSIDE, {"trmm"}},
-    {"trsm", INSIDE, {"trsm", "trtri"}},
-    {"getrf", WHOLE, {"getrf", "getf2"}},
-    {"potrf", INSIDE, {"potrf", "potf2"}},
-    {"geqrf", INSIDE, {"geqrf", "geqr2", "geqrt", "tpqrt"}},
-    {"larfb", INSIDE, {"larfb", "gemqrt", "tpmqrt"}},
-    {"larft", INSIDE, {"larft"}},
-    {"larfg", INSIDE, {"larfg"}},
-    {"ungqr", INSIDE, {"ungqr", "orgqr"}},
-    {"permute", WHOLE, {"laswp", "swap"}},
-    {"transpose", WHOLE, {"transpose"}},
-    {"symmetrize", INSIDE, {"symmetrize"}},
-    {"copy", INSIDE, {"lacpy", "memcpy", "copybuffer"}},
-    {"copy", WHOLE, {"copy"}},
-    {"init", INSIDE, {"memset", "fillbuffer", "malloc"}},
-    {"init", WHOLE, {"laset"}},
-    {"destroy", INSIDE, {"hipfree", "cudafree"}},
-    {"sync", INSIDE, {"synchronize"}},
-    {"sync", WHOLE, {"sync", "barrier"}},
-    {"comm", LEADING, {"nccl", "rccl", "ncclkernel", "nccldevkernel", "rcclkernel"}},
+    {"trmv", PART, {"trmv"}},
+    {"trsv", PART, {"trsv"}},
+    {"symm", WORD, {"symm"}},
+    {"hemm", PART, {"hemm"}},
+    {"herk", PART, {"herk"}},
+    {"syrk", PART, {"syrk"}},
+    {"syr2k", PART, {"syr2k"}},
+    {"her2k", PART, {"her2k"}},
+    {"trmm", PART, {"trmm"}},
+    {"trsm", PART, {"trsm", "trtri"}},
+    {"getrf", PART, {"getrf", "getf2"}},
+    {"potrf", PART, {"potrf", "potf2"}},
+    {"geqrf", PART, {"geqrf", "geqr2", "geqrt", "tpqrt"}},
+    {"larfb", PART, {"larfb", "gemqrt", "tpmqrt"}},
+    {"larft", PART, {"larft"}},
+    {"larfg", PART, {"larfg"}},
+    {"ungqr", PART, {"ungqr", "orgqr"}},
+    {"permute", WORD, {"laswp", "swap"}},
+    {"transpose", WORD, {"transpose"}},
+    {"symmetrize", PART, {"symmetrize"}},
+    {"copy", PART, {"lacpy", "memcpy", "copybuffer"}},
+    {"copy", WORD, {"copy"}},
+    {"init", PART, {"memset", "fillbuffer", "malloc"}},
+    {"init", WORD, {"laset"}},
+    {"destroy", PART, {"hipfree", "cudafree"}},
+    {"sync", PART, {"synchronize"}},
+    {"sync", WORD, {"sync", "barrier"}},
+    {"comm", PART, {"nccl", "rccl", "mscclkernel", "nvshmem", "cross_device_reduce"}},
+    {"comm", PART, {"all_reduce", "all_gather", "all_to_all", "reduce_scatter"}},
+    {"comm", PART, {"allreduce", "allgather", "alltoall", "reducescatter"}},
 };
+
+static const char precisions[] = "s d c z h i b q x ds dz sc cs zd sb gc is id ic iz ps pd pc pz";
+static const char word_variants[] = "u c x";
+static const char part_variants[] = "u c x t n k v i ex batch batched async";
 
 void class_rules_add(ClassRules *rules, const char *text)
 {
@@ -149,64 +159,102 @@ Str short_name(Str name, Buf *scratch)
     return shortened.n ? shortened : name;
 }
 
-static bool is_whole_word(Str word, Str stem, size_t at)
+/* A name as it was written, and in lower case. */
+typedef struct {
+    Str cased, lower;
+} Name;
+
+static bool is_upper(char c)
 {
-    Str variant = str_from(word, at + stem.n);
-    while (variant.n && is_digit(*variant.p))
-        variant = str_from(variant, 1);
-    return (!at || str_among(str_head(word, at), "s d c z h i ds dz sc cs zd is id ic iz")) &&
-           (!variant.n || str_among(variant, "u c x"));
+    return c != to_lower(c);
 }
 
-static inline uint64_t letter_bit(char c)
+/* Whether a word starts or ends before byte `at`, or for PART, a part of one: cu|BLAS|Gemm|2|n. */
+static bool is_border(Str name, size_t at, Match match)
 {
-    return (uint64_t)1 << (c & 63);
+    if (!at || at == name.n || !is_word_byte(name.p[at - 1]) || !is_word_byte(name.p[at]))
+        return true;
+    const char before = name.p[at - 1], after = name.p[at];
+    const bool opens_part =
+        at + 1 < name.n && is_letter(name.p[at + 1]) && !is_upper(name.p[at + 1]);
+    return match == PART && (is_digit(before) != is_digit(after) ||
+                             (is_upper(after) && (!is_upper(before) || opens_part)));
 }
 
-static const char *class_of_word(Str word, bool leading)
+static size_t border_before(Str name, size_t at, Match match)
 {
-    const char *class = NULL;
-    size_t longest = 0;
-    /* Nearly every stem is ruled out by its first three letters. */
-    uint64_t letters = 0;
-    for (size_t i = 0; i < word.n; i++)
-        letters |= letter_bit(word.p[i]);
-    for (size_t i = 0; i < COUNT_OF(routines) && word.n >= strlen("dot"); i++) {
-        const Match match = routines[i].match;
-        for (size_t j = 0; j < MOST_STEMS && routines[i].stems[j]; j++) {
-            const char *text = routines[i].stems[j];
-            if ((letter_bit(text[0]) | letter_bit(text[1]) | letter_bit(text[2])) & ~letters)
-                continue;
-            const Str stem = str_of(text);
-            const size_t at = str_find(word, text);
-            if (at < word.n && stem.n > longest &&
-                (match == INSIDE ||
-                 ((leading || match == WHOLE) && is_whole_word(word, stem, at)))) {
-                class = routines[i].class;
-                longest = stem.n;
+    while (!is_border(name, at, match))
+        at--;
+    return at;
+}
+
+static Str without_ends(Str text, bool (*wanted)(char c))
+{
+    while (text.n && !wanted(*text.p))
+        text = str_from(text, 1);
+    while (text.n && !wanted(text.p[text.n - 1]))
+        text.n--;
+    return text;
+}
+
+/* Whether the bytes from `start` to `end` stand as `match` asks. */
+static bool stands_right(Name name, size_t start, size_t end, Match match)
+{
+    const size_t from = border_before(name.cased, start, match);
+    size_t to = end;
+    while (!is_border(name.cased, to, match))
+        to++;
+    const Str precision = str_from(str_head(name.lower, start), from);
+    const Str variant = without_ends(str_from(str_head(name.lower, to), end), is_letter);
+    if ((precision.n && !str_among(precision, precisions)) ||
+        (variant.n && !str_among(variant, match == PART ? part_variants : word_variants)))
+        return false;
+    const Str before = without_ends(str_head(name.lower, from), is_word_byte);
+    const Str after = without_ends(str_from(name.lower, to), is_word_byte);
+    const bool leading = !before.n || str_ends(str_head(name.lower, from), "::") ||
+                         str_ends(before, "blas") || str_ends(before, "magma") ||
+                         str_ends(before, "lapack");
+    const bool alone = !after.n || str_among(after, "kernel f16 bf16 f32 f64");
+    return match < LEADING || (leading && (match == LEADING || alone));
+}
+
+typedef struct {
+    const char *class;
+    size_t word, end, length; /* where its word starts, and the stem ends */
+} Found;
+
+static void find_stem(Name name, size_t from, size_t routine, const char *stem, Found *best)
+{
+    const size_t length = strlen(stem);
+    for (size_t at = from; (at += str_find(str_from(name.lower, at), stem)) < name.lower.n; at++) {
+        const size_t word = border_before(name.cased, at, WORD);
+        if ((word < best->word || (word == best->word && length > best->length)) &&
+            stands_right(name, at, at + length, routines[routine].match))
+            *best = (Found){routines[routine].class, word, at + length, length};
+    }
+}
+
+static const char *class_of_words(Name name)
+{
+    /* Nearly every stem is ruled out by its first three bytes: `follows` has the name's pairs. */
+    uint32_t follows[32] = {0};
+    for (size_t i = 1; i < name.lower.n; i++)
+        follows[name.lower.p[i - 1] & 31] |= 1U << (name.lower.p[i] & 31);
+    for (size_t from = 0; from < name.lower.n;) {
+        Found best = {.word = SIZE_MAX, .end = name.lower.n};
+        for (size_t i = 0; i < COUNT_OF(routines); i++) {
+            for (size_t j = 0; j < MOST_STEMS && routines[i].stems[j]; j++) {
+                const char *stem = routines[i].stems[j];
+                if (follows[stem[0] & 31] >> (stem[1] & 31) &
+                    follows[stem[1] & 31] >> (stem[2] & 31) & 1)
+                    find_stem(name, from, i, stem, &best);
             }
         }
+        if (best.class)
+            return best.class;
+        from = best.end;
     }
-    return class;
-}
-
-/* `text` is in lower case. */
-static const char *class_of_words(Str text)
-{
-    bool leading = true;
-    for (size_t at = 0; at < text.n; at++) {
-        const size_t start = at;
-        while (at < text.n && is_word_byte(text.p[at]))
-            at++;
-        const Str word = {text.p + start, at - start};
-        const char *class = class_of_word(word, leading);
-        if (class)
-            return class;
-        if (word.n)
-            leading = str_ends(word, "blas") || str_among(word, "magma lapack") ||
-                      str_starts(str_from(text, at), "::");
-    }
-    return str_starts(text, "mpi_") ? "comm" : NULL;
+    return str_starts(name.lower, "mpi_") ? "comm" : NULL;
 }
 
 static const char *class_of_copy(Str text)
@@ -231,7 +279,7 @@ static const char *class_of_copy(Str text)
 
 static const char *magma_class(Str name, Buf *scratch)
 {
-    char lower[512];
+    char lower[LONGEST_READ];
     Str text = function_in(name, scratch);
     /* CUTLASS names the real kernel in the template argument of a wrapper. */
     if (str_starts(text, "cutlass::"))
@@ -240,7 +288,7 @@ static const char *magma_class(Str name, Buf *scratch)
     for (size_t i = 0; i < text.n; i++)
         lower[i] = to_lower(text.p[i]);
     const char *copy = class_of_copy((Str){lower, text.n});
-    return copy ? copy : class_of_words((Str){lower, text.n});
+    return copy ? copy : class_of_words((Name){text, {lower, text.n}});
 }
 
 /* "ProfilerStep#6" and "task 17" are one class each. */
