@@ -4,6 +4,7 @@
 static const TableKind *const kinds[] = {
     &comparison_table,                    //
     &findings_table,                      //
+    &scaling_table,                       //
     &trend_table,                         //
     &timers_table,                        //
     &counters_table,   &counters_summary, //
@@ -50,5 +51,5 @@ bool column_is_text(Str name)
 {
     return str_among(name, "source run module file function level producer device type impl status "
                            "lane name class extra version host date case routine verdict "
-                           "topic tone text");
+                           "project topic tone text");
 }

@@ -39,6 +39,8 @@ static OwnOption *read_request(Request *request, int argc, char **argv)
     const Option general[] = {
         {"by", 0, "COL,...", set_text, &request->by, "group by these columns"},
         {"total", 0, NULL, set_flag, &request->total, "print the total alone"},
+        {"scaling", 0, "COL", set_text, &request->scaling,
+         "speed-up and efficiency as this column grows"},
         {"findings", 0, NULL, set_flag, &request->findings,
          "print the report's findings as a table"},
         {"baseline", 0, "OLD", set_list, &request->baseline,
@@ -71,6 +73,8 @@ static OwnOption *read_request(Request *request, int argc, char **argv)
     request->shaping.where = (Where){0};
     if (request->by && request->total)
         die("--by and --total exclude each other");
+    if (request->scaling && request->baseline.count)
+        die("--scaling and --baseline exclude each other");
     buf_free(&formats);
     free(options);
     return owns;
@@ -78,6 +82,9 @@ static OwnOption *read_request(Request *request, int argc, char **argv)
 
 static bool options_apply(const Request *request, const OwnOption *own, const Subject *subject)
 {
+    if (request->scaling && !subject->scales)
+        return fail("--scaling is for results, profiles and CP2K logs, but the input holds %s",
+                    subject->name);
     for (; own->option; own++)
         if (own->given && own->subject != subject)
             return fail("--%s is for %s, but the input holds %s", own->option->name,

@@ -15,8 +15,9 @@
 /* What the user asked for. */
 typedef struct {
     Common common;
-    Common shaping; /* for what is printed: without --where, which acts before grouping */
-    const char *by; /* NULL: the subject's default groups */
+    Common shaping;      /* for what is printed: without --where, which acts before grouping */
+    const char *by;      /* NULL: the subject's default groups */
+    const char *scaling; /* the column of --scaling, or NULL */
     bool total, findings;
     TextList baseline;
     double threshold_pct; /* 5 unless given */
@@ -57,6 +58,7 @@ typedef struct {
     size_t option_count;
     const char *own_format; /* a --format that only it prints, or NULL */
 
+    bool scales;            /* answers --scaling: see scaling.h */
     const char *default_by; /* "m,n,k" */
     size_t binding_size, tally_size, totals_size;
 
