@@ -3,11 +3,13 @@
 #include "tools/csvnorm/formats/formats.h"
 
 static const char *function = "", *type = "";
+static bool each;
 
 static const Option options[] = {
     {"function", 'f', "NAME", set_text, &function, "the routine, where the log does not say"},
     {"type", 'r', "TYPE", set_text, &type,
      "the element type, where the log does not say:\nf32_r, f64_c, d and so on"},
+    {"each", 0, NULL, set_flag, &each, "write one table for each FILE, each with its header"},
 };
 
 static const Command command = {
@@ -45,15 +47,18 @@ static void tidy_files(const Common *common)
     Buf name = {0};
     const TypedName defaults = read_defaults(&name);
     Output *output = output_open(common->output);
-    Sheet sheet;
-    sheet_open(&sheet, writer_open(common, output), common->file_count > 1);
-    sheet.function = defaults.function;
-    sheet.type = defaults.type;
-    for (size_t i = 0; i < common->file_count; i++)
-        if (!formats_read_path(&csvnorm_formats, common->files[i], &sheet))
-            writer_discard(sheet.writer);
-    writer_close(sheet.writer);
-    sheet_close(&sheet);
+    const size_t together = each ? 1 : common->file_count;
+    for (size_t first = 0; first < common->file_count; first += together) {
+        Sheet sheet;
+        sheet_open(&sheet, writer_open(common, output), together > 1);
+        sheet.function = defaults.function;
+        sheet.type = defaults.type;
+        for (size_t i = first; i < first + together; i++)
+            if (!formats_read_path(&csvnorm_formats, common->files[i], &sheet))
+                writer_discard(sheet.writer);
+        writer_close(sheet.writer);
+        sheet_close(&sheet);
+    }
     output_close(output);
     buf_free(&name);
 }
