@@ -161,3 +161,15 @@ double fixed_double(Fixed value)
 {
     return (value == (int64_t)value ? (double)(int64_t)value : (double)value) / FIXED_ONE;
 }
+
+bool parse_hex(Str text, uint64_t *value)
+{
+    *value = 0;
+    for (size_t i = 0; i < text.n; i++) {
+        const char c = to_lower(text.p[i]);
+        if (!is_digit(c) && (c < 'a' || c > 'f'))
+            return false;
+        *value = *value << 4 | (uint64_t)(is_digit(c) ? c - '0' : c - 'a' + 10);
+    }
+    return text.n >= 1 && text.n <= 16;
+}

@@ -94,6 +94,8 @@ int decimal_compare(Decimal a, Decimal b);
 bool parse_double(Str text, double *value);
 /* Any spelling of a whole number that fits: "12", "12.0", "1.2e1". */
 bool parse_int64(Str text, int64_t *value);
+/* One to sixteen hexadecimal digits, with no 0x. */
+bool parse_hex(Str text, uint64_t *value);
 
 /* Fixed: a figure in billionths, for sums. */
 typedef Wide Fixed;

@@ -39,19 +39,15 @@ static const char keywords[] =
     "whitesmoke f5f5f5 yellow ffff00 yellowgreen 9acd32 ";
 
 /* Takes 3, 4, 6 or 8 digits, and ignores the opacity in 4 and 8. */
-static bool parse_hex(Str digits, Colour *colour)
+static bool parse_hex_colour(Str digits, Colour *colour)
 {
-    static const char alphabet[] = "0123456789abcdef";
     const bool doubled = digits.n == 3 || digits.n == 4;
-    *colour = 0;
-    for (size_t i = 0; i < digits.n; i++) {
-        const char *digit = memchr(alphabet, to_lower(digits.p[i]), sizeof alphabet - 1);
-        if (!digit)
-            return false;
-        const Colour value = (Colour)(digit - alphabet);
-        if (i < (doubled ? 3 : 6))
-            *colour = doubled ? *colour << 8 | value * 0x11 : *colour << 4 | value;
-    }
+    uint64_t value;
+    if (!parse_hex(digits, &value))
+        return false;
+    value >>= digits.n % 4 ? 0 : digits.n;
+    *colour = (Colour)(doubled ? 0x11 * ((value & 0xF00) << 8 | (value & 0xF0) << 4 | (value & 0xF))
+                               : value);
     return doubled || digits.n == 6 || digits.n == 8;
 }
 
@@ -75,7 +71,7 @@ static bool parse_channels(Str list, Colour *colour)
 bool css_colour(Str text, Colour *colour)
 {
     if (str_skip(&text, "#"))
-        return parse_hex(text, colour);
+        return parse_hex_colour(text, colour);
     if (str_starts_fold(text, "rgb(") || str_starts_fold(text, "rgba(")) {
         str_cut(&text, '(');
         return parse_channels(str_cut(&text, ')'), colour);
@@ -83,7 +79,7 @@ bool css_colour(Str text, Colour *colour)
     for (Str rest = str_of(keywords); rest.n;) {
         const Str keyword = str_cut(&rest, ' '), digits = str_cut(&rest, ' ');
         if (str_equal_fold(keyword, text))
-            return parse_hex(digits, colour);
+            return parse_hex_colour(digits, colour);
     }
     return false;
 }
