@@ -89,6 +89,7 @@ static bool is_vtune(Input *input)
 static const Format *const formats[] = {
     &maqao_html,
     &perf_report,
+    &perf_samples,
     &gprof_flat,
     &(const Format){"maqao-table", is_maqao, read_delimited},
     &(const Format){"loops", is_own, read_delimited},

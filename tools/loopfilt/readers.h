@@ -13,7 +13,7 @@ bool loops_read_path(Stream *stream, const char *path);
 /* One for each file in formats/. A delimited format is a Dialect, and the others a Format. */
 extern const Dialect maqao_index, maqao_expert, maqao_lprof, advisor_survey, vtune_hotspots,
     own_loops;
-extern const Format maqao_html, perf_report, gprof_flat, maqao_other;
+extern const Format maqao_html, perf_report, perf_samples, gprof_flat, maqao_other;
 
 /* The dialect of a delimited table's header, or NULL. */
 const Dialect *dialect_of(const Header *header);
