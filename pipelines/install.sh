@@ -30,7 +30,7 @@ plugin=lib/flopkit/kbench-cuda.so # only `make cuda` builds it
 if [[ $action == uninstall || -f $bin/../$plugin ]]; then
     place 755 "$bin/../$plugin" "$plugin"
 fi
-for file in pipelines/{report.mk,archive.mk,common.sh,*.awk,*/*}; do
+for file in pipelines/{report.mk,archive.mk,profile.mk,common.sh,*.awk,*/*}; do
     place 644 "$file" "share/flopkit/${file#pipelines/}"
 done
 place 644 lib/cli/page.css share/flopkit/page/base.css

@@ -1,10 +1,10 @@
 # The pipelines in the checkout, installing, and their slower tests.
 # IN=$UNSET is a mistake, not a wish for the demo.
 IN_ORIGIN := $(origin IN)
-include pipelines/report.mk pipelines/archive.mk
+include pipelines/report.mk pipelines/archive.mk pipelines/profile.mk
 export PREFIX DESTDIR
 
-PIPELINE_GOALS := report sweep archive history
+PIPELINE_GOALS := report sweep archive history profile
 $(PIPELINE_GOALS): all
 $(PIPELINE_GOALS): export FLOPKIT_BIN := $(abspath $(BIN))
 $(PIPELINE_GOALS): export FLOPKIT_BUILD := $(BUILD)
