@@ -60,6 +60,12 @@ Str str_word(Str *rest)
     return word;
 }
 
+Str path_name(Str path)
+{
+    const char *slash = path.n ? memrchr(path.p, '/', path.n) : NULL;
+    return slash ? str_from(path, (size_t)(slash - path.p) + 1) : path;
+}
+
 bool str_among(Str word, const char *words)
 {
     for (Str rest = str_of(words); rest.n;)

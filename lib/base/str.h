@@ -111,6 +111,9 @@ Str str_line(Str *rest);
 /* Takes the next blank-separated word off `*rest`; empty when there is none. */
 Str str_word(Str *rest);
 
+/* What follows the last slash, or all. */
+Str path_name(Str path);
+
 /* Whether `word` is one of the space-separated `words`. */
 bool str_among(Str word, const char *words);
 

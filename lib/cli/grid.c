@@ -9,6 +9,12 @@ void grid_column(Grid *grid, Str name)
     grid->names.name = grid->name_store;
 }
 
+void grid_name_columns(Grid *grid, Names names)
+{
+    for (size_t i = 0; i < names.count; i++)
+        grid_column(grid, names.name[i]);
+}
+
 void grid_columns(Grid *grid, const char *names)
 {
     for (Str rest = str_of(names); rest.n;)

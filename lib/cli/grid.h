@@ -25,6 +25,7 @@ typedef struct {
 
 /* Name all columns before adding a cell. grid_columns() takes a comma-separated list. */
 void grid_column(Grid *grid, Str name);
+void grid_name_columns(Grid *grid, Names names);
 void grid_columns(Grid *grid, const char *names);
 void grouping_name_columns(const Grouping *grouping, Grid *grid);
 

@@ -78,12 +78,6 @@ static void prepare_json(Writer *writer)
     buf_free(&key);
 }
 
-static void name_grid(Grid *grid, Names names)
-{
-    for (size_t i = 0; i < names.count; i++)
-        grid_column(grid, names.name[i]);
-}
-
 void writer_columns(Writer *writer, Names names)
 {
     const Common *common = writer->common;
@@ -94,7 +88,7 @@ void writer_columns(Writer *writer, Names names)
                             shaping->names.count - shaping->key_count};
     writer->holding = writer->encoding == FOR_PEOPLE || shaping->key_count || common->top >= 0;
     if (writer->holding)
-        name_grid(&writer->held, shaping->names);
+        grid_name_columns(&writer->held, shaping->names);
     if (writer->encoding == AS_CSV)
         csv_write(&writer->text, writer->shown.name, writer->shown.count);
     if (writer->encoding == AS_JSONL)
@@ -156,7 +150,7 @@ bool writer_add(Writer *writer, size_t worker, const Str *cells)
         return true;
     }
     if (!pending->grid.names.count)
-        name_grid(&pending->grid, names);
+        grid_name_columns(&pending->grid, names);
     for (size_t i = 0; i < names.count; i++)
         grid_text(&pending->grid, cells[i]);
     return true;

@@ -9,6 +9,7 @@
 typedef struct {
     const char *source;
     uint64_t line;
+    size_t number;     /* how many headers were bound before it in its input */
     Str text;          /* the line as it stands, without its LF */
     Names names;       /* snake_case and distinct: column_3 if unnamed, us_2 for a second "us" */
     const Str *titles; /* the same columns as the file spells them */

@@ -4,7 +4,7 @@
 
 enum {
     TITLE_LINES = 200, /* lines with a separator that may stand above the header */
-    HEADER_LIMIT = 10000,
+    HEADER_LIMIT = 100000,
     PAGE_STARTS = 8 * CSV_STARTS,
 };
 
@@ -121,6 +121,7 @@ static bool adopt_header(Table *table, Header *parsed, Str body, uint64_t line)
     *header = *parsed;
     header->source = table->source;
     header->line = line;
+    header->number = known;
     header->binding = arena_allocate(&header->memory, table->reader->binding_size);
     header_settle_marks(header, body);
     table->current = header;

@@ -95,3 +95,83 @@ Str function_parent(Str function)
     }
     return function;
 }
+
+Str function_or_module(Str function, Str module, Buf *scratch)
+{
+    const bool unresolved =
+        !function.n || is_digit(*function.p) || str_is_fold(function, "[unknown]");
+    if (!unresolved || !module.n)
+        return function;
+    if (*module.p == '[')
+        return module;
+    scratch->n = 0;
+    buf_printf(scratch, "[%.*s]", STR_ARG(path_name(module)));
+    return buf_str(scratch);
+}
+
+const char *const code_owner_names[CODE_OWNERS] = {
+    "the application", "the OpenMP runtime", "MPI", "BLAS", "system libraries", "the kernel"};
+
+/* How the names of each owner's libraries and functions start. */
+static const struct {
+    const char *modules, *functions;
+} owners[CODE_OWNERS] = {
+    [CODE_OPENMP] = {"libgomp libomp libiomp libnvomp libcraymp libxlsmp",
+                     "GOMP_ gomp_ __kmp kmp_ omp_get_"},
+    [CODE_MPI] =
+        {"libmpi libopen-pal libopen-rte libpmi libprrte libfabric libucp libuct libucs libucm "
+         "libpsm libhcoll libibverbs libmlx mca_ mpiexec mpirun orte prte hydra_",
+         "MPI_ PMPI_ MPID MPIR_ ompi_ opal_ mca_"},
+    [CODE_BLAS] =
+        {"libblas libcblas libopenblas libscipy_openblas libflexiblas libmkl libblis libflame "
+         "liblapack libarmpl libsci libessl libatlas libsatlas libtatlas libxsmm libnvpl",
+         "cblas_ mkl_ bli_ libxsmm_ dgemm_ sgemm_ zgemm_ cgemm_"},
+    [CODE_SYSTEM] =
+        {"libc. libc- libm. libm- libmvec libpthread libdl. librt. libstdc++ libc++ libgcc_s "
+         "libgfortran libquadmath libimf libsvml libintlc libifcore ld- [vdso]",
+         "_gfortran_"},
+    [CODE_KERNEL] = {"[kernel [guest.kernel vmlinux", ""},
+};
+
+static bool starts_with_any(Str name, const char *starts)
+{
+    for (const char *at = starts; name.n && *name.p && (at = strchr(at, *name.p)); at++) {
+        if (at > starts && at[-1] != ' ')
+            continue;
+        const Str start = {at, strcspn(at, " ")};
+        if (start.n && str_equal(str_head(name, start.n), start))
+            return true;
+    }
+    return false;
+}
+
+CodeOwner module_owner(Str module)
+{
+    module = path_name(module);
+    for (CodeOwner owner = CODE_OPENMP; owner < CODE_OWNERS; owner++)
+        if (starts_with_any(module, owners[owner].modules))
+            return owner;
+    /* perf puts a kernel module's name in brackets, as in [xfs]. */
+    const bool bracketed = str_starts(module, "[") && !str_is_fold(module, "[unknown]") &&
+                           !str_starts(module, "[JIT]");
+    return bracketed || str_ends(module, ".ko") ? CODE_KERNEL : CODE_APPLICATION;
+}
+
+CodeOwner function_owner(Str function)
+{
+    for (CodeOwner owner = CODE_OPENMP; owner < CODE_OWNERS; owner++)
+        if (starts_with_any(function, owners[owner].functions))
+            return owner;
+    return CODE_APPLICATION;
+}
+
+Str profile_name(Header *header, bool several_inputs)
+{
+    if (!header->number)
+        return str_of(several_inputs ? header->source : "");
+    Buf name = {0};
+    buf_printf(&name, "%s:%s", header->source, figure_count(header->line).text);
+    const Str kept = arena_copy(&header->memory, buf_str(&name));
+    buf_free(&name);
+    return kept;
+}

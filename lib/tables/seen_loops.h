@@ -13,16 +13,16 @@ typedef struct {
     size_t count, capacity;
 } SeenLoops;
 
-/* With so many loops the run is overfull, and further ones can tell nothing new. */
+/* With so many loops the run is over 100%, and further ones can tell nothing new. */
 static inline bool seen_loops_full(const SeenLoops *seen)
 {
-    return coverage_over_100((double)seen->count * SEEN_LEAST_PCT);
+    return coverage_over_100((double)seen->count * SEEN_LEAST_PCT, 0);
 }
 
 /* Ids are distinct only within a module. The function stands in where a table names none. */
 void seen_loops_add(SeenLoops *seen, Str id, Str module, Str function);
 void seen_loops_merge(SeenLoops *into, const SeenLoops *from);
-/* Sorts the seen. Its answer means nothing for an overfull run (see gain.h). */
+/* Sorts the seen. Its answer means nothing for a run that is over 100%. */
 bool seen_loops_repeat(SeenLoops *seen);
 void seen_loops_free(SeenLoops *seen);
 

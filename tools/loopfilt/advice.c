@@ -1,6 +1,4 @@
-#include "tools/loopfilt/advice.h"
-
-#include "lib/tables/loops.h"
+#include "tools/loopfilt/stream.h"
 
 #include <math.h>
 

@@ -1,18 +1,17 @@
-#include "tools/loopfilt/convert.h"
-
+/* Turns a profiler's rows into loops, one for each run, and passes on those that are selected. */
 #include "lib/base/typography.h"
-#include "lib/tables/totals.h"
-#include "tools/loopfilt/advice.h"
 #include "tools/loopfilt/location.h"
+#include "tools/loopfilt/stream.h"
 
 /* One loop of one run, while it is converted. */
 typedef struct {
     Stream *stream;
     const Selection *selection;
-    const Dialect *dialect;
-    Workspace *space;
+    const ProfileFormat *format;
+    Worker *own;
     size_t worker;
-    Str source;
+    Str source, profile; /* for a row that has no source, and for one whose source is no name */
+    double total_time;
     const Row *row;
     const RunColumns *run;
     const RunColumns *threaded; /* one whose rows are all of a run that is known to be threaded */
@@ -32,21 +31,21 @@ static bool is_speedup(LoopColumn field)
 /* A profiler's cell as the profiler printed it. The result may lie in the field's own text. */
 __attribute__((noinline)) static Str as_printed(const Loop *loop, LoopColumn field, Str cell)
 {
-    return loop->dialect->aliases && may_be_typeset(cell)
-               ? plain_typography(cell, &loop->space->texts[field])
+    return is_vendors(loop->format) && may_be_typeset(cell)
+               ? plain_typography(cell, &loop->own->row.texts[field])
                : cell;
 }
 
 static Str bare_figure(const Loop *loop, Str cell)
 {
-    return loop->dialect->bare_figure ? loop->dialect->bare_figure(cell) : cell;
+    return loop->format->bare_figure ? loop->format->bare_figure(cell) : cell;
 }
 
 /* All that read_figure() does, for any cell. */
 static bool read_odd_figure(Loop *loop, LoopColumn field)
 {
     const int column = loop->run->column[field];
-    Figure *plain = &loop->space->figures[field];
+    Figure *plain = &loop->own->row.figures[field];
     const Str cell = bare_figure(loop, as_printed(loop, field, row_text(loop->row, column)));
     Decimal value;
     CellState state = CELL_FILLED;
@@ -61,7 +60,7 @@ static bool read_odd_figure(Loop *loop, LoopColumn field)
         return row_reject(loop->row, column, "which cannot be negative") != CELL_BAD;
     /* MAQAO gives a loop that a run never entered a speed-up of 0. */
     if (value.digits || !is_speedup(field)) {
-        loop->space->cells[field] = digits;
+        loop->own->row.cells[field] = digits;
         loop->figure[field] = decimal_double(value);
     }
     return true;
@@ -76,27 +75,27 @@ ALWAYS_INLINE bool read_figure(Loop *loop, LoopColumn field)
     Decimal value;
     if (raw.n && is_digit(*raw.p) && decimal_parse(raw, &value) && row_reads_plainly(row, value) &&
         (value.digits || !is_speedup(field))) {
-        loop->space->cells[field] = raw;
+        loop->own->row.cells[field] = raw;
         loop->figure[field] = decimal_double(value);
         return true;
     }
-    loop->space->cells[field] = STR("");
+    loop->own->row.cells[field] = STR("");
     loop->figure[field] = NAN;
     return !raw.n || str_equal(raw, STR("NA")) || read_odd_figure(loop, field);
 }
 
 static void derive(Loop *loop, LoopColumn field, double value)
 {
-    Figure *figure = &loop->space->figures[field];
+    Figure *figure = &loop->own->row.figures[field];
     *figure = figure_places(value, 4);
-    loop->space->cells[field] = figure_str(figure);
+    loop->own->row.cells[field] = figure_str(figure);
     if (!parse_double(figure_str(figure), &loop->figure[field]))
         loop->figure[field] = NAN;
 }
 
 ALWAYS_INLINE bool read_coverage(Loop *loop)
 {
-    const double total = loop->selection->total_time;
+    const double total = loop->total_time;
     if (!read_figure(loop, LOOP_COVERAGE_PCT))
         return false;
     if (isnan(total) || !isnan(loop->figure[LOOP_COVERAGE_PCT]))
@@ -109,7 +108,7 @@ ALWAYS_INLINE bool read_coverage(Loop *loop)
 
 static bool read_figures(Loop *loop)
 {
-    const double total = loop->selection->total_time;
+    const double total = loop->total_time;
 #pragma GCC unroll 16
     for (LoopColumn field = LOOP_INCL_COVERAGE_PCT; field < LOOP_COLUMNS; field++)
         if (!read_figure(loop, field))
@@ -127,7 +126,8 @@ ALWAYS_INLINE Str field_text(const Loop *loop, int field, Str otherwise)
 
 static Str source_of(const Loop *loop)
 {
-    return field_text(loop, LOOP_SOURCE, loop->source);
+    const Str source = field_text(loop, LOOP_SOURCE, loop->source);
+    return loop->profile.n && !source_is_named(source) ? loop->profile : source;
 }
 
 static Str run_name_of(const Loop *loop)
@@ -138,7 +138,7 @@ static Str run_name_of(const Loop *loop)
 /* CELL_MISSING for a row that is not a loop. */
 static CellState read_texts(Loop *loop)
 {
-    Str *cell = loop->space->cells;
+    Str *cell = loop->own->row.cells;
     if (!read_figure(loop, LOOP_LINE_FIRST) || !read_figure(loop, LOOP_LINE_LAST))
         return CELL_BAD;
     cell[LOOP_SOURCE] = source_of(loop);
@@ -146,13 +146,13 @@ static CellState read_texts(Loop *loop)
     for (size_t i = 0; i < COUNT_OF(name_fields); i++)
         cell[name_fields[i]] = field_text(loop, (int)name_fields[i], STR(""));
     LoopText text = {cell, field_text(loop, FIELD_LOCATION, STR(""))};
-    if (loop->dialect->aliases && may_be_typeset(names_span(loop->run, loop->row))) {
+    if (is_vendors(loop->format) && may_be_typeset(names_span(loop->run, loop->row))) {
         for (size_t i = 0; i < COUNT_OF(name_fields); i++)
             cell[name_fields[i]] = as_printed(loop, name_fields[i], cell[name_fields[i]]);
         /* The location borrows the text of the source, which is never respelt. */
         text.location = as_printed(loop, LOOP_SOURCE, text.location);
     }
-    if (loop->dialect->tidy && !loop->dialect->tidy(&text))
+    if (loop->format->tidy && !loop->format->tidy(&text))
         return CELL_MISSING;
     if (text.location.n) {
         const Location location = location_parse(text.location);
@@ -170,62 +170,25 @@ static bool may_be_figure(const Loop *loop, Str cell)
     const Reading comma = loop->row->header->marks.comma;
     if (comma == READS_DECIMAL)
         return true;
-    return loop->dialect->aliases && (comma == READS_AMBIGUOUS || number_proves_mark(cell) != ',');
+    return is_vendors(loop->format) &&
+           (comma == READS_AMBIGUOUS || number_proves_mark(cell) != ',');
 }
 
 /* A cell that is passed on is respelt if it is a number, and else left as it is. */
-static bool read_other(const Loop *loop, int column, Figure *plain, Str *cell)
+static bool tidy_other(const void *context, const Row *row, int column, Figure *plain, Str *cell)
 {
+    const Loop *loop = context;
     Decimal value;
-    *cell = row_text(loop->row, column);
-    if (!cell->n || (cell->n > strlen("none") && is_letter(*cell->p)) ||
-        (decimal_parse(*cell, &value) && row_reads_plainly(loop->row, value)) ||
+    if ((cell->n > strlen("none") && is_letter(*cell->p)) ||
+        (decimal_parse(*cell, &value) && row_reads_plainly(row, value)) ||
         !may_be_figure(loop, *cell))
         return true;
-    const Str bare = loop->dialect->figures_everywhere ? bare_figure(loop, *cell) : *cell;
-    const Spelling spelling = number_respell(bare, loop->row->header->marks, plain);
+    const Str bare = loop->format->figures_everywhere ? bare_figure(loop, *cell) : *cell;
+    const Spelling spelling = number_respell(bare, row->header->marks, plain);
     if (spelling == SPELT_AMBIGUOUS)
-        return row_respell(loop->row, column, bare, false, plain) != CELL_BAD;
+        return row_respell(row, column, bare, false, plain) != CELL_BAD;
     if (spelling != SPELT_TEXT)
         *cell = spelling == SPELT_NUMBER ? figure_str(plain) : STR("");
-    return true;
-}
-
-/* Pairs in the input's own `extra` go to the column of their name, if the output has one. */
-static void read_extra(const Loop *loop)
-{
-    const Stream *stream = loop->stream;
-    Workspace *space = loop->space;
-    Str pairs = field_text(loop, FIELD_EXTRA, STR(""));
-    for (Str before = pairs, key, value; extra_next(&pairs, &key, &value); before = pairs) {
-        const uint32_t slot = intern_find(&stream->columns, key);
-        if (slot >= stream->first_other && slot < stream->columns.count - 1 &&
-            !space->cells[slot].n) {
-            space->cells[slot] = extra_unescape(value, &space->texts[slot]);
-            continue;
-        }
-        buf_put(&space->extra, space->extra.n ? ";" : "");
-        buf_add(&space->extra, str_head(before, before.n - pairs.n - (pairs.n > 0)));
-    }
-}
-
-static bool read_others(const Loop *loop)
-{
-    Workspace *space = loop->space;
-    const size_t extra = loop->stream->columns.count - 1;
-    for (size_t slot = SLOT_SAVED; slot < extra; slot++)
-        space->cells[slot] = STR("");
-    space->extra.n = 0;
-    for (size_t i = 0; i < loop->run->other_count; i++) {
-        const Other *other = &loop->run->others[i];
-        const size_t slot = other->slot == NO_COLUMN ? extra : (size_t)other->slot;
-        if (!read_other(loop, other->column, &space->figures[slot], &space->cells[slot]))
-            return false;
-        if (slot == extra && space->cells[slot].n)
-            extra_add(&space->extra, other->name, space->cells[slot]);
-    }
-    read_extra(loop);
-    space->cells[extra] = buf_str(&space->extra);
     return true;
 }
 
@@ -233,37 +196,35 @@ static void pass_on(const Loop *loop)
 {
     const Remedy *gain = loop->selection->gain;
     const double coverage = loop->figure[LOOP_COVERAGE_PCT];
-    Workspace *space = loop->space;
-    space->cells[SLOT_ADVICE] = field_text(loop, FIELD_ADVICE, advice_for(loop->figure));
+    OutputRow *row = &loop->own->row;
+    Str *cells = output_row_finish(row);
+    cells[SLOT_ADVICE] = field_text(loop, FIELD_ADVICE, advice_for(loop->figure));
     if (!loop->stream->ranking) {
-        writer_add(loop->stream->writer, loop->worker, space->cells);
+        writer_add(loop->stream->writer, loop->worker, cells);
         return;
     }
     const double saved = gain ? gain_saved_pct(coverage, loop->figure[gain->speedup]) : NAN;
-    if (gain) {
-        space->figures[SLOT_SAVED] = figure_places(saved, 4);
-        space->cells[SLOT_SAVED] = figure_str(&space->figures[SLOT_SAVED]);
-    }
-    ranking_add(loop->stream->ranking, loop->worker, space->cells, coverage, saved);
+    if (gain)
+        output_row_figure(row, SLOT_SAVED, figure_places(saved, 4));
+    ranking_add(loop->stream->ranking, loop->worker, cells, coverage, saved);
 }
 
 /* A spreadsheet pads page furniture to the width of the table. */
 static bool is_padded_furniture(const Loop *loop)
 {
     const Header *header = loop->row->header;
-    if (!isnan(loop->figure[LOOP_COVERAGE_PCT]) || !loop->dialect->is_furniture)
+    if (!isnan(loop->figure[LOOP_COVERAGE_PCT]) || !loop->format->is_furniture)
         return false;
     for (int i = 1; i < (int)header->names.count; i++)
         if (row_text(loop->row, i).n)
             return false;
-    return loop->dialect->is_furniture(header, row_text(loop->row, 0));
+    return loop->format->is_furniture(header, row_text(loop->row, 0));
 }
 
 /* CELL_MISSING for a spreadsheet's totals, which only a delimited table can have. */
 ALWAYS_INLINE CellState test_totals(const Loop *loop)
 {
-    return loop->dialect->is_header ? row_unless_totals(loop->row, &loop->run->labels)
-                                    : CELL_FILLED;
+    return loop->format->is_header ? row_unless_totals(loop->row, &loop->run->labels) : CELL_FILLED;
 }
 
 /* Our own table has a column for shares even where the profiler gave none. */
@@ -291,15 +252,15 @@ static CellState test_figures(Loop *loop)
 {
     const Stream *stream = loop->stream;
     const double max_vec = loop->selection->max_vec;
-    for (size_t i = 0; i < stream->gates.count; i++)
-        if (!read_figure(loop, (LoopColumn)stream->gate_places[i].index))
+    for (size_t i = 0; i < stream->early.count; i++)
+        if (!read_figure(loop, (LoopColumn)stream->early_places[i].index))
             return CELL_BAD;
     if (!isnan(max_vec) && !read_figure(loop, LOOP_VEC_RATIO_PCT))
         return CELL_BAD;
     const bool kept =
         (isnan(max_vec) || loop->figure[LOOP_VEC_RATIO_PCT] <= max_vec) &&
-        (!stream->gates.count || where_keeps_cells(&stream->gates, stream->gate_places,
-                                                   loop->space->cells, &loop->space->scratch));
+        (!stream->early.count || where_keeps_cells(&stream->early, stream->early_places,
+                                                   loop->own->row.cells, &loop->own->scratch));
     return kept ? CELL_FILLED : CELL_MISSING;
 }
 
@@ -315,11 +276,12 @@ __attribute__((noinline)) static bool convert_loop(Loop *loop)
     if (state == CELL_FILLED)
         state = read_texts(loop);
     if (state != CELL_FILLED ||
-        !selection_keeps_text(selection, loop->space->cells, &loop->space->scratch))
+        !selection_keeps_text(selection, loop->own->row.cells, &loop->own->scratch))
         return state != CELL_BAD;
-    if (!read_figures(loop))
-        return false;
-    if (!read_others(loop))
+    OutputRow *row = &loop->own->row;
+    output_row_start(row, &loop->stream->columns, SLOT_SAVED);
+    if (!read_figures(loop) ||
+        !output_row_pass(row, &loop->run->passed, loop->row, tidy_other, loop))
         return false;
     pass_on(loop);
     return true;
@@ -349,28 +311,34 @@ static void watch_serial(Loop *loop, bool dropped)
     if (is_threaded_run(threads) && column[LOOP_SOURCE] == NO_COLUMN &&
         column[LOOP_RUN] == NO_COLUMN)
         loop->threaded = loop->run;
-    Run *run = runs_find(&loop->space->runs, source_of(loop), run_name_of(loop));
-    run->most_threads = threads > run->most_threads ? threads : run->most_threads;
+    SerialLoops *serial = run_entry(&loop->own->runs, source_of(loop), run_name_of(loop));
+    serial->most_threads = fmax(threads, serial->most_threads);
     if (dropped && is_one_thread(threads)) {
-        run->serial_loops++;
-        run->serial_s += peek_figure(loop, LOOP_MAX_THREAD_TIME_S);
+        serial->count++;
+        serial->seconds += peek_figure(loop, LOOP_MAX_THREAD_TIME_S);
     }
 }
 
-bool convert_rows(Stream *stream, const Row *rows, size_t count, size_t worker)
+bool stream_convert(void *job, const Row *rows, size_t count, size_t worker)
 {
-    const Binding *binding = rows->header->binding;
+    Stream *stream = job;
+    const BoundTable *table = rows->header->binding;
     const Selection *selection = stream->selection;
     const double min_cov = selection->min_cov;
     Loop loop = {.stream = stream,
                  .selection = selection,
-                 .dialect = binding->dialect,
-                 .space = &stream->spaces[worker],
+                 .format = table->format,
+                 .own = &stream->workers[worker],
                  .worker = worker,
-                 .source = stream->source.n ? stream->source : str_of(rows->header->source)};
-    loop.space->rows_read += count;
+                 .source = stream->source.n   ? stream->source
+                           : table->profile.n ? table->profile
+                                              : str_of(rows->header->source),
+                 .profile = table->profile,
+                 .total_time = table->format->own_seconds ? NAN : selection->total_time};
+    loop.own->rows_read += count;
+    output_row_start(&loop.own->row, &stream->columns, SLOT_SAVED);
     for (loop.row = rows; loop.row < rows + count; loop.row++) {
-        for (loop.run = binding->runs; loop.run < binding->runs + binding->run_count; loop.run++) {
+        for (loop.run = table->runs; loop.run < table->runs + table->run_count; loop.run++) {
             if (!read_coverage(&loop) ||
                 (isnan(loop.figure[LOOP_COVERAGE_PCT]) && !check_share(&loop)))
                 return false;

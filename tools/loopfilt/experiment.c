@@ -1,6 +1,6 @@
-#include "tools/loopfilt/experiment.h"
-
-#include "tools/loopfilt/readers.h"
+/* Finds MAQAO's experiments in a directory. */
+#include "tools/loopfilt/formats/maqao.h"
+#include "tools/loopfilt/stream.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -29,9 +29,8 @@ typedef struct {
 /* Takes the last name off a path. */
 static Str take_name(Str *path)
 {
-    const char *slash = path->n ? memrchr(path->p, '/', path->n) : NULL;
-    const Str name = str_from(*path, slash ? (size_t)(slash - path->p) + 1 : 0);
-    path->n -= name.n + (slash != NULL);
+    const Str name = path_name(*path);
+    path->n -= name.n + (name.n < path->n);
     return name;
 }
 

@@ -1,6 +1,5 @@
 /* loopfilt: reads profilers' loop tables, and selects and ranks their loops. */
-#include "tools/loopfilt/experiment.h"
-#include "tools/loopfilt/readers.h"
+#include "tools/loopfilt/stream.h"
 
 #include <sys/stat.h>
 #include <unistd.h>
@@ -72,8 +71,8 @@ static const Option options[] = {
 static const Command command = {
     .name = "loopfilt",
     .about = "Read profilers' loop tables, and select and rank their loops. It reads MAQAO's\n"
-             "pages, CSV files, pasted tables and experiment directories, perf report --stdio,\n"
-             "gprof's flat profile, VTune's hotspots CSV and Advisor's survey CSV.",
+             "pages, CSV files, pasted tables and experiment directories, perf report,\n"
+             "gprof's flat profile, VTune's hotspots and Advisor's survey CSV.",
     .examples = "  loopfilt --min-cov 1 loops_index.html | flopsum\n"
                 "  loopfilt --gain full_vec --top 10 maqao_experiment/\n"
                 "  loopfilt --level innermost,single --max-vec 50 --cumulative 80 loops.txt\n"
@@ -88,16 +87,16 @@ static void filter(Common *common)
 {
     selection.watch_serial = !isnan(selection.min_cov) && isatty(STDERR_FILENO);
     Output *output = output_open(common->output);
-    Stream stream = stream_open(&selection, common, output);
+    Stream *stream = stream_open(&selection, common, output);
     for (size_t i = 0; i < common->file_count; i++) {
         const char *path = common->files[i];
         struct stat status;
         if (strcmp(path, "-") != 0 && stat(path, &status) == 0 && S_ISDIR(status.st_mode))
-            experiments_read(&stream, path);
+            experiments_read(stream, path);
         else
-            loops_read_path(&stream, path);
+            loops_read_path(stream, path);
     }
-    stream_close(&stream);
+    stream_close(stream);
     output_close(output);
 }
 
@@ -106,10 +105,9 @@ int main(int argc, char **argv)
     Common common;
     options_parse(&command, argc, argv, &common);
     if (common.detect)
-        formats_detect(&loop_formats, &common);
+        profiles_detect(&common);
     else
         filter(&common);
-    selection_free(&selection);
     common_free(&common);
     return exit_status();
 }

@@ -1,7 +1,7 @@
 #include "tools/loopfilt/ranking.h"
 
 #include "lib/io/blocks.h"
-#include "tools/loopfilt/runs.h"
+#include "lib/tables/seen_loops.h"
 
 enum { FIRST_PRUNING = 20000 };
 #define SUM_SLACK 1e-9 /* so that 0.1 + 0.7 reaches 0.8 */
@@ -12,24 +12,38 @@ typedef struct {
 } Entry;
 
 typedef struct {
+    double coverage_pct, saved_pct, rows;
+    SeenLoops seen;
+    bool pasted; /* its loops are those of several profiles */
+} RunTotals;
+
+typedef struct {
     _Alignas(CACHE_LINE) Grid grid;
     Entry *entries;
     size_t count, capacity;
     Buf scratch;
-    Runs runs; /* the coverage of all that was added, held or not */
-} Held;
+    Groups runs; /* of RunTotals, over all that was added, held or not */
+} HeldLoops;
 
 struct Ranking {
     const Selection *selection;
     Where where;
     const Place *places;
     Names names;
-    Held *held; /* by worker, and last the committed rows */
+    HeldLoops *held; /* by worker, and last the committed rows */
     size_t prune_at;
     int64_t top;               /* how many rows of a --gain ranking can be shown, or -1 */
     _Atomic double least_gain; /* a loop that saves less cannot be among them */
     Arena memory;
 };
+
+void *run_entry(Groups *runs, Str source, Str run)
+{
+    runs->scratch.n = 0;
+    key_add(&runs->scratch, source);
+    key_add(&runs->scratch, run);
+    return groups_at(runs, buf_str(&runs->scratch));
+}
 
 static bool is_known_later(const Common *common, Str column)
 {
@@ -41,7 +55,7 @@ static bool is_known_later(const Common *common, Str column)
 
 Ranking *ranking_open(const Selection *selection, Common *common)
 {
-    Ranking *ranking = allocate(1, sizeof *ranking);
+    Ranking *ranking = allocate_lasting(1, sizeof *ranking);
     ranking->selection = selection;
     ranking->prune_at = FIRST_PRUNING;
     ranking->least_gain = -INFINITY;
@@ -59,21 +73,17 @@ Ranking *ranking_open(const Selection *selection, Common *common)
     return ranking;
 }
 
-static void name_columns(Grid *grid, Names names)
-{
-    for (size_t i = 0; i < names.count; i++)
-        grid_column(grid, names.name[i]);
-}
-
 void ranking_columns(Ranking *ranking, Names names)
 {
     ranking->names = names;
     ranking->places = where_place(&ranking->where, names, &ranking->memory);
-    for (size_t i = 0; i <= thread_count(); i++)
-        name_columns(&ranking->held[i].grid, names);
+    for (size_t i = 0; i <= thread_count(); i++) {
+        grid_name_columns(&ranking->held[i].grid, names);
+        ranking->held[i].runs.size = sizeof(RunTotals);
+    }
 }
 
-static void hold(Held *held, const Str *cells, Entry entry)
+static void hold(HeldLoops *held, const Str *cells, Entry entry)
 {
     entry.row = held->grid.rows;
     RESERVE(held->entries, held->capacity, held->count + 1);
@@ -85,25 +95,18 @@ static void hold(Held *held, const Str *cells, Entry entry)
 void ranking_add(Ranking *ranking, size_t worker, const Str *cells, double coverage_pct,
                  double saved_pct)
 {
-    Held *held = &ranking->held[worker];
+    HeldLoops *held = &ranking->held[worker];
     if (!where_keeps_cells(&ranking->where, ranking->places, cells, &held->scratch))
         return;
     if (ranking->selection->gain && coverage_pct > 0) {
-        Run *run = runs_find(&held->runs, cells[LOOP_SOURCE], cells[LOOP_RUN]);
+        RunTotals *run = run_entry(&held->runs, cells[LOOP_SOURCE], cells[LOOP_RUN]);
         run->coverage_pct += coverage_pct;
-        if (coverage_pct >= SEEN_LEAST_PCT && !coverage_over_100(run->coverage_pct))
+        run->rows++;
+        if (coverage_pct >= SEEN_LEAST_PCT)
             seen_loops_add(&run->seen, cells[LOOP_ID], cells[LOOP_MODULE], cells[LOOP_FUNCTION]);
     }
     if (!(saved_pct < ranking->least_gain))
         hold(held, cells, (Entry){coverage_pct, saved_pct, 0});
-}
-
-static void held_free(Held *held)
-{
-    grid_free(&held->grid);
-    free(held->entries);
-    buf_free(&held->scratch);
-    runs_free(&held->runs);
 }
 
 /* Larger first and missing last, or 0. */
@@ -126,30 +129,30 @@ static int best_gain_first(const void *left, const void *right)
     return order ? order : hottest_first(left, right);
 }
 
-static Run *run_of(Runs *runs, const Held *held, Entry entry, Str *cells)
+static RunTotals *run_of(Groups *runs, const HeldLoops *held, Entry entry, Str *cells)
 {
     grid_row(&held->grid, entry.row, cells);
-    return runs_find(runs, cells[LOOP_SOURCE], cells[LOOP_RUN]);
+    return run_entry(runs, cells[LOOP_SOURCE], cells[LOOP_RUN]);
 }
 
 /* Leaves, in order, the entries of each run's hottest loops until they reach --cumulative. */
-static void keep_hottest(const Ranking *ranking, Held *all, Str *cells)
+static void keep_hottest(const Ranking *ranking, HeldLoops *all, Str *cells)
 {
-    Runs runs = {0};
+    Groups runs = {.size = sizeof(RunTotals)};
     size_t kept = 0;
     qsort(all->entries, all->count, sizeof *all->entries, hottest_first);
     for (size_t i = 0; i < all->count && !isnan(all->entries[i].coverage_pct); i++) {
-        Run *run = run_of(&runs, all, all->entries[i], cells);
+        RunTotals *run = run_of(&runs, all, all->entries[i], cells);
         if (run->coverage_pct + SUM_SLACK < ranking->selection->cumulative) {
             run->coverage_pct += all->entries[i].coverage_pct;
             all->entries[kept++] = all->entries[i];
         }
     }
     all->count = kept;
-    runs_free(&runs);
+    groups_free(&runs);
 }
 
-static void keep_best_gains(Ranking *ranking, Held *all)
+static void keep_best_gains(Ranking *ranking, HeldLoops *all)
 {
     if (!all->count)
         return;
@@ -163,18 +166,19 @@ static void keep_best_gains(Ranking *ranking, Held *all)
 /* A loop that is cut now could not come back, so cutting early bounds the memory. */
 static void prune(Ranking *ranking)
 {
-    Held *all = &ranking->held[thread_count()], kept = {0};
+    HeldLoops *all = &ranking->held[thread_count()], kept = {0};
     Str *cells = allocate(ranking->names.count, sizeof *cells);
     if (ranking->top > 0)
         keep_best_gains(ranking, all);
     else
         keep_hottest(ranking, all, cells);
-    name_columns(&kept.grid, ranking->names);
+    grid_name_columns(&kept.grid, ranking->names);
     for (size_t i = 0; i < all->count; i++) {
         grid_row(&all->grid, all->entries[i].row, cells);
         hold(&kept, cells, all->entries[i]);
     }
-    held_free(all);
+    grid_free(&all->grid);
+    free(all->entries);
     *all = kept;
     ranking->prune_at = FIRST_PRUNING + 4 * kept.count;
     free(cells);
@@ -182,7 +186,7 @@ static void prune(Ranking *ranking)
 
 void ranking_commit(Ranking *ranking, size_t worker)
 {
-    Held *all = &ranking->held[thread_count()], *held = &ranking->held[worker];
+    HeldLoops *all = &ranking->held[thread_count()], *held = &ranking->held[worker];
     RESERVE(all->entries, all->capacity, all->count + held->count);
     for (size_t i = 0; i < held->count; i++) {
         all->entries[all->count] = held->entries[i];
@@ -204,17 +208,30 @@ void ranking_discard(Ranking *ranking)
     }
 }
 
-static void write_loops(Ranking *ranking, Writer *writer)
+static bool merge_run(void *into, void *from)
 {
-    Held *all = &ranking->held[thread_count()];
+    RunTotals *sum = into;
+    const RunTotals *part = from;
+    sum->coverage_pct += part->coverage_pct;
+    sum->rows += part->rows;
+    seen_loops_merge(&sum->seen, &part->seen);
+    return true;
+}
+
+void ranking_write(Ranking *ranking, Writer *writer)
+{
+    HeldLoops *all = &ranking->held[thread_count()];
+    if (!ranking->names.count || !where_check(&ranking->where, ranking->names) || !all->count)
+        return;
     const bool gain = ranking->selection->gain != NULL;
-    Runs runs = {0};
+    Groups *runs = &ranking->held[0].runs;
     Str *cells = allocate(ranking->names.count, sizeof *cells);
-    for (size_t i = 0; i < thread_count(); i++)
-        runs_merge(&runs, &ranking->held[i].runs);
-    for (size_t i = 0; i < runs.keys.count; i++) {
-        Run *run = &runs.each[i];
-        run->pasted = coverage_over_100(run->coverage_pct) || seen_loops_repeat(&run->seen);
+    for (size_t i = 1; i < thread_count(); i++)
+        groups_merge(runs, &ranking->held[i].runs, merge_run, NULL);
+    for (size_t i = 0; i < groups_count(runs); i++) {
+        RunTotals *run = groups_totals(runs, i);
+        run->pasted =
+            coverage_over_100(run->coverage_pct, run->rows) || seen_loops_repeat(&run->seen);
     }
     if (!isnan(ranking->selection->cumulative))
         keep_hottest(ranking, all, cells);
@@ -222,7 +239,7 @@ static void write_loops(Ranking *ranking, Writer *writer)
         keep_best_gains(ranking, all);
     for (size_t i = 0; i < all->count; i++) {
         const Entry entry = all->entries[i];
-        Run *run = run_of(&runs, all, entry, cells);
+        RunTotals *run = run_of(runs, all, entry, cells);
         Figure running;
         if (gain && !isnan(entry.saved_pct) && !run->pasted) {
             run->saved_pct += entry.saved_pct;
@@ -231,19 +248,5 @@ static void write_loops(Ranking *ranking, Writer *writer)
         }
         writer_row(writer, cells);
     }
-    runs_free(&runs);
     free(cells);
-}
-
-void ranking_close(Ranking *ranking, Writer *writer)
-{
-    const bool valid = ranking->names.count && where_check(&ranking->where, ranking->names);
-    if (valid && ranking->held[thread_count()].count)
-        write_loops(ranking, writer);
-    for (size_t i = 0; i <= thread_count(); i++)
-        held_free(&ranking->held[i]);
-    where_free(&ranking->where);
-    arena_free(&ranking->memory);
-    free(ranking->held);
-    free(ranking);
 }

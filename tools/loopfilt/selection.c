@@ -15,10 +15,8 @@ static bool matches_any(const TextList *patterns, Str text, Buf *scratch)
 
 static bool keeps_path(const TextList *patterns, Str path, Buf *scratch)
 {
-    if (!patterns->count || matches_any(patterns, path, scratch))
-        return true;
-    const char *slash = path.n ? memrchr(path.p, '/', path.n) : NULL;
-    return slash && matches_any(patterns, str_from(path, (size_t)(slash - path.p) + 1), scratch);
+    return !patterns->count || matches_any(patterns, path, scratch) ||
+           matches_any(patterns, path_name(path), scratch);
 }
 
 static bool keeps_level(const char *levels, Str level)
@@ -37,13 +35,4 @@ bool selection_keeps_text(const Selection *selection, const Str *cell, Buf *scra
            keeps_path(&selection->modules, cell[LOOP_MODULE], scratch) &&
            (!selection->function ||
             pattern_matches(selection->function, cell[LOOP_FUNCTION], scratch));
-}
-
-void selection_free(Selection *selection)
-{
-    if (selection->function)
-        pattern_free(selection->function);
-    free(selection->files.each);
-    free(selection->modules.each);
-    free(selection->runs.each);
 }

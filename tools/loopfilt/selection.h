@@ -24,6 +24,5 @@ typedef struct {
 
 /* Tests the texts of a loop, by LoopColumn. Several threads may call it. */
 bool selection_keeps_text(const Selection *selection, const Str *cell, Buf *scratch);
-void selection_free(Selection *selection);
 
 #endif

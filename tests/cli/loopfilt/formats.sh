@@ -111,7 +111,7 @@ fails 2 'stdin:13: the row does not line up' "sed '13s/ heat /heat/' $L/perf_rep
 same "loopfilt <$L/perf_report.txt" "sed -e '8s/.*/           60.00%/' -e '9s/.*/60.00% main;sweep/' $L/perf_report.txt | loopfilt"
 fails 2 'without -t or --hierarchy' "sed 's|Command  Sh|Command / Sh|' $L/perf_report.txt | loopfilt"
 fails 2 'without -t or --hierarchy' "printf '# Total Lost Samples: 0\n# Overhead,Symbol\n 9.00%%,[.] f\n' | loopfilt"
-fails 2 'colour codes' "sed '13s/^/\x1b[31m/' $L/perf_report.txt | loopfilt"
+same "loopfilt <$L/perf_report.txt" "sed '13s/^/\x1b[31m/' $L/perf_report.txt | loopfilt"
 prints $'sweep,62.50,2.50,100,25.00\n"solve(Grid const&, int)",25.00,1.00,2000,0.50\nmain,12.50,0.50,,' \
     "pick function,coverage_pct,time_s,calls,self_ms_per_call $L/gprof_flat.txt"
 prints 'sweep,sweep.c,41' "sed 's/sweep/& (sweep.c:41 @ 11a6)/' $L/gprof_flat.txt | pick function,file,line_first --top 1"

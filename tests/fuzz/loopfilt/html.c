@@ -5,6 +5,5 @@
 
 int LLVMFuzzerTestOneInput(const char *data, size_t size)
 {
-    const Format any_page = {"page", NULL, maqao_html.read}, *const each[] = {&any_page};
-    return fuzz_formats(&(Formats){each, COUNT_OF(each), ""}, data, size);
+    return fuzz_reader(maqao_html.read, data, size);
 }

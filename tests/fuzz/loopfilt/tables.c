@@ -5,5 +5,5 @@
 
 int LLVMFuzzerTestOneInput(const char *data, size_t size)
 {
-    return fuzz_formats(&loop_formats, data, size);
+    return fuzz_reader(loops_read, data, size);
 }

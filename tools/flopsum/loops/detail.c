@@ -46,7 +46,7 @@ void detail_add_savings(RunDetail *detail, const HotLoop *loop)
     if (loop->coverage_pct > 0)
         detail->coverage_pct += loop->coverage_pct;
     /* Twice the bound, so that rounding in this sum cannot matter. */
-    if (coverage_over_100(detail->coverage_pct / 2))
+    if (coverage_over_100(detail->coverage_pct / 4, 0))
         return;
     for (size_t i = 0; i < REMEDY_COUNT; i++)
         if (loop->saved_pct[i] > 0)

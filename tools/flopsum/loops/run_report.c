@@ -136,7 +136,7 @@ static void find_pasted(const Section *section)
         return;
     const double coverage = totals_figure(section->run->totals, SUM_COVERAGE);
     Buf sign = {0};
-    if (coverage_over_100(coverage))
+    if (coverage_over_100(coverage, (double)section->run->totals->loops))
         buf_printf(&sign, "coverage adds up to %s%%", figure_places(coverage, 2).text);
     else if (section->run->detail->summarised)
         buf_put(&sign, "a summary was made from several profiles");

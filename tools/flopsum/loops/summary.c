@@ -87,7 +87,8 @@ static bool make_run(const LoopsPlan *plan, RunTally *tally, LoopTotals *totals,
     run->groups = groups;
     run->order = hottest_first(groups);
     run->group_count = groups->keys.count;
-    run->pasted = tally->pasted || coverage_over_100(totals_figure(totals, SUM_COVERAGE)) ||
+    run->pasted = tally->pasted ||
+                  coverage_over_100(totals_figure(totals, SUM_COVERAGE), (double)totals->loops) ||
                   seen_loops_repeat(&tally->seen);
     return true;
 }

@@ -1,22 +1,22 @@
 /* Intel Advisor's survey: advisor --report=survey --format=csv. */
-#include "tools/loopfilt/readers.h"
+#include "tools/loopfilt/format.h"
 
-static const Alias aliases[] = {
-    {"ID", LOOP_ID, NULL},
-    {"Function Call Sites and Loops", LOOP_FUNCTION, NULL},
-    {"Self Time", LOOP_TIME_S, NULL},
-    {"Source Location", FIELD_LOCATION, NULL},
-    {"Module", LOOP_MODULE, NULL},
-    {"Total Time", FIELD_OTHER, "total_time_s"},
-    {"Elapsed Time", FIELD_OTHER, "elapsed_time_s"},
+static const ColumnSpec columns[] = {
+    {LOOP_ID, "id", OPTIONAL, NULL},
+    {LOOP_FUNCTION, "function_call_sites_and_loops", REQUIRED, NULL},
+    {LOOP_TIME_S, "self_time", REQUIRED, NULL},
+    {FIELD_LOCATION, "source_location", OPTIONAL, NULL},
+    {LOOP_MODULE, "module", OPTIONAL, NULL},
+    {PASSED_ON, "total_time", OPTIONAL, "total_time_s"},
+    {PASSED_ON, "elapsed_time", OPTIONAL, "elapsed_time_s"},
     /* These two names mean something else in other tables. */
-    {"Type", FIELD_OTHER, "loop_type"},
-    {"Efficiency", FIELD_OTHER, "vector_efficiency_pct"},
+    {PASSED_ON, "type", OPTIONAL, "loop_type"},
+    {PASSED_ON, "efficiency", OPTIONAL, "vector_efficiency_pct"},
 };
 
 static bool is_header(const Header *header)
 {
-    return has_column(header, "function_call_sites_and_loops") && has_column(header, "self_time");
+    return known_columns(&advisor_survey, header) > 0;
 }
 
 /* "[loop in F at file:line]" or "[loop in F]". A child row is a part of a loop that has its own. */
@@ -45,9 +45,10 @@ static Str bare_figure(Str cell)
     return str_head(cell, cell.n - has_unit);
 }
 
-const Dialect advisor_survey = {.name = "Advisor survey",
-                                .is_header = is_header,
-                                ALIASES(aliases),
-                                .tidy = tidy,
-                                .bare_figure = bare_figure,
-                                .figures_everywhere = true};
+const ProfileFormat advisor_survey = {.name = "advisor",
+                                      .title = "Advisor survey",
+                                      .is_header = is_header,
+                                      .columns = COLUMN_SPECS(columns),
+                                      .tidy = tidy,
+                                      .bare_figure = bare_figure,
+                                      .figures_everywhere = true};

@@ -1,17 +1,29 @@
 /* gprof's flat profile. The call graph that may follow it is not read. */
-#include "tools/loopfilt/readers.h"
-#include "tools/loopfilt/sheet.h"
+#include "tools/loopfilt/feed.h"
 
-static const Alias aliases[] = {
-    {"share", LOOP_COVERAGE_PCT, NULL},
-    {"self seconds", LOOP_TIME_S, NULL},
-    {"name", LOOP_FUNCTION, NULL},
+static const ColumnSpec columns[] = {
+    {LOOP_COVERAGE_PCT, "share", OPTIONAL, NULL},
+    {LOOP_TIME_S, "self_seconds", OPTIONAL, NULL},
+    {LOOP_FUNCTION, "name", OPTIONAL, NULL},
 };
+
+/* BSD's gprof follows a name with its place in the call graph: "_sweep [3]", or "_mcount (812)". */
+static Str without_index(Str name)
+{
+    size_t at = name.n - (str_ends(name, "]") || str_ends(name, ")"));
+    const size_t end = at;
+    while (at && is_digit(name.p[at - 1]))
+        at--;
+    const Str before = str_head(name, at);
+    return at < end && end < name.n && (str_ends(before, " [") || str_ends(before, " ("))
+               ? str_head(name, at - 2)
+               : name;
+}
 
 /* gprof -l names a line "f (file.c:12 @ 4011a6)". */
 static bool tidy(LoopText *loop)
 {
-    const Str name = loop->cell[LOOP_FUNCTION];
+    const Str name = loop->cell[LOOP_FUNCTION] = without_index(loop->cell[LOOP_FUNCTION]);
     const char *open = str_ends(name, ")") ? memrchr(name.p, '(', name.n) : NULL;
     const Str place = str_from(name, open ? (size_t)(open - name.p) + 1 : name.n);
     if (str_contains(place, " @ ")) {
@@ -20,8 +32,6 @@ static bool tidy(LoopText *loop)
     }
     return true;
 }
-
-static const Dialect dialect = {.name = "gprof profile", ALIASES(aliases), .tidy = tidy};
 
 /* " time   seconds   seconds    calls  ms/call  ms/call  name": gives "ms", or nothing. */
 static Str per_call_unit(Str line)
@@ -34,33 +44,32 @@ static Str per_call_unit(Str line)
     return str_ends(unit, "/call") ? str_cut(&unit, '/') : STR("");
 }
 
-static bool recognise(Input *input)
+static bool recognise(Str text)
 {
-    const Str head = input_head(input);
-    Str rest = str_from(head, str_find(head, "cumulative   self"));
+    Str rest = str_from(text, str_find(text, "cumulative   self"));
     str_line(&rest);
     return per_call_unit(str_line(&rest)).n > 0;
 }
 
-static bool start_table(Sheet *sheet, Str unit, uint64_t line)
+static bool start_table(Feed *feed, Str unit, uint64_t line)
 {
     static const char *const titles[] = {"share", "cumulative_s", "self seconds", "calls"};
     static const char *const per_call[] = {"self", "total"};
     Buf title = {0};
     for (size_t i = 0; i < COUNT_OF(titles); i++)
-        sheet_cell(sheet, str_of(titles[i]));
+        feed_cell(feed, str_of(titles[i]));
     for (size_t i = 0; i < COUNT_OF(per_call); i++) {
         title.n = 0;
         buf_printf(&title, "%s %.*s per call", per_call[i], STR_ARG(unit));
-        sheet_cell(sheet, buf_str(&title));
+        feed_cell(feed, buf_str(&title));
     }
-    sheet_cell(sheet, STR("name"));
+    feed_cell(feed, STR("name"));
     buf_free(&title);
-    return sheet_header(sheet, line) && sheet_bind(sheet, &dialect);
+    return feed_header(feed, line) && feed_bind(feed, &gprof_flat, NEW_PROFILE);
 }
 
 /* Three figures, three more unless the function was not instrumented, and the name. */
-static bool read_row(Sheet *sheet, const Input *input, Str line)
+static bool read_row(Feed *feed, const Input *input, Str line)
 {
     enum { FIGURES = 6, TIMES = 3 };
     size_t figures = 0;
@@ -69,34 +78,39 @@ static bool read_row(Sheet *sheet, const Input *input, Str line)
         const Str word = str_word(&rest);
         if (!word.n || !is_digit(*word.p))
             break;
-        sheet_cell(sheet, word);
+        feed_cell(feed, word);
         line = rest;
     }
     if ((figures != FIGURES && figures != TIMES) || !str_trim(line).n)
-        return fail_as(REASON_CUT_OFF, input->name, input->line, "%s",
-                       input->unterminated ? "the last row is incomplete: the file looks cut off"
-                                           : "this is not a row of gprof's flat profile");
+        return input->unterminated
+                   ? fail_cut_row(input)
+                   : fail_at(input->name, input->line, "this is not a row of gprof's flat profile");
     for (; figures < FIGURES; figures++)
-        sheet_cell(sheet, STR(""));
-    sheet_cell(sheet, str_trim(line));
-    return sheet_row(sheet, input->line);
+        feed_cell(feed, STR(""));
+    feed_cell(feed, str_trim(line));
+    return feed_row(feed, input->line);
 }
 
-static bool read_profile(Input *input, void *job)
+static bool read_profile(Input *input, Stream *stream)
 {
-    Sheet sheet = {.stream = job, .source = input->name};
+    Feed feed = {.stream = stream, .source = input->name};
     bool ok = true, in_table = false;
     for (Str line; ok && input_line(input, &line);) {
         const Str unit = per_call_unit(line);
         if (unit.n)
-            ok = in_table = start_table(&sheet, unit, input->line);
+            ok = in_table = start_table(&feed, unit, input->line);
         else if (!str_trim(line).n || *line.p == '\f')
             in_table = false;
         else if (in_table)
-            ok = read_row(&sheet, input, line);
+            ok = read_row(&feed, input, line);
     }
-    sheet_free(&sheet);
+    feed_free(&feed);
     return ok;
 }
 
-const Format gprof_flat = {"gprof", recognise, read_profile};
+const ProfileFormat gprof_flat = {.name = "gprof",
+                                  .title = "gprof profile",
+                                  .recognise = recognise,
+                                  .read = read_profile,
+                                  .columns = COLUMN_SPECS(columns),
+                                  .tidy = tidy};

@@ -23,7 +23,7 @@ Str maqao_first_of_range(Str cell)
 
 bool fail_no_loop_table(const char *source, const char *what)
 {
-    return fail_at(source, 0,
+    return fail_as(REASON_UNKNOWN, source, 0,
                    "%s holds no loop table: give loops_index.html, expert_loops.csv or "
                    "lprof_loops.csv, or the experiment's directory",
                    what);
@@ -43,13 +43,10 @@ static const struct {
     {"MAQAO", "this MAQAO file"},
 };
 
-static bool refuse(Input *input, void *job)
+const char *maqao_other_file(Str head)
 {
-    (void)job;
     for (size_t i = 0; i < COUNT_OF(others); i++)
-        if (str_contains(input_head(input), others[i].mark))
-            return fail_no_loop_table(input->name, others[i].what);
-    return fail_unknown_format(input, loop_formats.description);
+        if (str_contains(head, others[i].mark))
+            return others[i].what;
+    return NULL;
 }
-
-const Format maqao_other = {"other", NULL, refuse};

@@ -1,29 +1,28 @@
 /* MAQAO's expert_loops.csv, and the same table in expert_summary.html. */
 #include "tools/loopfilt/formats/maqao.h"
 
-static const Alias aliases[] = {
-    {"ID", LOOP_ID, NULL},
-    {"Module", LOOP_MODULE, NULL},
-    {"Source Location", FIELD_LOCATION, SOURCE_RANGES},
-    {"Source Function", LOOP_FUNCTION, NULL},
-    {"Level", LOOP_LEVEL, NULL},
-    {"Coverage (% app. time)", LOOP_COVERAGE_PCT, NULL},
-    {"Time w.r.t. Wall Time (s)", LOOP_TIME_S, NULL},
-    {"Max Time Over Threads (s)", LOOP_MAX_THREAD_TIME_S, NULL},
-    {"Vectorization Ratio (%)", LOOP_VEC_RATIO_PCT, NULL},
-    {"Vector Length Use (%)", LOOP_VEC_LEN_USE_PCT, NULL},
-    {"Vectorization Efficiency (%)", LOOP_VEC_LEN_USE_PCT, NULL},
-    {"Speedup if no scalar integer", LOOP_SPEEDUP_NO_SCALAR_INT, NULL},
-    {"Speedup if FP arith vectorized", LOOP_SPEEDUP_FP_VEC, NULL},
-    {"Speedup if fully vectorized", LOOP_SPEEDUP_FULL_VEC, NULL},
-    {"CQA speedup if no scalar integer", LOOP_SPEEDUP_NO_SCALAR_INT, NULL},
-    {"CQA speedup if FP arith vectorized", LOOP_SPEEDUP_FP_VEC, NULL},
-    {"CQA speedup if fully vectorized", LOOP_SPEEDUP_FULL_VEC, NULL},
+static const ColumnSpec columns[] = {
+    {LOOP_ID, "id", OPTIONAL, NULL},
+    {LOOP_MODULE, "module", OPTIONAL, NULL},
+    {FIELD_LOCATION, "source_location", KEPT, SOURCE_RANGES},
+    {LOOP_FUNCTION, "source_function", OPTIONAL, NULL},
+    {LOOP_LEVEL, "level", OPTIONAL, NULL},
+    {LOOP_COVERAGE_PCT, "coverage_pct_app_time", REQUIRED, NULL},
+    {LOOP_TIME_S, "time_w_r_t_wall_time_s", OPTIONAL, NULL},
+    {LOOP_MAX_THREAD_TIME_S, "max_time_over_threads_s", OPTIONAL, NULL},
+    {LOOP_VEC_RATIO_PCT, "vectorization_ratio_pct", OPTIONAL, NULL},
+    {LOOP_VEC_LEN_USE_PCT, "vector_length_use_pct vectorization_efficiency_pct", OPTIONAL, NULL},
+    {LOOP_SPEEDUP_NO_SCALAR_INT, "speedup_if_no_scalar_integer cqa_speedup_if_no_scalar_integer",
+     OPTIONAL, NULL},
+    {LOOP_SPEEDUP_FP_VEC, "speedup_if_fp_arith_vectorized cqa_speedup_if_fp_arith_vectorized",
+     OPTIONAL, NULL},
+    {LOOP_SPEEDUP_FULL_VEC, "speedup_if_fully_vectorized cqa_speedup_if_fully_vectorized", OPTIONAL,
+     NULL},
 };
 
 static bool is_header(const Header *header)
 {
-    return has_column(header, "coverage_pct_app_time") && known_columns(&maqao_expert, header) >= 2;
+    return known_columns(&maqao_expert, header) >= 2;
 }
 
 /* Only a table copied from a browser has any. */
@@ -38,9 +37,10 @@ static bool tidy(LoopText *loop)
     return true;
 }
 
-const Dialect maqao_expert = {.name = "MAQAO expert table",
-                              .is_header = is_header,
-                              ALIASES(aliases),
-                              .is_furniture = is_furniture,
-                              .tidy = tidy,
-                              .bare_figure = maqao_first_of_range};
+const ProfileFormat maqao_expert = {.name = "maqao-table",
+                                    .title = "MAQAO expert table",
+                                    .is_header = is_header,
+                                    .columns = COLUMN_SPECS(columns),
+                                    .is_furniture = is_furniture,
+                                    .tidy = tidy,
+                                    .bare_figure = maqao_first_of_range};

@@ -1,13 +1,13 @@
 /* MAQAO's loops_index.html and expert_summary.html. A cell that is too long for the page has its
  * full text in a tooltip: a title attribute, or an index into the script array tooltips_texts. */
 #include "lib/io/tags.h"
+#include "tools/loopfilt/feed.h"
 #include "tools/loopfilt/formats/maqao.h"
-#include "tools/loopfilt/sheet.h"
 
 enum { PAGE_LIMIT = 100 * 1024 * 1024, NO_CELL = -1 };
 
 typedef struct {
-    Sheet sheet;
+    Feed feed;
     Str *tooltips;
     size_t tooltip_count, tooltip_capacity;
     const char *counted; /* lines have been counted up to here */
@@ -19,9 +19,9 @@ typedef struct {
     bool tooltip_in_script; /* so it still has its backslashes */
 } Page;
 
-static bool recognise(Input *input)
+static bool recognise(Str text)
 {
-    const Str head = str_trim(input_head(input));
+    const Str head = str_trim(text);
     return str_starts(head, "<") &&
            (str_contains(head, "Loop id</th>") || str_contains(head, "(% app. time)</th>"));
 }
@@ -81,15 +81,15 @@ static void end_cell(Page *page)
     if (!page->in_cell)
         return;
     const Str shown = str_trim(buf_str(&page->cell));
-    if (page->in_table && (int)page->sheet.cells == page->location) {
+    if (page->in_table && (int)page->feed.cells == page->location) {
         note_ranges(page);
     } else if (page->in_table && page->tooltip.n && str_ends(shown, "...")) {
         page->cell.n = 0;
         tag_decode(&page->cell, tooltip_text(page), true);
     }
     if (!page->in_table && str_is(shown, "Source Location"))
-        page->location = (int)page->sheet.cells;
-    sheet_cell(&page->sheet, str_trim(buf_str(&page->cell)));
+        page->location = (int)page->feed.cells;
+    feed_cell(&page->feed, str_trim(buf_str(&page->cell)));
     page->in_cell = false;
 }
 
@@ -104,34 +104,34 @@ static void start_cell(Page *page, bool heading)
 
 static bool read_header(Page *page)
 {
-    Sheet *sheet = &page->sheet;
+    Feed *feed = &page->feed;
     const bool expert = page->location > 1; /* it lists the ranges in the cell itself */
     if (expert)
         page->location = NO_CELL;
     if (page->location != NO_CELL)
-        sheet_cell(sheet, STR(SOURCE_RANGES));
-    const Dialect *dialect =
-        sheet_header(sheet, page->row_line) ? dialect_of(&sheet->header) : NULL;
-    page->in_table = dialect == &maqao_index || dialect == &maqao_expert;
+        feed_cell(feed, STR(SOURCE_RANGES));
+    const ProfileFormat *format =
+        feed_header(feed, page->row_line) ? format_of_header(&feed->header) : NULL;
+    page->in_table = format == &maqao_index || format == &maqao_expert;
     page->found |= page->in_table;
-    return !page->in_table || sheet_bind(sheet, dialect);
+    return !page->in_table || feed_bind(feed, format, NEW_PROFILE);
 }
 
 static bool end_row(Page *page)
 {
-    Sheet *sheet = &page->sheet;
+    Feed *feed = &page->feed;
     bool ok = true;
     end_cell(page);
-    if (sheet->cells && page->in_table) {
+    if (feed->cells && page->in_table) {
         if (page->location != NO_CELL)
-            sheet_cell(sheet, buf_str(&page->ranges));
-        ok = sheet_row(sheet, page->row_line);
-    } else if (sheet->cells && page->heading) {
+            feed_cell(feed, buf_str(&page->ranges));
+        ok = feed_row(feed, page->row_line);
+    } else if (feed->cells && page->heading) {
         ok = read_header(page);
     }
     if (!page->in_table)
         page->location = NO_CELL;
-    sheet->cells = page->ranges.n = 0;
+    feed->cells = page->ranges.n = 0;
     return ok;
 }
 
@@ -145,8 +145,8 @@ static uint64_t line_at(Page *page, const char *at)
 static bool read_tag(Page *page, const MarkupTag *tag)
 {
     const Str name = tag->name;
-    if (page->sheet.cells && page->sheet.text.n > LINE_LIMIT)
-        return fail_long_line(page->sheet.source, page->row_line);
+    if (page->feed.cells && page->feed.text.n > LINE_LIMIT)
+        return fail_long_line(page->feed.source, page->row_line);
     if (page->in_cell)
         tag_decode(&page->cell, tag->before, true);
     if (str_is(name, "td") || str_is(name, "th")) {
@@ -170,7 +170,7 @@ static bool check_no_text(Page *page, Str text)
     text = str_trim(text);
     str_skip(&text, "\xef\xbb\xbf");
     return !text.n ||
-           fail_at(page->sheet.source, line_at(page, text.p),
+           fail_at(page->feed.source, line_at(page, text.p),
                    "there is text after the end of the page: give other tables as separate files");
 }
 
@@ -195,24 +195,24 @@ static bool read_tags(Page *page, Str text)
         }
     }
     if (page->in_table || in_document)
-        return fail_as(REASON_CUT_OFF, page->sheet.source, line_at(page, end),
+        return fail_as(REASON_CUT_OFF, page->feed.source, line_at(page, end),
                        "the page is cut off: copy it again");
     if (!page->found)
-        return fail_no_loop_table(page->sheet.source, "this MAQAO page");
+        return fail_no_loop_table(page->feed.source, "this MAQAO page");
     return !after_document || check_no_text(page, tag.before);
 }
 
-static bool read_page(Input *input, void *job)
+static bool read_page(Input *input, Stream *stream)
 {
     Str text;
     if (!input_all(input, PAGE_LIMIT, &text))
         return false;
-    Page page = {.sheet = {.stream = job, .source = input->name},
+    Page page = {.feed = {.stream = stream, .source = input->name},
                  .counted = text.p,
                  .line = 1,
                  .location = NO_CELL};
     const bool ok = read_tags(&page, text);
-    sheet_free(&page.sheet);
+    feed_free(&page.feed);
     free(page.tooltips);
     buf_free(&page.cell);
     buf_free(&page.ranges);
@@ -220,4 +220,4 @@ static bool read_page(Input *input, void *job)
     return ok;
 }
 
-const Format maqao_html = {"maqao-html", recognise, read_page};
+const ProfileFormat maqao_html = {.name = "maqao-html", .recognise = recognise, .read = read_page};

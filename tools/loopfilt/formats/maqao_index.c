@@ -1,46 +1,52 @@
 /* MAQAO's Loops Index, as pasted from a browser or as the HTML reader finds it. */
 #include "tools/loopfilt/formats/maqao.h"
 
-static const Alias aliases[] = {
-    {"Loop id", LOOP_ID, NULL},
-    {"Source Location", FIELD_LOCATION, NULL},
-    {"Source Function", LOOP_FUNCTION, NULL},
-    {"Level", LOOP_LEVEL, NULL},
-    {"Exclusive Coverage*(%)", LOOP_COVERAGE_PCT, NULL},
-    {"Coverage*(%)", LOOP_COVERAGE_PCT, NULL},
-    {"Inclusive Coverage*(%)", LOOP_INCL_COVERAGE_PCT, NULL},
-    {"Exclusive Time w.r.t. Wall Time*(s)", LOOP_TIME_S, NULL},
-    {"Time w.r.t. Wall Time*(s)", LOOP_TIME_S, NULL},
-    {"Time (s)", LOOP_TIME_S, NULL},
-    {"Max Exclusive Time Over Threads*(s)", LOOP_MAX_THREAD_TIME_S, NULL},
-    {"Max Time Over Threads*(s)", LOOP_MAX_THREAD_TIME_S, NULL},
-    {"Nb Threads*", LOOP_THREADS, NULL},
-    {"Vectorization Ratio (%)", LOOP_VEC_RATIO_PCT, NULL},
-    {"Vector Length Use (%)", LOOP_VEC_LEN_USE_PCT, NULL},
-    {"Vectorization Efficiency (%)", LOOP_VEC_LEN_USE_PCT, NULL},
-    {"Speedup If No Scalar Integer", LOOP_SPEEDUP_NO_SCALAR_INT, NULL},
-    {"Speedup If FP Vectorized", LOOP_SPEEDUP_FP_VEC, NULL},
-    {"Speedup If Fully Vectorized", LOOP_SPEEDUP_FULL_VEC, NULL},
-    {"Speedup If Perfect Load Balancing*", LOOP_SPEEDUP_BALANCE, NULL},
-    {"Stride 0", LOOP_STRIDE_0, NULL},
-    {"Stride 1", LOOP_STRIDE_1, NULL},
-    {"Stride n", LOOP_STRIDE_N, NULL},
-    {"Stride Unknown", LOOP_STRIDE_UNKNOWN, NULL},
-    {"Stride Indirect", LOOP_STRIDE_INDIRECT, NULL},
-    {"Max Inclusive Time Over Threads*(s)", FIELD_OTHER, "max_inclusive_time_over_threads_s"},
-    {"Inclusive Time w.r.t. Wall Time*(s)", FIELD_OTHER, "inclusive_time_w_r_t_wall_time_s"},
-    {"Max Thread Time / Walltime*(%)", FIELD_OTHER, "max_thread_time_walltime_pct"},
+static const ColumnSpec columns[] = {
+    {LOOP_ID, "loop_id", OPTIONAL, NULL},
+    {FIELD_LOCATION, "source_location", OPTIONAL, NULL},
+    {LOOP_FUNCTION, "source_function", OPTIONAL, NULL},
+    {LOOP_LEVEL, "level", OPTIONAL, NULL},
+    {LOOP_COVERAGE_PCT, "exclusive_coverage_pct coverage_pct", OPTIONAL, NULL},
+    {LOOP_INCL_COVERAGE_PCT, "inclusive_coverage_pct", OPTIONAL, NULL},
+    {LOOP_TIME_S, "exclusive_time_w_r_t_wall_time_s time_w_r_t_wall_time_s time_s", OPTIONAL, NULL},
+    {LOOP_MAX_THREAD_TIME_S, "max_exclusive_time_over_threads_s max_time_over_threads_s", OPTIONAL,
+     NULL},
+    {LOOP_THREADS, "nb_threads", OPTIONAL, NULL},
+    {LOOP_VEC_RATIO_PCT, "vectorization_ratio_pct", OPTIONAL, NULL},
+    {LOOP_VEC_LEN_USE_PCT, "vector_length_use_pct vectorization_efficiency_pct", OPTIONAL, NULL},
+    {LOOP_SPEEDUP_NO_SCALAR_INT, "speedup_if_no_scalar_integer", OPTIONAL, NULL},
+    {LOOP_SPEEDUP_FP_VEC, "speedup_if_fp_vectorized", OPTIONAL, NULL},
+    {LOOP_SPEEDUP_FULL_VEC, "speedup_if_fully_vectorized", OPTIONAL, NULL},
+    {LOOP_SPEEDUP_BALANCE, "speedup_if_perfect_load_balancing", OPTIONAL, NULL},
+    {LOOP_STRIDE_0, "stride_0", OPTIONAL, NULL},
+    {LOOP_STRIDE_1, "stride_1", OPTIONAL, NULL},
+    {LOOP_STRIDE_N, "stride_n", OPTIONAL, NULL},
+    {LOOP_STRIDE_UNKNOWN, "stride_unknown", OPTIONAL, NULL},
+    {LOOP_STRIDE_INDIRECT, "stride_indirect", OPTIONAL, NULL},
 };
+
+static const char *const run_titles[] = {"Coverage*(%)",
+                                         "Exclusive Coverage*(%)",
+                                         "Inclusive Coverage*(%)",
+                                         "Time w.r.t. Wall Time*(s)",
+                                         "Exclusive Time w.r.t. Wall Time*(s)",
+                                         "Inclusive Time w.r.t. Wall Time*(s)",
+                                         "Max Time Over Threads*(s)",
+                                         "Max Exclusive Time Over Threads*(s)",
+                                         "Max Inclusive Time Over Threads*(s)",
+                                         "Max Thread Time / Walltime*(%)",
+                                         "Nb Threads*",
+                                         "Speedup If Perfect Load Balancing*",
+                                         NULL};
 
 /* Our own table has loop_id and level too, but never under these titles. */
 static bool is_header(const Header *header)
 {
-    const bool located =
-        has_column(header, "source_function") || has_column(header, "source_location");
+    const bool located = has_column(header, "source_function source_location");
     const int id = names_index(header->names, "loop_id");
     const bool identified = id != NO_COLUMN && str_is_fold(header->titles[id], "Loop id");
-    return (located || identified) && !has_column(header, "module") &&
-           !has_column(header, "function") && known_columns(&maqao_index, header) >= 2;
+    return (located || identified) && !has_column(header, "module function") &&
+           known_columns(&maqao_index, header) >= 2;
 }
 
 static bool is_furniture(const Header *header, Str line)
@@ -66,9 +72,11 @@ static bool tidy(LoopText *loop)
     return true;
 }
 
-const Dialect maqao_index = {.name = "MAQAO table",
-                             .is_header = is_header,
-                             ALIASES(aliases),
-                             .is_furniture = is_furniture,
-                             .tidy = tidy,
-                             .bare_figure = maqao_first_of_range};
+const ProfileFormat maqao_index = {.name = "maqao-table",
+                                   .title = "MAQAO table",
+                                   .is_header = is_header,
+                                   .columns = COLUMN_SPECS(columns),
+                                   .run_titles = run_titles,
+                                   .is_furniture = is_furniture,
+                                   .tidy = tidy,
+                                   .bare_figure = maqao_first_of_range};

@@ -1,9 +1,9 @@
 /* The loops table that loopfilt writes. */
-#include "tools/loopfilt/readers.h"
+#include "tools/loopfilt/format.h"
 
 static bool is_header(const Header *header)
 {
     return header->kind == &loops_table;
 }
 
-const Dialect own_loops = {.name = "loops table", .is_header = is_header};
+const ProfileFormat own_loops = {.name = "loops", .title = "loops table", .is_header = is_header};

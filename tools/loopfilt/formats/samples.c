@@ -1,7 +1,6 @@
 /* The samples and disassembly that `make profile` keeps. sampled/ finds the loops in them. */
-#include "tools/loopfilt/readers.h"
+#include "tools/loopfilt/feed.h"
 #include "tools/loopfilt/sampled/sampled.h"
-#include "tools/loopfilt/sheet.h"
 
 #include <inttypes.h>
 
@@ -90,24 +89,24 @@ static int hottest_first(const void *left, const void *right)
                                     : (a > b) - (a < b);
 }
 
-static bool write_regions(const Profile *profile, Sheet *sheet)
+static bool write_regions(const Profile *profile, Feed *feed)
 {
     const Region **order = allocate(profile->region_count, sizeof(const Region *));
     for (size_t i = 0; i < profile->region_count; i++)
         order[i] = &profile->regions[i];
     qsort((void *)order, profile->region_count, sizeof(const Region *), hottest_first);
     for (size_t i = 0; i < COLUMNS; i++)
-        sheet_cell(sheet,
-                   i < LOOP_COLUMNS ? loop_columns[i] : str_of(more_columns[i - LOOP_COLUMNS]));
-    bool ok = sheet_header(sheet, 0) && sheet_bind(sheet, &own_loops);
+        feed_cell(feed,
+                  i < LOOP_COLUMNS ? loop_columns[i] : str_of(more_columns[i - LOOP_COLUMNS]));
+    bool ok = feed_header(feed, 0) && feed_bind(feed, &own_loops, NEW_PROFILE);
     Buf cells[COLUMNS] = {0};
     for (size_t i = 0; ok && i < profile->region_count; i++) {
         if (order[i]->inclusive == 0)
             continue;
         put_region(cells, profile, order[i]);
         for (Buf *cell = cells; cell < cells + COLUMNS; cell++->n = 0)
-            sheet_cell(sheet, buf_str(cell));
-        ok = sheet_row(sheet, 0);
+            feed_cell(feed, buf_str(cell));
+        ok = feed_row(feed, 0);
     }
     for (size_t i = 0; i < COLUMNS; i++)
         buf_free(&cells[i]);
@@ -135,12 +134,12 @@ static void warn_of_gaps(const Profile *profile, const char *source)
     }
 }
 
-static bool recognise(Input *input)
+static bool recognise(Str text)
 {
-    return str_starts(str_trim(input_head(input)), SIGNATURE);
+    return str_starts(str_trim(text), SIGNATURE);
 }
 
-static bool read_samples(Input *input, void *job)
+static bool read_samples(Input *input, Stream *stream)
 {
     Str line = STR("");
     while (!line.n && input_line(input, &line))
@@ -150,17 +149,18 @@ static bool read_samples(Input *input, void *job)
                        "'%.*s' is not version 1: read it with a newer loopfilt",
                        STR_ARG(str_excerpt(line)));
     Profile profile;
-    Sheet sheet = {.stream = job, .source = input->name};
+    Feed feed = {.stream = stream, .source = input->name};
     bool ok = profile_read(&profile, input);
     if (ok) {
         find_regions(&profile);
         share_time(&profile);
         warn_of_gaps(&profile, input->name);
-        ok = write_regions(&profile, &sheet);
+        ok = write_regions(&profile, &feed);
     }
-    sheet_free(&sheet);
+    feed_free(&feed);
     profile_free(&profile);
     return ok;
 }
 
-const Format perf_samples = {"samples", recognise, read_samples};
+const ProfileFormat perf_samples = {
+    .name = "samples", .recognise = recognise, .read = read_samples};

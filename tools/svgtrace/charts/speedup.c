@@ -69,7 +69,7 @@ static bool has_curves(const Gains *gains, size_t panel)
     size_t count = 0;
     for (size_t i = 0; i < REMEDY_COUNT; i++)
         count += gains->savings[panel][i].count;
-    return count && !coverage_over_100(gains->coverage_pct[panel]);
+    return count && !coverage_over_100(gains->coverage_pct[panel], 0);
 }
 
 static void draw_panel(Gains *gains, size_t panel, Svg *svg)
@@ -112,7 +112,7 @@ static bool draw(void *state, const Settings *settings, Svg *svg)
         }
         runs_heading(&gains->runs, i, svg);
         chart_note(svg, "No curve: %s.",
-                   coverage_over_100(gains->coverage_pct[i])
+                   coverage_over_100(gains->coverage_pct[i], 0)
                        ? "the loops cover more than 100% of the run"
                        : "the profile gives no speed-ups");
     }
