@@ -29,8 +29,8 @@ KeyColumns grouping_bind(const Grouping *grouping, Header *header)
     KeyColumn *columns = arena_allocate(&header->memory, grouping->count * sizeof *columns);
     for (size_t i = 0; i < grouping->count; i++) {
         const Place place = place_of(&grouping->columns[i], header->names);
-        columns[i] =
-            (KeyColumn){place, !place.in_extra && !column_is_text(place.wanted->name), NO_COLUMN};
+        columns[i] = (KeyColumn){place, !place.in_extra && !column_is_text(place.wanted->name),
+                                 NO_COLUMN, STR("")};
     }
     return (KeyColumns){columns, grouping->count};
 }
@@ -56,7 +56,8 @@ ALWAYS_INLINE void add_row_key(Buf *key, KeyColumns columns, const Row *row, Buf
         Str cell = place_value(column->place, row_text(row, column->place.index), scratch);
         Figure plain;
         if (!cell.n)
-            cell = row_text(row, column->fallback);
+            cell =
+                column->fallback == NO_COLUMN ? column->otherwise : row_text(row, column->fallback);
         else if (column->numeric)
             cell = plain_number(row, cell, &plain);
         key_add(key, cell);

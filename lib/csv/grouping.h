@@ -20,8 +20,9 @@ void grouping_free(Grouping *grouping);
 /* Where a grouping's columns are under one header. It lives in header->memory. */
 typedef struct {
     Place place;
-    bool numeric; /* may hold numbers, whose spelling must not split a group */
-    int fallback; /* a column to use where this one is empty, or NO_COLUMN */
+    bool numeric;  /* may hold numbers, whose spelling must not split a group */
+    int fallback;  /* a column to use where this one is empty, or NO_COLUMN */
+    Str otherwise; /* with no such column, the cell to use */
 } KeyColumn;
 
 typedef struct {

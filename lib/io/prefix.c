@@ -82,14 +82,6 @@ static bool take_pattern(Str *line, const char *pattern, Str *rank)
     return true;
 }
 
-/* Every prefix starts with a bracket, or with digits and then a colon or a dash. */
-static bool may_have_prefix(Str text)
-{
-    if (!take_digits(&text).n)
-        return text.n && *text.p == '[';
-    return text.n && (*text.p == ':' || *text.p == '-');
-}
-
 static Str without_indent(Str line)
 {
     while (line.n && is_blank(*line.p))

@@ -17,6 +17,17 @@ typedef struct {
  * `line`, or into `scratch` until the next call. */
 Str without_prefixes(Prefixes *prefixes, Str line, uint64_t number);
 
+/* A quick test of a line without its indent. Every prefix but a line number starts with a bracket,
+ * with a colour, or with digits and then a colon or a dash. */
+static inline bool may_have_prefix(Str text)
+{
+    size_t n = 0;
+    while (n < text.n && is_digit(text.p[n]))
+        n++;
+    return n < text.n &&
+           (n ? text.p[n] == ':' || text.p[n] == '-' : *text.p == '[' || *text.p == '\033');
+}
+
 /* Tabs stay, since they may part empty cells. */
 static inline Str without_line_end(Str line)
 {

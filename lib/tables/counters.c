@@ -15,7 +15,7 @@ const TableKind counters_summary = {
     .columns = {counter_columns, COUNTER_COLUMNS},
     .figures = "blas_pct smm_pct acc_pct avg_stack_size blas_flops smm_flops acc_flops "
                "fallback_flops untuned_flops prorated_stacks basis",
-    .labels = "kind backend source"};
+    .labels = "basis kind backend m source"};
 const TableKind timers_table = {
     .name = "timers",
     .needs = {"routine", "self_s"},

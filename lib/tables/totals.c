@@ -36,6 +36,8 @@ RowLabels row_labels(const TableKind *kind, Names names)
     labels.required = kind == &loops_table &&
                       (names_index(names, "source") != NO_COLUMN ||
                        (labels.name != NO_COLUMN && names_index(names, "loop_id") != NO_COLUMN));
+    /* Each row of a summary of counters has a basis, even that of mixed shapes. */
+    labels.required |= kind == &counters_summary && labels.name != NO_COLUMN;
     return labels;
 }
 

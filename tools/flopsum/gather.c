@@ -1,5 +1,7 @@
 #include "tools/flopsum/gather.h"
 
+#include <omp.h>
+
 static const char description[] =
     "CP2K logs and the tables of loopfilt, csvnorm, kbench, svgtrace --format csv and its own";
 
@@ -12,7 +14,6 @@ typedef struct {
 typedef struct {
     Gathering *gathering;
     size_t file;
-    bool in_order; /* then all rows go to one tally */
     Share *shares; /* by worker */
 } Summing;
 
@@ -72,15 +73,20 @@ static bool fail_mixed(const Gathering *gathering, const char *source, uint64_t 
                    gathering->subject->name);
 }
 
+static void note_columns(Gathering *gathering, Names names)
+{
+#pragma omp critical(seen_columns)
+    for (size_t i = 0; i < names.count; i++)
+        intern(&gathering->columns, names.name[i]);
+}
+
 static bool bind(void *job, Header *header)
 {
     Gathering *gathering = ((Summing *)job)->gathering;
     const Subject *subject = gathering->subject;
     if (!reads_kind(subject, header->kind))
         return fail_mixed(gathering, header->source, header->line, header->kind->name);
-#pragma omp critical(seen_columns)
-    for (size_t i = 0; i < header->names.count; i++)
-        intern(&gathering->columns, header->names.name[i]);
+    note_columns(gathering, header->names);
     const Place **slots = header->binding;
     slots[where_offset(subject)] =
         where_place(&gathering->request->common.where, header->names, &header->memory);
@@ -118,7 +124,7 @@ static bool add_rows(void *job, const Row *rows, size_t count, size_t worker)
     Plan *plan = summing->gathering->plan;
     const Where *where = &summing->gathering->request->common.where;
     const Place *places = ((const Place **)rows->header->binding)[where_offset(subject)];
-    Share *share = &summing->shares[summing->in_order ? 0 : worker];
+    Share *share = &summing->shares[worker];
     if (!share->tally)
         share->tally = tally_start(summing->gathering, summing->file);
     Row kept[ROW_BATCH];
@@ -161,10 +167,9 @@ static bool read_table(Gathering *gathering, Input *input, const TableKind *kind
     const TableReader reader = {.bind = bind,
                                 .binding_size = (where_offset(subject) + 1) * sizeof(Place *),
                                 .rows = add_rows,
-                                .in_order = kind == subject->run_per_header,
+
                                 .parts_apart = kind == subject->run_per_header};
-    Summing summing = {gathering, file, reader.in_order,
-                       allocate_aligned(thread_count(), sizeof(Share))};
+    Summing summing = {gathering, file, allocate_aligned(thread_count(), sizeof(Share))};
     summing.shares[0].tally = *tally;
     const bool ok = table_read(input, &reader, &summing);
     for (size_t i = 0; i < thread_count(); i++) {
@@ -176,7 +181,8 @@ static bool read_table(Gathering *gathering, Input *input, const TableKind *kind
     return ok;
 }
 
-static Tally *read_input(Gathering *gathering, Input *input, size_t file)
+/* `settled` is NULL, or where this thread keeps its tally for many files: see RawJob. */
+static Tally *read_input(Gathering *gathering, Input *input, size_t file, Tally **settled)
 {
     const TableKind *kind;
     const Subject *subject = subject_of(input, &kind);
@@ -201,38 +207,44 @@ static Tally *read_input(Gathering *gathering, Input *input, size_t file)
         fail_mixed(gathering, input->name, 0, subject->name);
         return NULL;
     }
-    RawJob job = {gathering->plan, tally_start(gathering, file)};
-    const bool ok = kind == NULL ? subject->raw->read(input, &job)
-                                 : read_table(gathering, input, kind, file, &job.tally);
+    Tally *tally = tally_start(gathering, file);
+    bool ok;
+    if (kind == NULL) {
+        if (settled && !*settled)
+            *settled = tally_start(gathering, file);
+        RawJob job = {tally, settled ? *settled : tally, {NULL, 0}};
+        ok = subject->raw->read(input, &job);
+        note_columns(gathering, job.columns);
+    } else {
+        ok = read_table(gathering, input, kind, file, &tally);
+    }
     if (ok && !input->failed)
-        return job.tally;
-    tally_free(gathering, job.tally);
+        return tally;
+    tally_free(gathering, tally);
     return NULL;
 }
 
 Tally *gather_input(Gathering *gathering, Input *input)
 {
-    return read_input(gathering, input, gathering->files++);
-}
-
-static Tally *read_path(Gathering *gathering, const char *path, size_t file)
-{
-    Input input;
-    Tally *tally = input_open(&input, path) ? read_input(gathering, &input, file) : NULL;
-    input_close(&input);
-    return tally;
+    return read_input(gathering, input, gathering->files++, NULL);
 }
 
 typedef struct {
     Gathering *gathering;
     const char *const *paths;
-    Tally *whole;
+    Tally *whole, **settled; /* the second by thread */
 } Files;
 
 static void *read_file(void *job, size_t index)
 {
     const Files *files = job;
-    return read_path(files->gathering, files->paths[index], files->gathering->files + index);
+    Input input;
+    Tally *tally = input_open(&input, files->paths[index])
+                       ? read_input(files->gathering, &input, files->gathering->files + index,
+                                    &files->settled[omp_get_thread_num()])
+                       : NULL;
+    input_close(&input);
+    return tally;
 }
 
 static void merge_file(void *job, void *tally)
@@ -243,11 +255,18 @@ static void merge_file(void *job, void *tally)
 
 Tally *gather_files(Gathering *gathering, const char *const *paths, size_t count)
 {
-    Files files = {gathering, paths, NULL};
-    for (; count && !gathering->subject; count--)
-        files.whole = read_path(gathering, *files.paths++, gathering->files++);
+    Files files = {gathering, paths, NULL, allocate(thread_count(), sizeof(Tally *))};
+    for (; count && !gathering->subject; count--, files.paths++, gathering->files++)
+        files.whole = read_file(&files, 0);
     each_in_order(count, read_file, merge_file, &files);
     gathering->files += count;
+    for (size_t i = 0; i < thread_count(); i++) {
+        if (files.whole)
+            gather_absorb(gathering, files.whole, files.settled[i]);
+        else
+            tally_free(gathering, files.settled[i]);
+    }
+    free(files.settled);
     return files.whole;
 }
 

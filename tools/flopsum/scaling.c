@@ -1,6 +1,7 @@
 #include "tools/flopsum/scaling.h"
 
 #include "lib/base/quantile.h"
+#include "lib/base/units.h"
 #include "tools/flopsum/present.h"
 
 enum { POOR_EFFICIENCY_PCT = 70, CASES_TOLD = 5, PARTS_NAMED = 3, PARTS_SHOWN = 12 };
@@ -139,10 +140,7 @@ static void show_table(const Request *request, const Scaling *scaling, Report *r
                        Output *output)
 {
     const ScalingSeries *runs = &scaling->runs;
-    Grouping names = {allocate(scaling->cases->count + 1, sizeof(Wanted)), 0};
-    for (; names.count < scaling->cases->count; names.count++)
-        names.columns[names.count].name = scaling->cases->columns[names.count].name;
-    names.columns[names.count++].name = str_of(scaling->column);
+    Grouping names = grouping_with(scaling->cases, scaling->column);
     SummaryRows rows = {&table, &names, &runs->points,
                         .order = allocate(runs->points.keys.count, sizeof(uint32_t))};
     uint32_t *cases = groups_order(&runs->keys, NULL);
@@ -157,7 +155,7 @@ static void show_table(const Request *request, const Scaling *scaling, Report *r
         summary_print(request, &rows, 1, output);
     free(cases);
     free(rows.order);
-    free(names.columns);
+    grouping_free(&names);
 }
 
 /* "cg n=4096": what it is, and the cells that tell it from other cases. */
@@ -270,8 +268,8 @@ static void tell_parts(const Scaling *scaling, Line run, Report *report)
         buf_put(&text, named > 1 ? ", " : ": ");
         name_shortened(&text, part->line.key.n ? part->line.key : STR("(none)"));
         buf_printf(&text, " (from %s to %s)",
-                   isnan(part->before) ? "unlisted" : duration_text(part->before).text,
-                   duration_text(part->after).text);
+                   isnan(part->before) ? "unlisted" : figure_seconds(part->before, false).text,
+                   figure_seconds(part->after, false).text);
         lost += part->lost;
     }
     if (named)
@@ -342,7 +340,7 @@ static void write_report(const Request *request, const Scaling *scaling, Report 
     if (count > CASES_TOLD)
         report_paragraph(report,
                          "These are the least efficient of %s, of which %zu end below %d%%.",
-                         counted((Wide)count, "case").text, poor, POOR_EFFICIENCY_PCT);
+                         figure_counted((Wide)count, "case").text, poor, POOR_EFFICIENCY_PCT);
     show_table(request, scaling, report, NULL);
     for (size_t i = 0; scaling->part && i < count && i < CASES_TOLD; i++)
         show_parts(scaling, lines[i], report);
@@ -380,7 +378,7 @@ void scaling_print(const Request *request, Scaling *scaling, Output *output)
 {
     const bool scales = scaling_settle(scaling);
     if (scales && scaling->unvalued)
-        warn("left out %s with no %s", counted((Wide)scaling->unvalued, "run").text,
+        warn("left out %s with no %s", figure_counted((Wide)scaling->unvalued, "run").text,
              scaling->column);
     if (scales && wants_report(request)) {
         Report report = start_report(request, output);

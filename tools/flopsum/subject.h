@@ -43,15 +43,18 @@ typedef void Tally; /* sums over some of the input */
 
 /* What a subject's raw formats get as their job. They apply request->common.where themselves. */
 typedef struct {
-    Plan *plan;
-    Tally *tally;
+    struct Tally *tally; /* the file's own, which is dropped if the file fails */
+    /* For what is added once the file can no longer fail. Each thread keeps one for all its files,
+     * which saves merging each of many small ones. */
+    struct Tally *settled;
+    Names columns; /* set it to the columns that --by and --where see */
 } RawJob;
 
 typedef struct {
     const char *name;          /* "loops" */
     const TableKind *kinds[3]; /* the tables that it reads; the rest are NULL */
     const TableKind
-        *run_per_header; /* a kind in which each header starts a run: its rows come in order */
+        *run_per_header; /* a kind in which each header, even a repeated one, starts a run */
     const Format *raw;   /* a vendor's format that it reads too, or NULL */
     /* Options that only this subject takes. Their targets are its own static settings. */
     const Option *options;
@@ -96,6 +99,9 @@ typedef struct {
 
 /* From --by or --total, or else the comma-separated `defaults`. */
 Grouping grouping_requested(const Request *request, const char *defaults);
+
+/* A copy with one more column at the end, unless it has that already. The caller frees it. */
+Grouping grouping_with(const Grouping *grouping, const char *column);
 
 extern const Subject *const subjects[];
 extern const size_t subject_count;

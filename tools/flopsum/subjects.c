@@ -29,3 +29,16 @@ Verdict verdict_of(const Request *request, double old_time, double new_time)
         return VERDICT_SLOWER;
     return old_time > new_time * factor ? VERDICT_FASTER : VERDICT_SAME;
 }
+
+Grouping grouping_with(const Grouping *grouping, const char *column)
+{
+    Grouping wider = {allocate(grouping->count + 1, sizeof(Wanted)), grouping->count};
+    bool has_it = false;
+    for (size_t i = 0; i < grouping->count; i++) {
+        wider.columns[i].name = grouping->columns[i].name;
+        has_it |= str_is_fold(grouping->columns[i].name, column);
+    }
+    wider.columns[wider.count].name = str_of(column);
+    wider.count += !has_it;
+    return wider;
+}

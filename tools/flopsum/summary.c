@@ -147,13 +147,14 @@ static void sort_ranks(SummaryRows *rows, Rank *ranks, Rank *spare, size_t count
     int shift = 0;
     while ((high - low) >> shift >= BUCKETS)
         shift++;
+    /* The casts matter: gcc 12 drops stores to an array whose index has 128 bits. */
     uint32_t next[BUCKETS + 1] = {0};
     for (size_t i = 0; i < count; i++)
-        next[((high - ranks[i].weight) >> shift) + 1]++;
+        next[(size_t)((high - ranks[i].weight) >> shift) + 1]++;
     for (size_t bucket = 1; bucket < BUCKETS; bucket++)
         next[bucket] += next[bucket - 1];
     for (size_t i = 0; i < count; i++)
-        spare[next[(high - ranks[i].weight) >> shift]++] = ranks[i];
+        spare[next[(size_t)((high - ranks[i].weight) >> shift)]++] = ranks[i];
     memcpy(ranks, spare, count * sizeof *ranks);
     for (size_t bucket = 0, first = 0; bucket < BUCKETS; first = next[bucket++])
         if (next[bucket] - first > 1)

@@ -59,7 +59,10 @@ prints $'0\n1' 'counters shape,2,2,2,acc,9,1,,0 shape,3,2,2,acc,1,1,,2 shape,4,2
     flopsum --by untuned --columns untuned --format csv | tail -n +2'
 shows '2 of 3 shapes have 49.5%' \
     'counters shape,1,1,1,smm,60,1,,0 shape,1,1,3,smm,13,1,,0 shape,1,2,1,smm,1,1,,0 inhomo,,,,smm,1,1,198,0 | report'
-fails 2 'count everything twice' '{ flopsum --format csv c.csv; echo ,,,1592506664,82512,,,,,,,,,,,,; } | flopsum'
+for label in '' Total; do
+    same 'flopsum c.csv' "{ flopsum --format csv c.csv; echo $label,,,1592506664,82512,,,,,,,,,,,,; } | flopsum"
+done
+same 'flopsum c.csv' '{ cat c.csv; echo Total,,,,,82512,20,,; } | flopsum'
 
 # Summaries that lack columns.
 flopsum --total --format csv c.csv >total.csv
@@ -95,3 +98,14 @@ printf 'kind,m,n,k,backend,matmuls,stacks,flops,untuned\nshape,7,7,7,smm,10,1,,0
 printf 'kind,m,n,k,backend,matmuls,stacks,flops,untuned\nshape,7,7,7,acc,10,1,,0\nshape,1,1,1,smm,3,1,,0\n' >gpu_run.csv
 prints $'flops,fallback_flops\n20586,6' \
     'cat cpu_run.csv gpu_run.csv cpu_run.csv | flopsum --total --format csv --columns flops,fallback_flops'
+
+# On several threads, a GPU row far from its run's other rows still decides their fallback.
+{
+    counters
+    yes shape,1,1,1,smm,1,1,,0 | head -n 70000
+    echo gpu,,,,,,,,
+    cat cpu_run.csv
+    yes shape,1,1,1,smm,1,1,,0 | head -n 70000
+} >long.csv
+prints $'flops,fallback_flops\n286860,140000' \
+    'OMP_NUM_THREADS=3 flopsum --total --format csv --columns flops,fallback_flops long.csv'

@@ -36,7 +36,8 @@ fails 2 'source, run, version' 'flopsum --by rank new.out'
 fails 2 'source, run, version' 'flopsum --where rank=1 new.out'
 
 # The report starts with the time, and weighs what it finds.
-shows 'took 240 s of wall time. MPI takes at least 40.0% of the time.' 'report new.out | head -n 3'
+shows 'The most self time goes to mp_waitall_1 (35.0%)' 'report new.out | head -n 3'
+shows 'took 240 s of wall time. MPI takes at least 40.0% of the time.' 'report new.out'
 shows "DBCSR's multiplications take 50.0%" 'report new.out'
 shows "1 shape fell back to the CPU in a GPU run, with only 0.0017% of DBCSR's flops. That is little: MPI" \
     'report new.out'
@@ -99,15 +100,22 @@ same 'flopsum --timers new.out' 'sed "/^ [a-zC].* [0-9]\.0 .*[0-9]$/s/$/      12
 flopsum --timers --format csv old.out >timers.csv
 same 'cat timers.csv' 'flopsum --format csv timers.csv'
 fails 2 'give --timers' 'flopsum timers.csv new.out'
-fails 2 'count everything twice' '{ cat timers.csv; echo Total,9,9,9,9,1,1,0; } | flopsum'
-fails 2 'count everything twice' '{ cat timers.csv; echo ,9,9,9,9,1,1,0; } | flopsum'
+same 'flopsum timers.csv' '{ cat timers.csv; echo Total,9,9,9,9,1,1,0; } | flopsum'
+fails 2 'routine is missing' '{ cat timers.csv; echo ,9,9,9,9,1,1,0; } | flopsum'
 fails 2 'has no T I M I N G table' 'table_of new.out | flopsum --timers'
 
-# Comparisons. A routine that one table lacks is unknown.
-prints 'mp_waitall_1,50,84,1.6800,slower
-mp_alltoall_z22v,,12,,unknown
-grid_integrate_task_list,40,30,0.7500,faster
-mp_sum_d,10,,,unknown' 'rows routine,old,new,ratio,verdict --timers --top 4 --baseline old.out new.out'
+prints $'9.1,25.0\n2025.1,35.0' \
+    'flopsum --timers --by version --where routine=mp_waitall_1 --sort self_s --columns version,share_pct old.out new.out |
+    grep -E "^ *[0-9.]+ +[0-9.]+$" | xargs -n 2 | tr " " ,'
+
+# Comparisons. A routine that one table lacks took at most as long as that table's last row.
+prints 'mp_waitall_1,50,84,1.6800,slower,
+grid_integrate_task_list,40,30,0.7500,faster,
+mp_alltoall_z22v,,12,,slower,10.5' 'rows routine,old,new,ratio,verdict,at_most --timers --top 3 --baseline old.out new.out'
+prints '10,,unknown,12.6' 'rows old,new,verdict,at_most --timers --where "routine~^mp_" --baseline old.out new.out | grep ^10'
+prints 'faster' 'rows routine,verdict --timers --baseline new.out old.out | grep alltoall | cut -d, -f2'
+prints 'unknown' 'rows routine,verdict --timers --where "calls<9999" --baseline old.out new.out | grep alltoall | cut -d, -f2'
+shows 'mp_alltoall_z22v (at most 10.5 to 12 s)' 'report --timers --baseline old.out new.out'
 same 'rows old,new --timers --baseline old.out new.out' 'rows old,new --timers --baseline timers.csv new.out new.out'
 prints $'1,23,23,acc,423200000,,missing\n1,23,23,smm,,423200000,new' \
     'rows m,n,k,backend,old,new,verdict --top 2 --baseline old.out new.out'

@@ -5,7 +5,7 @@
 #include "tools/flopsum/gather.h"
 
 static const struct {
-    const char *format, *by;
+    const char *format, *by, *scaling;
     bool timers, baseline, merged;
 } modes[] = {
     {.format = "text"},
@@ -16,6 +16,7 @@ static const struct {
     {.format = "text", .baseline = true},
     {.format = "text", .timers = true, .merged = true},
     {.format = "text", .timers = true, .baseline = true},
+    {.format = "text", .scaling = "ranks"},
 };
 
 static Tally *read_log(Gathering *gathering, Str bytes)
@@ -34,21 +35,22 @@ int LLVMFuzzerTestOneInput(const char *data, size_t size)
     const size_t mode = size % COUNT_OF(modes);
     Request request = {.common = {.top = -1, .format = modes[mode].format},
                        .by = modes[mode].by,
+                       .scaling = modes[mode].scaling,
                        .threshold_pct = 5};
     *(bool *)counters_subject.options[0].target = modes[mode].timers;
     Gathering gathering = {.request = &request};
     Tally *tally = read_log(&gathering, (Str){data, size}), *other = NULL;
     if (tally && (modes[mode].baseline || modes[mode].merged))
         other = read_log(&gathering, (Str){data, size});
-    if (tally && (!modes[mode].merged || counters_subject.merge(gathering.plan, tally, other))) {
+    if (modes[mode].merged)
+        tally = gather_absorb(&gathering, tally, other);
+    if (tally) {
         Output *output = output_open("/dev/null");
-        counters_subject.print(gathering.plan, tally, modes[mode].baseline ? other : NULL, output);
+        gathering_answer(&gathering, tally, modes[mode].baseline ? other : NULL, output);
         output_close(output);
     }
-    if (other)
-        counters_subject.discard(gathering.plan, other);
-    if (tally)
-        counters_subject.discard(gathering.plan, tally);
+    tally_free(&gathering, modes[mode].merged ? NULL : other);
+    tally_free(&gathering, tally);
     gathering_free(&gathering);
     return 0;
 }

@@ -15,14 +15,13 @@ int LLVMFuzzerTestOneInput(const char *data, size_t size)
             tallies[i] = gather_input(&gathering, &input);
         input_close(&input);
     }
-    if (tallies[0] && gathering_check(&gathering)) {
+    if (tallies[0]) {
         Output *output = output_open("/dev/null");
-        gathering.subject->print(gathering.plan, tallies[0], tallies[1], output);
+        gathering_answer(&gathering, tallies[0], tallies[1], output);
         output_close(output);
     }
     for (size_t i = 0; i < 2; i++)
-        if (tallies[i])
-            gathering.subject->discard(gathering.plan, tallies[i]);
+        tally_free(&gathering, tallies[i]);
     gathering_free(&gathering);
     return 0;
 }

@@ -30,24 +30,21 @@ static Buf flopsum(Job job, const Buf *inputs, size_t count)
         Tally *part = gather_input(&gathering, &input);
         ck_assert_msg(part, "%s", buf_text(&messages));
         input_close(&input);
-        if (whole) {
-            ck_assert(counters_subject.merge(gathering.plan, whole, part));
-            counters_subject.discard(gathering.plan, part);
-        } else {
-            whole = part;
-        }
+        whole = gather_absorb(&gathering, whole, part);
     }
     const int file = memfd_create("output", 0), standard = dup(STDOUT_FILENO);
     dup2(file, STDOUT_FILENO);
     Output *output = output_open(NULL);
-    counters_subject.print(gathering.plan, whole, NULL, output);
+    for (size_t i = 0; i < request.grouping.count; i++)
+        request.grouping.columns[i].found = true; /* a part may hold no log, and so no ranks */
+    gathering_answer(&gathering, whole, NULL, output);
     output_close(output);
     dup2(standard, STDOUT_FILENO);
     close(standard);
     const size_t size = (size_t)lseek(file, 0, SEEK_END);
     text.n = (size_t)pread(file, buf_room(&text, size), size, 0);
     close(file);
-    counters_subject.discard(gathering.plan, whole);
+    tally_free(&gathering, whole);
     gathering_free(&gathering);
     messages_hold(held_before);
     buf_free(&messages);

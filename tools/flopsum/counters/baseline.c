@@ -1,197 +1,216 @@
 /* --baseline: flops by group and back end, and self time by routine. */
-#include "tools/flopsum/compare.h"
-#include "tools/flopsum/counters/print.h"
-#include "tools/flopsum/present.h"
-
-static bool flops_of(const void *totals, Wide *value)
-{
-    *value = *(const Wide *)totals;
-    return true;
-}
-
-/* With `fold`, BLAS and SMM become one, since the other side may not tell them apart. */
-static Groups split_by_backend(const Groups *groups, bool add_column, bool fold)
-{
-    Groups split = {.size = sizeof(Wide)};
-    Buf key = {0};
-    for (size_t i = 0; i < groups->keys.count; i++) {
-        const Products *products = groups_totals(groups, i);
-        for (size_t backend = 0; backend < BACKENDS; backend++) {
-            if (!products->on[backend])
-                continue;
-            buf_set(&key, groups->keys.keys[i]);
-            if (add_column)
-                key_add(&key, backend_names[fold && backend < BACKEND_ACC ? BACKEND_CPU : backend]);
-            *(Wide *)groups_at(&split, buf_str(&key)) += products->on[backend];
-        }
-    }
-    buf_free(&key);
-    return split;
-}
-
-/* More flops need not be slower, so the verdicts get words of their own. */
-static void reword_verdicts(const Grid *compared, Grid *grid)
-{
-    const size_t columns = compared->names.count;
-    Str *cells = allocate(columns, sizeof *cells), *verdict = &cells[columns - 1];
-    for (size_t i = 0; i < columns; i++)
-        grid_column(grid, compared->names.name[i]);
-    for (size_t row = 0; row < compared->rows; row++) {
-        grid_row(compared, row, cells);
-        if (str_is(*verdict, verdict_names[VERDICT_SLOWER]))
-            *verdict = STR("more");
-        else if (str_is(*verdict, verdict_names[VERDICT_FASTER]))
-            *verdict = STR("fewer");
-        for (size_t i = 0; i < columns; i++)
-            grid_text(grid, cells[i]);
-    }
-    free(cells);
-}
+#include "tools/flopsum/comparison.h"
+#include "tools/flopsum/counters/counters.h"
 
 /* Fails the check if the runs got slower, and says so if there is a report. */
-static void compare_wall_time(const Request *request, const CountersTally *tally,
-                              const CountersTally *baseline, Report *report)
+static void compare_wall_time(const RunTotals *now, const RunTotals *old, Report *report)
 {
-    const TimeSplit new = time_split_of(tally), old = time_split_of(baseline);
-    if (!new.runs || !old.runs || !old.wall)
+    const Request *request = counters_plan.request;
+    if (!now->timed || !old->timed || !old->wall)
         return;
-    const double new_wall = fixed_double(new.wall) / (double)new.runs;
-    const double old_wall = fixed_double(old.wall) / (double)old.runs;
+    const double new_wall = fixed_double(now->wall) / (double)now->timed;
+    const double old_wall = fixed_double(old->wall) / (double)old->timed;
     const Verdict verdict = verdict_of(request, old_wall, new_wall);
     if (request->threshold_given && verdict == VERDICT_SLOWER)
         note_failed_check();
     if (!report)
         return;
     Buf mpi = {0};
-    if (new.mpi && old.mpi)
-        buf_printf(&mpi, " MPI takes at least %s%% of it, against %s%%.",
-                   weight_text(new.mpi, new.average).text, weight_text(old.mpi, old.average).text);
-    report_finding(report, TOPIC_OTHER, 0,
+    if (now->mpi)
+        buf_printf(&mpi, " MPI takes at least %s%% of it, against %s%s.",
+                   weight_text(now->mpi, now->average).text,
+                   old->mpi ? weight_text(old->mpi, old->average).text : "none listed",
+                   old->mpi ? "%" : "");
+    report_finding(report, verdict_topic(request, verdict), 100 * fabs(new_wall / old_wall - 1),
                    "The %swall time is %s, against %s in the baseline: %s (ratio %s).%s",
-                   new.runs > 1 || old.runs > 1 ? "mean " : "", duration_text(new_wall).text,
-                   duration_text(old_wall).text, verdict_names[verdict],
-                   figure_places(new_wall / old_wall, 2).text, buf_text(&mpi));
+                   now->timed > 1 || old->timed > 1 ? "mean " : "",
+                   figure_seconds(new_wall, false).text, figure_seconds(old_wall, false).text,
+                   verdict_names[verdict], figure_places(new_wall / old_wall, 2).text,
+                   buf_text(&mpi));
     buf_free(&mpi);
 }
 
-static void report_flops(const char *subject, const Products *total, Report *report)
+typedef void ReportComparison(const CountersTally *tally, const CountersTally *baseline,
+                              const GroupComparison *comparison, Report *report);
+
+/* Judges, prints and frees the comparison. */
+static void present(const CountersTally *tally, const CountersTally *baseline,
+                    GroupComparison *comparison, const Grouping *keys,
+                    ReportComparison *write_report, Output *output)
 {
-    Buf backends = {0};
-    describe_backends(&backends, total);
-    report_finding(report, TOPIC_OTHER, 0, "%s did %s%s%s.", subject, flops_text(total->flops).text,
-                   backends.n ? ": " : "", buf_text(&backends));
-    buf_free(&backends);
+    const Request *request = counters_plan.request;
+    comparison_judge(request, comparison, keys);
+    if (wants_report(request)) {
+        Report report = start_report(request, output);
+        write_report(tally, baseline, comparison, &report);
+        report_finish(&report);
+    } else {
+        compare_wall_time(&tally->all_runs, &baseline->all_runs, NULL);
+        summary_print(request, &comparison->rows, 1, output);
+    }
+    comparison_free(comparison);
 }
 
 /* Shapes that used the GPU on one side only. */
-static void report_moves(const Groups *from, const Groups *to, const CountersTally *tally,
-                         bool to_gpu, Report *report)
+static void report_moves(const CountersTally *tally, const Groups *from, bool to_gpu,
+                         Report *report)
 {
+    const Groups *to = shapes_of(tally);
     Wide shapes = 0, flops = 0;
-    for (size_t i = 0; i < to->keys.count; i++) {
-        const Products *new = groups_totals(to, i), *old = groups_find(from, to->keys.keys[i]);
-        if (!old || is_mixed(to->keys.keys[i]) || !old->flops || !new->flops)
+    for (size_t id = 0; id < groups_count(to); id++) {
+        const Products *now = groups_totals(to, id), *old = groups_find(from, groups_key(to, id));
+        if (!old || is_mixed(groups_key(to, id)) || !old->flops || !now->flops)
             continue;
-        const Products *on_cpu = to_gpu ? old : new, *on_gpu = to_gpu ? new : old;
+        const Products *on_cpu = to_gpu ? old : now, *on_gpu = to_gpu ? now : old;
         if (cpu_flops(on_cpu) == on_cpu->flops && on_gpu->on[BACKEND_ACC]) {
             shapes++;
-            flops += new->flops;
+            flops += now->flops;
         }
     }
     if (shapes)
-        report_finding(report, TOPIC_OTHER, 0, "%s moved from the %s, with %s%% of %s flops.",
-                       counted(shapes, "shape").text, to_gpu ? "CPU to the GPU" : "GPU to the CPU",
-                       weight_text(flops, tally->total.flops).text, whose_flops(tally));
+        report_finding(
+            report, to_gpu ? verdict_topic(counters_plan.request, VERDICT_FASTER) : fallback_topic,
+            flops_weight(tally, flops), "%s moved from the %s, with %s%% of %s flops.",
+            figure_counted(shapes, "shape").text, to_gpu ? "CPU to the GPU" : "GPU to the CPU",
+            weight_text(flops, tally->total.flops).text, whose_flops(tally));
 }
 
-static void report_products(const CountersPlan *plan, const CountersTally *tally,
-                            const CountersTally *baseline, const Grid *grid, Output *output)
+static void report_products(const CountersTally *tally, const CountersTally *baseline,
+                            const GroupComparison *comparison, Report *report)
 {
-    Report report = start_report(plan->request, output);
-    report_heading(&report, "DBCSR's flops against the baseline%s",
-                   tally->filtered || baseline->filtered ? ", as selected by --where" : "");
-    compare_wall_time(plan->request, tally, baseline, &report);
-    report_flops("DBCSR", &tally->total, &report);
-    report_flops("In the baseline, DBCSR", &baseline->total, &report);
-    for (int to_gpu = 0; to_gpu < 2 && !tally->has_shapeless && !baseline->has_shapeless; to_gpu++)
-        report_moves(shapes_of(plan, baseline), shapes_of(plan, tally), tally, to_gpu, &report);
-    if (grid->rows)
-        present_in_report(plan->request, &report, grid);
-    report_paragraph(&report, "old and new are flops, with the largest change first.%s",
-                     plan->saw_log ? " --timers compares the routines." : "");
-    report_finish(&report);
+    const unsigned flags = tally->flags | baseline->flags;
+    const Topic topic = verdict_topic(counters_plan.request, VERDICT_SAME);
+    report_heading(report, "DBCSR's flops against the baseline%s",
+                   flags & FILTERED ? ", as selected by --where" : "");
+    compare_wall_time(&tally->all_runs, &baseline->all_runs, report);
+    report_flops(&tally->total, topic, 0, "DBCSR did", report);
+    report_flops(&baseline->total, topic, 0, "In the baseline, DBCSR did", report);
+    for (int to_gpu = 0; to_gpu < 2 && !(flags & HAS_SHAPELESS); to_gpu++)
+        report_moves(tally, shapes_of(baseline), to_gpu, report);
+    if (comparison->rows.count)
+        summary_report(counters_plan.request, &comparison->rows, 1, report);
+    report_paragraph(report, "old and new are flops, with the largest change first.%s",
+                     flags & HAS_LOGS ? " --timers compares the routines." : "");
 }
 
-void compare_products(const CountersPlan *plan, const CountersTally *tally,
-                      const CountersTally *baseline, Output *output)
+void compare_products(const CountersTally *tally, const CountersTally *baseline, Output *output)
 {
-    Grid compared = {0}, grid = {0};
-    grouping_name_columns(&plan->grouping, &compared);
-    const bool add_column = names_index(compared.names, "backend") == NO_COLUMN;
+    Grouping keys = grouping_with(&counters_plan.request->grouping, "backend");
+    const bool by_backend = keys.count > counters_plan.request->grouping.count;
+    /* BLAS and SMM become one where either side cannot tell them apart. */
     const bool fold = tally->total.on[BACKEND_CPU] || baseline->total.on[BACKEND_CPU];
-    if (add_column)
-        grid_columns(&compared, "backend");
-    Groups old = split_by_backend(&baseline->groups, add_column, fold);
-    Groups new = split_by_backend(&tally->groups, add_column, fold);
-    Comparison comparison = {.old_groups = &old, .new_groups = &new, .figure = flops_of};
-    compare_groups(plan->request, &comparison, &compared);
-    reword_verdicts(&compared, &grid);
-    if (wants_report(plan->request)) {
-        report_products(plan, tally, baseline, &grid, output);
-    } else {
-        compare_wall_time(plan->request, tally, baseline, NULL);
-        present_table(plan->request, output, &grid);
+    GroupComparison comparison = {.of_flops = true};
+    Buf key = {0};
+    for (RunSide side = OLD_RUN; side < RUN_SIDES; side++) {
+        const Groups *groups = &(side == OLD_RUN ? baseline : tally)->base.groups;
+        for (size_t id = 0; id < groups_count(groups); id++) {
+            const Products *products = groups_totals(groups, id);
+            for (Backend backend = 0; backend < BACKENDS; backend++) {
+                const Wide flops = !by_backend                      ? products->flops
+                                   : backend == BACKEND_CPU && fold ? cpu_flops(products)
+                                   : backend < BACKEND_ACC && fold  ? 0
+                                                                    : products->on[backend];
+                buf_set(&key, groups_key(groups, id));
+                if (by_backend)
+                    key_add(&key, backend_names[backend]);
+                if (flops)
+                    comparison_add(&comparison, side, buf_str(&key),
+                                   (Measure){MEASURE_KNOWN, flops, 0});
+            }
+        }
     }
-    groups_free(&old);
-    groups_free(&new);
-    grid_free(&compared);
-    grid_free(&grid);
+    present(tally, baseline, &comparison, &keys, report_products, output);
+    buf_free(&key);
+    grouping_free(&keys);
 }
 
-/* For each run, so that the sides may hold different numbers of runs. */
-static bool self_time_of(const void *totals, Wide *value)
+/* CP2K lists the longest routines, so none that it leaves out has more self time than the least
+ * total time of those listed. Gives that bound for each group, as a Fixed, for one run. --where on
+ * a figure leaves out others, so then there is none. */
+static Groups unlisted_bounds(const CountersTally *tally)
 {
-    const Timer *timer = totals;
-    *value = timer->figure[TIME_SELF] / timer->figure[TIMER_RUNS];
-    return !timer->partial && !timer->unknown[TIME_SELF];
+    const Where *where = &counters_plan.request->common.where;
+    const Groups *timers = &tally->timers;
+    Groups bounds = {.size = sizeof(Fixed)};
+    for (size_t i = 0; i < where->count; i++)
+        for (size_t j = 0; j < timer_table.count; j++)
+            if (str_is_fold(where->each[i].column.name, timer_table.columns[j].name))
+                return bounds;
+    for (size_t id = 0; id < groups_count(timers); id++) {
+        const Timer *timer = groups_totals(timers, id);
+        Str group;
+        routine_of(groups_key(timers, id), &group);
+        if (timer->marks & (MARK(TIMER_PARTIAL) | MARK(TIMER_TOTAL_MAX)) ||
+            !((const RunTotals *)groups_find(&tally->runs, group))->timed)
+            continue;
+        bool is_new;
+        Fixed *bound = groups_enter(&bounds, group, &is_new);
+        const Fixed total = timer->time[TIME_TOTAL_MAX] / timer->runs;
+        *bound = is_new || total < *bound ? total : *bound;
+    }
+    return bounds;
 }
 
-/* Times are printed to the millisecond, so a routine that goes from 1 ms to 2 has not doubled. */
-static Fixed least_change(const CountersTally *baseline)
+/* Self time for each run, so that the sides may hold different numbers of runs. */
+static void add_timers(GroupComparison *comparison, RunSide side, const CountersTally *tally,
+                       const Groups *others)
 {
+    for (size_t id = 0; id < groups_count(&tally->timers); id++) {
+        const Timer *timer = groups_totals(&tally->timers, id);
+        const bool known = !(timer->marks & (MARK(TIMER_PARTIAL) | MARK(TIMER_SELF)));
+        comparison_add(comparison, side, groups_key(&tally->timers, id),
+                       (Measure){known ? MEASURE_KNOWN : MEASURE_UNKNOWN,
+                                 timer->time[TIME_SELF] / timer->runs, 0});
+    }
+    Groups bounds = unlisted_bounds(tally);
+    for (size_t id = 0; id < groups_count(others); id++) {
+        Str group;
+        const Str key = groups_key(others, id), routine = routine_of(key, &group);
+        const Fixed *bound = groups_find(&bounds, group);
+        const bool bounded = bound && !(tally->flags & HAS_MPI_APART && str_starts(routine, "mp_"));
+        if (!groups_find(&tally->timers, key))
+            comparison_add(
+                comparison, side, key,
+                (Measure){bounded ? MEASURE_AT_MOST : MEASURE_UNKNOWN, bounded ? *bound : 0, 0});
+    }
+    groups_free(&bounds);
+}
+
+/* The baseline's, for one run. */
+static Fixed mean_wall_time(const CountersTally *baseline)
+{
+    return baseline->all_runs.timed ? baseline->all_runs.wall / baseline->all_runs.timed : 0;
+}
+
+static void report_routines(const CountersTally *tally, const CountersTally *baseline,
+                            const GroupComparison *comparison, Report *report)
+{
+    const Request *request = counters_plan.request;
+    const size_t *verdicts = comparison->verdicts;
+    report_heading(report, "Self time against the baseline, in seconds for each run");
+    compare_wall_time(&tally->all_runs, &baseline->all_runs, report);
+    comparison_finding(request, comparison, VERDICT_SLOWER, "Slower than the baseline",
+                       mean_wall_time(baseline), report);
+    comparison_finding(request, comparison, VERDICT_FASTER, "Faster than the baseline",
+                       mean_wall_time(baseline), report);
+    summary_report(request, &comparison->rows, 1, report);
+    report_paragraph(
+        report,
+        "Of the routines, %zu are slower, %zu faster and %zu the same. %zu are unknown: "
+        "a routine that a table leaves out took at most as long as its last row, which "
+        "does not always settle it.",
+        verdicts[VERDICT_SLOWER], verdicts[VERDICT_FASTER], verdicts[VERDICT_SAME],
+        verdicts[VERDICT_UNKNOWN]);
+}
+
+void compare_timers(const CountersTally *tally, const CountersTally *baseline, Output *output)
+{
+    /* Times are printed to the millisecond, so a routine that goes from 1 ms to 2 has not doubled.
+     */
     enum { PARTS_OF_A_RUN = 500, TWO_LAST_DIGITS = 2 * FIXED_ONE / 1000 };
-    const TimeSplit split = time_split_of(baseline);
-    const Fixed part = split.runs ? split.wall / split.runs / PARTS_OF_A_RUN : 0;
-    return part > TWO_LAST_DIGITS ? part : TWO_LAST_DIGITS;
-}
-
-void compare_timers(const CountersPlan *plan, const CountersTally *tally,
-                    const CountersTally *baseline, Output *output)
-{
-    Grid grid = {0};
-    Comparison comparison = {.old_groups = &baseline->timers,
-                             .new_groups = &tally->timers,
-                             .figure = self_time_of,
-                             .places = FIXED_PLACES,
-                             .least_change = least_change(baseline),
-                             .absent_is_unknown = true};
-    grouping_name_columns(&plan->routines, &grid);
-    compare_groups(plan->request, &comparison, &grid);
-    if (wants_report(plan->request)) {
-        const size_t *verdicts = comparison.verdicts;
-        Report report = start_report(plan->request, output);
-        report_heading(&report, "Self time against the baseline, in seconds for each run");
-        compare_wall_time(plan->request, tally, baseline, &report);
-        report_finding(&report, TOPIC_OTHER, 0,
-                       "Of the routines, %zu are slower, %zu faster and %zu the same. %zu are "
-                       "unknown: a table that lacks a routine does not show that it took no time.",
-                       verdicts[VERDICT_SLOWER], verdicts[VERDICT_FASTER], verdicts[VERDICT_SAME],
-                       verdicts[VERDICT_UNKNOWN]);
-        present_in_report(plan->request, &report, &grid);
-        report_finish(&report);
-    } else {
-        compare_wall_time(plan->request, tally, baseline, NULL);
-        present_table(plan->request, output, &grid);
-    }
-    grid_free(&grid);
+    const Fixed part = mean_wall_time(baseline) / PARTS_OF_A_RUN;
+    GroupComparison comparison = {.noise_floor = part > TWO_LAST_DIGITS ? part : TWO_LAST_DIGITS};
+    add_timers(&comparison, OLD_RUN, baseline, &tally->timers);
+    add_timers(&comparison, NEW_RUN, tally, &baseline->timers);
+    present(tally, baseline, &comparison, &counters_plan.routines, report_routines, output);
 }

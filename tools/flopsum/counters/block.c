@@ -1,20 +1,16 @@
 /* --format dbcsr: one log's block as it was printed, or a block worked out from the sums. */
-#include "tools/flopsum/counters/print.h"
-
-#include <math.h>
+#include "tools/flopsum/counters/counters.h"
 
 static int first_read_first(const void *left, const void *right)
 {
     const Products *a = left, *b = right;
-    if (a->file != b->file)
-        return a->file < b->file ? -1 : 1;
-    return (a->line > b->line) - (a->line < b->line);
+    return (a->earliness < b->earliness) - (a->earliness > b->earliness);
 }
 
 /* Adds the shape's matmuls to `all`. */
 static Shape shape_of(Str key, const Products *products, Wide all[BACKENDS])
 {
-    Shape shape = {.untuned = products->untuned == UNTUNED_YES};
+    Shape shape = {.untuned = products->marks & UNTUNED};
     Wide matmuls[BACKENDS], rest = products->matmuls;
     size_t largest = 0;
     for (size_t i = 0; i < COUNT_OF(shape.size); i++)
@@ -44,14 +40,14 @@ static void add_stack_lines(const CountersTally *tally, const Wide matmuls[BACKE
                             Statistics *statistics)
 {
     const Wide *stacks = tally->footer.stacks;
-    if (tally->footer.stacks_lost || (tally->filtered && tally->blocks))
+    if (tally->flags & LOST_STACKS || (tally->flags & FILTERED && tally->blocks))
         return;
     statistics->totals[LINE_STACKS] = counter_of_parts(stacks);
     statistics->has_average = true;
     for (size_t i = 0; i < PRINTED_BACKENDS; i++) {
         /* Printed shares can round a back end's few stacks away. */
         const bool known = backend_is_known(matmuls, i) && backend_is_known(stacks, i) &&
-                           (stacks[i] || !matmuls[i] || !tally->total.printed);
+                           (stacks[i] || !matmuls[i] || !(tally->total.marks & PRINTED));
         statistics->average[i] =
             known ? (float)(int64_t)matmuls[i] / (float)(int64_t)(stacks[i] ? stacks[i] : 1) : NAN;
     }
@@ -60,7 +56,9 @@ static void add_stack_lines(const CountersTally *tally, const Wide matmuls[BACKE
 static void add_max_line(const CountersTally *tally, Statistics *statistics)
 {
     const Footer *footer = &tally->footer;
-    if (footer->max_lost || tally->filtered)
+    /* One table without maxima prints zero, but among others it would spoil the bound. */
+    if (tally->flags & (LOST_MAXIMA | FILTERED) ||
+        (footer->with_maxima < footer->working && footer->working + tally->blocks > 1))
         return;
     statistics->totals[LINE_MAX_FLOPS] = counter_of_parts(footer->max_flops);
     for (size_t i = 0; i < BACKENDS; i++)
@@ -74,7 +72,7 @@ static bool work_out(const CountersTally *tally, Statistics *statistics)
         sum_of(footer->stacks) > INT64_MAX || sum_of(footer->max_flops) > INT64_MAX)
         return fail(
             "a total overflows the 64-bit counters of DBCSR's table: --format csv holds it");
-    const Groups *shapes = &tally->groups;
+    const Groups *shapes = &tally->base.groups;
     Wide matmuls[BACKENDS], mixed[BACKENDS] = {0};
     memcpy(matmuls, footer->mixed_matmuls, sizeof matmuls);
     statistics->shapes = allocate(shapes->keys.count, sizeof(Shape));
@@ -109,25 +107,25 @@ static void warn_of_kernels(const CountersTally *tally, const Statistics *statis
     }
     if (untuned)
         warn("WARNING: (*) ACC Untuned kernels, %s", advice);
-    if (on_cpu && tally->gpu && tally->total.fallback)
+    if (on_cpu && tally->flags & HAS_GPU && tally->total.fallback)
         warn("WARNING: Some kernels are running on the CPU, %s", advice);
 }
 
 void print_block(const CountersTally *tally, Output *output)
 {
-    const bool one_log = tally->blocks == 1 && !tally->has_tables && !tally->filtered;
+    const bool one_log = tally->blocks == 1 && !(tally->flags & (HAS_TABLES | FILTERED));
     Statistics worked_out = {0};
     if (!one_log && !work_out(tally, &worked_out))
         return;
     Statistics statistics = one_log ? tally->printed : worked_out;
     /* A blank in the column for (*) would claim that the kernel was tuned. */
-    statistics.marks_untuned = tally->total.untuned != UNTUNED_UNKNOWN;
+    statistics.marks_untuned = untuned_is_known(&tally->total);
     Buf text = {0};
     statistics_print(&text, &statistics);
     output_write(output, buf_str(&text));
     output_flush(output);
     warn_of_kernels(tally, &statistics);
-    if (!one_log && tally->total.printed)
+    if (!one_log && tally->total.marks & PRINTED)
         warn("percentages and averages are estimates, from the rounded ones in the logs");
     buf_free(&text);
     free(worked_out.shapes);

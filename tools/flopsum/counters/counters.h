@@ -6,12 +6,12 @@
 #ifndef FLOPSUM_COUNTERS_COUNTERS_H
 #define FLOPSUM_COUNTERS_COUNTERS_H
 
-#include "tools/flopsum/counters/backlog.h"
+#include "lib/base/units.h"
+#include "lib/tables/counters.h"
+#include "lib/tables/totals.h"
 #include "tools/flopsum/formats/cp2k.h"
-
-extern const Subject counters_subject;
-
-typedef enum { UNTUNED_NO, UNTUNED_UNKNOWN, UNTUNED_YES } Untuned;
+#include "tools/flopsum/present.h"
+#include "tools/flopsum/summary.h"
 
 /* A log gives stacks only for the whole run. Its rows share them in proportion to their matmuls, in
  * parts so small that each row keeps the run's average. */
@@ -20,26 +20,46 @@ enum { STACK_PLACES = 12 };
 
 /* Some of DBCSR's small matrix products. */
 typedef struct {
-    Wide flops, on[BACKENDS];
-    Wide matmuls, stacks; /* stacks in units of 1 / STACK_ONE */
-    Wide fallback;        /* flops on the CPU in a GPU run */
+    Wide flops, matmuls, stacks; /* stacks in units of 1 / STACK_ONE */
+    uint64_t earliness;          /* the larger, the earlier the first of them was read */
+    uint32_t marks;
+    uint32_t undecided; /* 1 + its latest entry in the tally's `undecided`, or 0 */
+    Wide on[BACKENDS];
+    Wide fallback; /* flops on the CPU in a GPU run */
     Wide untuned_flops;
-    Wide undecided; /* CPU flops of a counters table that may yet prove to be a GPU run */
-    Untuned untuned;
-    bool printed; /* shares come from rounded percentages, and stacks from an average */
-    bool rounded; /* even the flops are not exact: see Statistics */
-    bool stacks_unknown, fallback_unknown;
-    size_t file; /* with the line, where the first of them was read; line 0 if nowhere */
-    uint64_t line;
+    double cumulative_pct; /* set for a report */
 } Products;
 
-static inline void note_place(Products *products, size_t file, uint64_t line)
+typedef enum {
+    PRODUCTS_FLOPS,
+    PRODUCTS_SHARE,
+    PRODUCTS_CUMULATIVE,
+    PRODUCTS_MATMULS,
+    PRODUCTS_BACKEND_PCT,
+    PRODUCTS_UNTUNED = PRODUCTS_BACKEND_PCT + PRINTED_BACKENDS,
+    PRODUCTS_AVERAGE,
+    /* From here on, what merging needs. */
+    PRODUCTS_BACKEND_FLOPS,
+    PRODUCTS_FALLBACK = PRODUCTS_BACKEND_FLOPS + BACKENDS,
+    PRODUCTS_UNTUNED_FLOPS,
+    PRODUCTS_STACKS,
+    PRODUCTS_BASIS,
+    PRODUCTS_COLUMNS,
+} ProductsColumn;
+extern const SummaryTable products_table;
+
+enum {
+    FALLBACK_UNKNOWN = MARK(PRODUCTS_FALLBACK),
+    STACKS_UNKNOWN = MARK(PRODUCTS_STACKS),
+    UNTUNED = MARK(PRODUCTS_COLUMNS),
+    MAYBE_UNTUNED = UNTUNED << 1,
+    PRINTED = UNTUNED << 2, /* shares come from rounded percentages, and stacks from an average */
+    ROUNDED = UNTUNED << 3, /* even the flops are not exact: see Statistics */
+};
+
+static inline bool untuned_is_known(const Products *products)
 {
-    if (line && (!products->line || file < products->file ||
-                 (file == products->file && line < products->line))) {
-        products->file = file;
-        products->line = line;
-    }
+    return (products->marks & (UNTUNED | MAYBE_UNTUNED)) != MAYBE_UNTUNED;
 }
 
 static inline Wide cpu_flops(const Products *products)
@@ -47,107 +67,141 @@ static inline Wide cpu_flops(const Products *products)
     return products->on[BACKEND_BLAS] + products->on[BACKEND_SMM] + products->on[BACKEND_CPU];
 }
 
-/* One shape of one run on one back end: a small form of Products, for a Backlog. */
+/* One shape of one run on one back end. */
 typedef struct {
-    Wide stacks;
-    int64_t flops, matmuls;
-    uint64_t line;
+    Wide flops, matmuls, stacks;
     Backend backend;
-    uint8_t untuned;
-    bool fell_back, rounded;
-} LogRow;
+    uint32_t marks;
+    bool fell_back;
+} ShapeRow;
 
-static inline void add_log_row(Products *sum, const LogRow *row, size_t file)
+static inline void note_place(Products *sum, size_t file, uint64_t line)
 {
-    sum->flops += row->flops;
-    sum->on[row->backend] += row->flops;
-    sum->matmuls += row->matmuls;
-    sum->stacks += row->stacks;
-    if (row->fell_back)
-        sum->fallback += row->flops;
-    if (row->untuned == UNTUNED_YES)
-        sum->untuned_flops += row->flops;
-    if (row->untuned > sum->untuned)
-        sum->untuned = row->untuned;
-    sum->printed = true;
-    sum->rounded |= row->rounded;
-    note_place(sum, file, row->line);
+    const uint64_t earliness = ~((uint64_t)file << 40 | line);
+    sum->earliness = earliness > sum->earliness ? earliness : sum->earliness;
 }
 
-/* The figures of a routine, in the order of their columns. */
-enum { TIMER_RUNS = TIMES, TIMER_CALLS, TIMER_FIGURES };
-extern const Str timer_columns[TIMER_FIGURES];
+/* Reports an overflow. The other sums are no larger than the flops. */
+static inline bool add_shape_row(Products *sum, const ShapeRow *row)
+{
+    if (!add_checked(&sum->flops, row->flops, "flops") ||
+        !add_checked(&sum->matmuls, row->matmuls, "matmuls") ||
+        !add_checked(&sum->stacks, row->stacks, "stacks"))
+        return false;
+    sum->on[row->backend] += row->flops;
+    if (row->fell_back)
+        sum->fallback += row->flops;
+    if (row->marks & UNTUNED && row->backend == BACKEND_ACC)
+        sum->untuned_flops += row->flops;
+    sum->marks |= row->marks;
+    return true;
+}
 
+/* A routine, whose key ends with its name. */
 typedef struct {
-    Wide figure[TIMER_FIGURES];
-    bool unknown[TIMER_FIGURES];
-    bool partial;      /* the table of some run does not list the routine */
+    Wide time[TIMES], runs, calls;
     uint64_t last_run; /* the file and run of a log: names that are cut short can collide */
+    uint32_t marks;
 } Timer;
 
-/* Seconds of the runs that have a T I M I N G table. */
+typedef enum {
+    TIMER_SELF,
+    TIMER_SHARE,
+    TIMER_SELF_MAX,
+    TIMER_TOTAL,
+    TIMER_TOTAL_MAX,
+    TIMER_RUNS,
+    TIMER_CALLS,
+    TIMER_PARTIAL, /* marked if the table of some run does not list the routine */
+} TimerColumn;
+extern const SummaryTable timer_table;
+
+/* Some runs of CP2K. */
 typedef struct {
-    Wide runs;
+    Wide runs, timed;    /* the times are those of the second, which have a T I M I N G table */
     Fixed wall, average; /* of the slowest rank, and the average over ranks */
     Fixed mpi, dbcsr;    /* averages; lower bounds, since short routines are not listed */
     Fixed dbcsr_most;    /* an upper bound, from where the tables stop */
-} TimeSplit;
-
-/* The runs with one version and number of ranks and threads. */
-typedef struct {
-    Wide runs, flops;
-    TimeSplit times;
-} Setup;
+    Wide flops;
+    Wide ranked_flops, busiest_flops; /* of runs with several ranks: all, and ranks x the most */
+    Wide unconverged, non_square;     /* SCF runs; runs */
+    uint32_t marks;
+} RunTotals;
+extern const SummaryTable run_table;
 
 /* What only DBCSR's own block shows, by back end. */
 typedef struct {
     Wide mixed_matmuls[BACKENDS], stacks[BACKENDS], max_flops[BACKENDS];
-    size_t maxima[BACKENDS]; /* how many were added into max_flops */
-    bool stacks_lost, max_lost;
-    bool max_absent; /* a table has none: that prints as zero, but would spoil a bound */
+    size_t maxima[BACKENDS];     /* how many were added into max_flops */
+    size_t working, with_maxima; /* counters tables that have flops, and that have maxrank rows */
 } Footer;
 
-enum { COMMON_SIZES = 128 };
+/* A counters table is one run, and any of its rows may show that it had a GPU. Threads share this.
+ */
+typedef struct {
+    atomic_bool gpu, working, has_maxima;
+} TableRun;
+
+/* CPU flops that are a fallback if their run proves to have had a GPU. */
+typedef struct {
+    const TableRun *run;
+    Groups *groups;
+    uint32_t id;
+    Wide flops;
+} Undecided;
+
+enum {
+    HAS_LOGS = 1 << 0,
+    HAS_TABLES = 1 << 1, /* of counters, or their summaries */
+    HAS_TIMER_TABLES = 1 << 2,
+    HAS_SHAPES = 1 << 3,
+    HAS_SHAPELESS = 1 << 4,   /* summary rows without m, n and k */
+    HAS_WIDE_SHAPES = 1 << 5, /* sizes that a log printed as asterisks */
+    HAS_GPU = 1 << 6,
+    HAS_MPI_APART = 1 << 7, /* a log whose MPI time is not among its routines */
+    FILTERED = 1 << 8,      /* --where may have dropped part of a run, or all runs */
+    LOST_STACKS = 1 << 9,
+    LOST_MAXIMA = 1 << 10,
+};
 
 typedef struct {
-    const Request *request;
-    bool timers;                /* --timers */
-    bool block;                 /* --format dbcsr */
-    Grouping grouping;          /* of products */
-    Grouping routines;          /* of timers; it always ends with the routine */
-    Grouping shape;             /* m, n, k */
-    bool splits_runs;           /* the grouping has a column that varies within a run */
-    bool shapes_apart;          /* totals by shape are needed, and the grouping is another */
-    bool needs_routines;        /* the logs' timers are shown */
-    Figure sizes[COMMON_SIZES]; /* spelt once for all logs */
-    atomic_bool saw_log, saw_counters, saw_timers; /* the last two as tables */
-} CountersPlan;
-
-typedef struct {
-    size_t file;
-    Products total;
-    Groups groups, shapes; /* of Products; `shapes` only if the plan says so */
-    Groups timers;         /* of Timer */
-    Groups timed_runs;     /* of Wide: the logs' tables, by a timer's key without the routine */
-    Wide all_time;         /* bounds every sum of timers */
-    Groups setups;         /* of Setup */
-    Backlog group_rows, shape_rows; /* of LogRow; already in the total */
-    Backlog timer_rows;             /* of Timer; already in all_time */
+    struct Tally base; /* its groups are Products */
+    Groups shapes;     /* of Products, if the plan keeps them apart */
+    Groups timers;     /* of Timer */
+    Groups runs;       /* of RunTotals, by a timer's key without the routine */
+    Groups setups;     /* of RunTotals, by version, ranks and threads */
+    Undecided *undecided;
+    size_t undecided_count, undecided_capacity;
     Footer footer;
-    Statistics printed; /* the first log's block, for --format dbcsr */
+    Statistics printed; /* one log's block, for --format dbcsr */
     size_t blocks, abandoned;
-    uint64_t header_line; /* of the counters table being read */
-    bool has_tables, has_timer_tables;
-    bool filtered;                  /* --where may have dropped part of a run, or all runs */
-    bool gpu;                       /* some run had a GPU */
-    bool gpu_in_file;               /* this file's counters table says so, or shows it */
-    bool has_shapes, has_shapeless; /* rows with, and summary rows without, m, n and k */
-    bool has_wide_shapes;           /* sizes that a log printed as asterisks */
+    unsigned flags;
+    /* Set once all is read. */
+    Products total;
+    RunTotals all_runs;
 } CountersTally;
 
-static inline const Groups *shapes_of(const CountersPlan *plan, const CountersTally *tally)
+typedef struct {
+    Request *request;    /* its grouping is that of products */
+    bool timers;         /* only the logs' timers are read */
+    bool block;          /* --format dbcsr */
+    Grouping routines;   /* of timers; it always ends with the routine */
+    size_t case_columns; /* for --scaling: so many of `routines` come before the scaled column */
+    bool splits_runs;    /* the grouping has a column that varies within a run */
+    bool shapes_apart;   /* totals by shape are needed, and the grouping is another */
+    bool needs_routines; /* the logs' timers are shown */
+    Arena table_runs;
+} CountersPlan;
+
+extern CountersPlan counters_plan;
+extern const Subject counters_subject;
+
+/* subject.c. Gives a new tally's groups their sizes. */
+CountersTally *counters_of(struct Tally *tally);
+
+static inline const Groups *shapes_of(const CountersTally *tally)
 {
-    return plan->shapes_apart ? &tally->shapes : &tally->groups;
+    return counters_plan.shapes_apart ? &tally->shapes : &tally->base.groups;
 }
 
 /* Whether a key of m, n and k is that of the mixed-shape stacks. */
@@ -156,26 +210,70 @@ static inline bool is_mixed(Str shape)
     return !key_take(&shape).n;
 }
 
-/* tally.c. These report an overflow. `shape` is needed only if the plan keeps shapes apart. */
-bool add_products(const CountersPlan *plan, CountersTally *tally, Str key, Str shape,
-                  const Products *products);
-bool add_timer(CountersTally *tally, Str key, const Timer *timer);
-bool check_total(const Products *total, const Products *more);
-/* Puts the backlogs of `from`, which may be `into`, into the groups of `into`. */
-void clear_backlogs(CountersTally *into, CountersTally *from);
-/* Ends a counters table, after which its rows have all been seen. */
-void settle_file(const CountersPlan *plan, CountersTally *tally);
-void time_split_note(TimeSplit *split, Str routine, const Wide time[TIMES]);
-void time_split_add(TimeSplit *sum, const TimeSplit *part);
+static inline double percent(Wide part, Wide whole)
+{
+    return 100 * (double)part / (double)whole;
+}
 
 /* tables.c: counters, summaries and timers as CSV. */
-enum { TABLE_BINDING_SIZE = 256 };
-bool counters_bind(Plan *plan, Header *header);
-bool counters_add_rows(Plan *plan, Tally *tally, const Row *rows, size_t count);
+typedef struct {
+    KeyColumns key, shape;
+    int at[COUNTER_COLUMNS], routine;
+    SummaryPlaces figures;
+    RowLabels labels;
+    TableRun *run;
+} CountersColumns;
+bool counters_find_columns(Header *header);
+bool counters_add_rows(struct Tally *tally, const Row *rows, size_t count);
+/* For a tally whose tables have been read to their end. */
+void decide_fallbacks(CountersTally *tally);
+extern const Grouping shape_grouping;
 
 /* logs.c */
 extern const Format cp2k_format;
-/* The columns by which logs can be grouped and filtered. */
-Names log_columns(const CountersPlan *plan);
+
+/* products.c. Reports a bad row. */
+bool products_read(const SummaryPlaces *places, const Row *row, Products *products);
+/* Most flops first, with the columns that the request calls for. */
+SummaryRows products_rows(const CountersTally *tally);
+
+/* block.c: --format dbcsr */
+void print_block(const CountersTally *tally, Output *output);
+
+/* timers.c */
+void note_routine(RunTotals *run, Str routine, const Wide time[TIMES]);
+/* Works out the runs' totals and which routines are partial. Reports an overflow. */
+bool timers_settle(CountersTally *tally);
+/* The routine of a timer's key. `*group` gets what comes before. */
+Str routine_of(Str key, Str *group);
+SummaryRows timers_rows(const CountersTally *tally);
+void print_timers_scaling(const CountersTally *tally, bool by_routine, Output *output);
+
+/* report_time.c. The heading and the findings say nothing if there are no runs. */
+void report_time(const CountersTally *tally, bool with_tables, Report *report);
+void report_timers(const CountersTally *tally, Report *report);
+/* The first `most` rows, whatever --sort, --top and --columns say. */
+void report_first_rows(const SummaryRows *rows, size_t most, Report *report);
+
+/* report.c */
+extern const Topic fallback_topic;
+void report_counters(const CountersTally *tally, Report *report);
+/* "DBCSR did 25 Tflop: 99.9% on the GPU (ACC) and 0.1% on the CPU with SMM." */
+void report_flops(const Products *total, Topic topic, double weight_pct, const char *lead,
+                  Report *report);
+/* A percentage without its sign that never rounds to 0 or to 100: "39.9", "0.0012", "99.9988". */
+Figure weight_text(Wide part, Wide whole);
+/* What so many of DBCSR's flops are of the run, in percent. */
+double flops_weight(const CountersTally *tally, Wide flops);
+
+/* For "5% of ... flops": shares are of what --where has kept. */
+static inline const char *whose_flops(const CountersTally *tally)
+{
+    return tally->flags & FILTERED ? "the selected" : "DBCSR's";
+}
+
+/* baseline.c */
+void compare_products(const CountersTally *tally, const CountersTally *baseline, Output *output);
+void compare_timers(const CountersTally *tally, const CountersTally *baseline, Output *output);
 
 #endif

@@ -2,9 +2,7 @@
  * back end, or one for each routine, each with the facts of its run. */
 #include "tools/flopsum/counters/counters.h"
 
-#include <math.h>
-
-enum { CELL_SOURCE, CELL_RUN, CELL_VERSION, CELL_RANKS, CELL_THREADS, CELL_WALL, RUN_CELLS };
+enum { CELL_SOURCE, CELL_RUN, CELL_FACTS, CELL_WALL = CELL_FACTS + FACTS, RUN_CELLS };
 enum {
     CELL_KIND = RUN_CELLS,
     CELL_M,
@@ -16,9 +14,10 @@ enum {
 };
 enum { CELL_ROUTINE = RUN_CELLS, CELL_TIMES, CELL_CALLS = CELL_TIMES + TIMES };
 
-#define RUN_COLUMNS                                                              \
-    STR_INIT("source"), STR_INIT("run"), STR_INIT("version"), STR_INIT("ranks"), \
-        STR_INIT("threads"), STR_INIT("wall_s")
+#define RUN_COLUMNS                                                                     \
+    STR_INIT("source"), STR_INIT("run"), STR_INIT("version"), STR_INIT("ranks"),        \
+        STR_INIT("threads"), STR_INIT("nodes"), STR_INIT("project"), STR_INIT("atoms"), \
+        STR_INIT("wall_s")
 
 static const Str product_columns[MOST_CELLS] = {
     RUN_COLUMNS,         STR_INIT("kind"),    STR_INIT("m"),       STR_INIT("n"),    STR_INIT("k"),
@@ -27,14 +26,10 @@ static const Str routine_columns[] = {
     RUN_COLUMNS,         STR_INIT("routine"),     STR_INIT("self_s"), STR_INIT("self_max_s"),
     STR_INIT("total_s"), STR_INIT("total_max_s"), STR_INIT("calls")};
 
-Names log_columns(const CountersPlan *plan)
-{
-    return plan->timers ? NAMES(routine_columns) : NAMES(product_columns);
-}
-
 typedef struct {
-    const CountersPlan *plan;
-    CountersTally *tally;
+    const RawJob *job;
+    const Grouping *grouping;
+    CountersTally *tally; /* that the run is added to */
     const Where *where;
     const Place *conditions;
     int *key_cells; /* for each column of the grouping */
@@ -47,7 +42,7 @@ typedef struct {
     const Cp2kRun *run;
     bool gpu;
     int64_t matmuls_so_far;
-    Wide stacks_so_far;
+    Wide stacks_so_far, flops_kept;
 } Log;
 
 static void set_figure(Log *log, size_t cell, Figure figure)
@@ -69,10 +64,11 @@ static bool keeps(Log *log, bool facts)
     return true;
 }
 
-static Str key_of_cells(Log *log, const Grouping *grouping)
+/* Of the grouping's first `count` columns. */
+static Str key_of_cells(Log *log, size_t count)
 {
     log->key.n = 0;
-    for (size_t i = 0; i < grouping->count; i++)
+    for (size_t i = 0; i < count; i++)
         key_add(&log->key,
                 log->key_cells[i] == NO_COLUMN ? STR("") : log->cells[log->key_cells[i]]);
     return buf_str(&log->key);
@@ -92,66 +88,61 @@ static Wide prorate_stacks(Log *log, int64_t matmuls)
     return log->stacks_so_far - before;
 }
 
-/* The cells of the kind and the sizes are set already. */
-static void add_row(Log *log, Backend backend, int64_t flops, int64_t matmuls, Untuned untuned)
+/* Of `count` cells from `first` on. */
+static Str key_of_span(Log *log, size_t first, size_t count)
 {
-    static const Str untuned_cells[] = {STR_INIT("0"), STR_INIT(""), STR_INIT("1")};
+    log->key.n = 0;
+    for (size_t i = 0; i < count; i++)
+        key_add(&log->key, log->cells[first + i]);
+    return buf_str(&log->key);
+}
+
+/* The cells of the kind and the sizes are set already. Counts of 64 bits overflow no sum. */
+static void add_row(Log *log, Backend backend, int64_t flops, int64_t matmuls, uint32_t marks)
+{
     CountersTally *tally = log->tally;
     const bool mixed = !log->cells[CELL_M].n;
-    const LogRow row = {.stacks = prorate_stacks(log, matmuls),
-                        .flops = flops,
-                        .matmuls = matmuls,
-                        .line = ++log->rows,
-                        .backend = backend,
-                        .untuned = (uint8_t)untuned,
-                        .fell_back =
-                            log->gpu && backend != BACKEND_ACC && backend != BACKEND_UNKNOWN,
-                        .rounded = mixed && log->run->statistics.mixed_rounded};
+    const ShapeRow row = {
+        flops,   matmuls,         prorate_stacks(log, matmuls),
+        backend, marks | PRINTED, log->gpu && backend != BACKEND_ACC && backend != BACKEND_UNKNOWN};
     log->cells[CELL_BACKEND] = backend_names[backend];
-    log->cells[CELL_UNTUNED] = untuned_cells[untuned];
+    log->cells[CELL_UNTUNED] = marks & UNTUNED         ? STR("1")
+                               : marks & MAYBE_UNTUNED ? STR("")
+                                                       : STR("0");
     if (log->where->count) {
         set_figure(log, CELL_MATMULS, figure_count(matmuls));
         set_figure(log, CELL_FLOPS, figure_count(flops));
         if (!keeps(log, false)) {
-            tally->filtered = true;
+            tally->flags |= FILTERED;
             return;
         }
     }
     if (mixed)
         tally->footer.mixed_matmuls[backend] += matmuls;
-    add_log_row(&tally->total, &row, tally->file);
-    *(LogRow *)backlog_add(&tally->group_rows, sizeof row,
-                           key_of_cells(log, &log->plan->grouping)) = row;
-    if (log->plan->shapes_apart) {
-        log->key.n = 0;
-        for (size_t i = 0; i < 3; i++)
-            key_add(&log->key, log->cells[CELL_M + i]);
-        *(LogRow *)backlog_add(&tally->shape_rows, sizeof row, buf_str(&log->key)) = row;
-    }
-    if (tally->group_rows.rows.n + tally->group_rows.keys.n > BACKLOG_BYTES)
-        clear_backlogs(tally, tally);
+    log->flops_kept += flops;
+    Products *sum = groups_at(&tally->base.groups, key_of_cells(log, log->grouping->count));
+    note_place(sum, log->job->tally->file, ++log->rows);
+    add_shape_row(sum, &row);
+    if (counters_plan.shapes_apart)
+        add_shape_row(groups_at(&tally->shapes, key_of_span(log, CELL_M, 3)), &row);
 }
 
 static void add_shape(Log *log, const Shape *shape)
 {
     const int64_t *matmuls = shape->multiples.on;
-    const Untuned mark = shape->untuned                       ? UNTUNED_YES
-                         : log->run->statistics.marks_untuned ? UNTUNED_NO
-                                                              : UNTUNED_UNKNOWN;
+    const uint32_t mark = shape->untuned                       ? UNTUNED
+                          : log->run->statistics.marks_untuned ? 0
+                                                               : MAYBE_UNTUNED;
     log->cells[CELL_KIND] = STR("shape");
-    for (size_t i = 0; i < COUNT_OF(shape->size); i++) {
-        if (shape->size[i] < COMMON_SIZES)
-            log->cells[CELL_M + i] = figure_str(&log->plan->sizes[shape->size[i]]);
-        else
-            set_figure(log, CELL_M + i, figure_count(shape->size[i]));
-    }
+    for (size_t i = 0; i < COUNT_OF(shape->size); i++)
+        set_figure(log, CELL_M + i, figure_count(shape->size[i]));
     for (Backend backend = 0; backend < BACKENDS; backend++) {
         /* The mark is about the GPU, even where its share was printed as 0.0%. */
         const bool marked = backend == BACKEND_ACC;
         const bool idle = backend == BACKEND_UNKNOWN && !shape->multiples.total;
         if (matmuls[backend] || idle || (marked && shape->untuned))
             add_row(log, backend, matmuls[backend] * shape->unit, matmuls[backend],
-                    marked ? mark : UNTUNED_NO);
+                    marked ? mark : 0);
     }
 }
 
@@ -167,7 +158,7 @@ static void add_mixed(Log *log)
         const Shape *shape = &statistics->shapes[i];
         for (size_t j = 0; !shape->unit && j < BACKENDS; j++)
             flops.on[j] += shape->multiples.on[j];
-        log->tally->has_wide_shapes |= !shape->unit;
+        log->tally->flags |= shape->unit ? 0 : HAS_WIDE_SHAPES;
     }
     matmuls.on[BACKEND_UNKNOWN] += unlisted;
     log->cells[CELL_KIND] = STR("inhomo");
@@ -175,9 +166,10 @@ static void add_mixed(Log *log)
         log->cells[CELL_M + i] = STR("");
     for (Backend backend = 0; backend < BACKENDS; backend++) {
         /* A run that did nothing still has a row among the runs. */
-        const bool idle = backend == BACKEND_UNKNOWN && !log->plan->splits_runs;
+        const bool idle = backend == BACKEND_UNKNOWN && !counters_plan.splits_runs;
         if (flops.on[backend] || matmuls.on[backend] || idle)
-            add_row(log, backend, flops.on[backend], matmuls.on[backend], UNTUNED_NO);
+            add_row(log, backend, flops.on[backend], matmuls.on[backend],
+                    statistics->mixed_rounded ? ROUNDED : 0);
     }
 }
 
@@ -213,7 +205,7 @@ static void keep_for_block(Log *log)
     const Counter *max = &statistics->totals[LINE_MAX_FLOPS];
     CountersTally *tally = log->tally;
     add_stacks(log);
-    tally->footer.max_lost |= !max->present;
+    tally->flags |= max->present ? 0 : LOST_MAXIMA;
     for (size_t i = 0; i < BACKENDS; i++) {
         tally->footer.max_flops[i] += max->on[i];
         tally->footer.maxima[i] += 1 + (size_t)statistics->max_is_bound;
@@ -226,7 +218,7 @@ static void keep_for_block(Log *log)
         tally->printed.shapes[i] = statistics->shapes[i];
 }
 
-static bool add_statistics(Log *log)
+static void add_statistics(Log *log)
 {
     const Statistics *statistics = &log->run->statistics;
     CountersTally *tally = log->tally;
@@ -234,142 +226,163 @@ static bool add_statistics(Log *log)
     for (size_t i = 0; i < statistics->count; i++)
         log->gpu |= statistics->shapes[i].multiples.on[BACKEND_ACC] != 0;
     log->matmuls_so_far = 0;
-    log->stacks_so_far = 0;
-    if (log->plan->block)
+    log->stacks_so_far = log->flops_kept = 0;
+    if (counters_plan.block)
         keep_for_block(log);
     tally->blocks++;
-    tally->gpu |= log->gpu;
-    tally->has_shapes = true;
+    tally->flags |= HAS_SHAPES | (log->gpu ? HAS_GPU : 0U);
     for (size_t i = 0; i < statistics->count; i++)
         if (statistics->shapes[i].unit)
             add_shape(log, &statistics->shapes[i]);
     add_mixed(log);
-    /* One run's counts are far too small to wrap a sum that was within its limit before. */
-    return check_total(&tally->total, &(Products){0});
 }
 
-static bool add_routine(Log *log, const Routine *routine)
+/* Without --timers, the key is the routine alone. */
+static void add_routine(Log *log, const Routine *routine)
 {
-    const CountersPlan *plan = log->plan;
-    Timer timer = {.last_run = (uint64_t)log->tally->file << 32 | log->runs};
-    for (size_t i = 0; i < TIMES; i++)
-        timer.figure[i] = routine->time[i];
-    timer.figure[TIMER_RUNS] = 1;
-    timer.unknown[TIMER_CALLS] = routine->calls < 0;
-    timer.figure[TIMER_CALLS] = routine->calls < 0 ? 0 : routine->calls;
-    const Str name = routine_name(log->run, routine);
-    if (!plan->timers) {
-        log->key.n = 0;
-        key_add(&log->key, name);
-        return add_timer(log->tally, buf_str(&log->key), &timer);
-    }
-    log->cells[CELL_ROUTINE] = name;
-    if (log->where->count) {
+    log->cells[CELL_ROUTINE] = routine_name(log->run, routine);
+    if (counters_plan.timers && log->where->count) {
         for (size_t i = 0; i < TIMES; i++)
             set_figure(log, CELL_TIMES + i, figure_scaled(routine->time[i], FIXED_PLACES));
         set_figure(log, CELL_CALLS,
                    routine->calls < 0 ? (Figure){0} : figure_count(routine->calls));
         if (!keeps(log, false))
-            return true;
+            return;
     }
-    return add_timer(log->tally, key_of_cells(log, &plan->routines), &timer);
+    Timer *sum = groups_at(&log->tally->timers, counters_plan.timers
+                                                    ? key_of_cells(log, log->grouping->count)
+                                                    : key_of_span(log, CELL_ROUTINE, 1));
+    const uint64_t run = (uint64_t)log->job->tally->file << 32 | log->runs;
+    for (size_t i = 0; i < TIMES; i++)
+        sum->time[i] += routine->time[i];
+    sum->runs += sum->last_run != run;
+    sum->last_run = run;
+    sum->calls += routine->calls < 0 ? 0 : routine->calls;
+    sum->marks |= routine->calls < 0 ? MARK(TIMER_CALLS) : 0;
 }
 
-static TimeSplit split_time(const Cp2kRun *run)
+static RunTotals totals_of(const Cp2kRun *run)
 {
-    TimeSplit split = {0};
+    RunTotals totals = {.timed = 1};
     Fixed least = 0;
     bool by_total_time = true;
     for (size_t i = 0; i < run->routine_count; i++) {
         const Fixed *time = run->routines[i].time;
-        time_split_note(&split, routine_name(run, &run->routines[i]), time);
+        note_routine(&totals, routine_name(run, &run->routines[i]), time);
         by_total_time &= !i || time[TIME_TOTAL_MAX] <= least;
         least = time[TIME_TOTAL_MAX];
     }
     /* Only a table in the default order drops routines by their total time. */
-    split.dbcsr_most = split.dbcsr ? split.dbcsr : by_total_time ? least : split.wall;
-    split.mpi = run->message_time > split.mpi ? run->message_time : split.mpi;
-    split.runs = 1;
-    return split.average ? split : (TimeSplit){0};
+    totals.dbcsr_most = totals.dbcsr ? totals.dbcsr : by_total_time ? least : totals.wall;
+    totals.mpi = run->message_time > totals.mpi ? run->message_time : totals.mpi;
+    if (!totals.average)
+        totals = (RunTotals){0};
+    const Counter *lines = run->statistics.totals;
+    int64_t ranks;
+    if (parse_int64(figure_str(&run->facts[FACT_RANKS]), &ranks) && ranks > 1 &&
+        ranks <= INT32_MAX && lines[LINE_MAX_FLOPS].present) {
+        totals.ranked_flops = lines[LINE_FLOPS].total;
+        totals.busiest_flops = (Wide)ranks * lines[LINE_MAX_FLOPS].total;
+    }
+    totals.runs = 1;
+    totals.unconverged = run->unconverged;
+    totals.non_square = run->non_square;
+    return totals;
 }
 
-static bool add_run(void *job, const Cp2kRun *run)
+/* Whether --by, --where or --scaling names the cell. */
+static bool is_asked_for(const Log *log, int cell)
 {
-    Log *log = job;
-    CountersTally *tally = log->tally;
-    log->run = run;
-    log->runs++;
-    if (!(log->plan->timers ? run->has_timing : run->has_statistics))
-        return true;
-    log->usable_runs++;
-    const TimeSplit times = split_time(run);
-    set_figure(log, CELL_RUN, figure_count(log->runs));
-    set_figure(log, CELL_WALL, times.runs ? figure_scaled(times.wall, FIXED_PLACES) : (Figure){0});
-    log->cells[CELL_VERSION] = buf_str(&run->version);
-    log->cells[CELL_RANKS] = buf_str(&run->ranks);
-    log->cells[CELL_THREADS] = buf_str(&run->threads);
-    if (!keeps(log, true))
-        return true;
-    const Wide flops_before = tally->total.flops;
-    if (log->plan->timers) {
-        const Grouping but_routine = {.count = log->plan->routines.count - 1};
-        ++*(Wide *)groups_at(&tally->timed_runs, key_of_cells(log, &but_routine));
-    }
-    if (!log->plan->timers && !add_statistics(log))
-        return false;
-    for (size_t i = 0; log->plan->needs_routines && i < run->routine_count; i++)
-        if (!add_routine(log, &run->routines[i]))
-            return false;
-    log->key.n = 0;
-    for (size_t cell = CELL_VERSION; cell <= CELL_THREADS; cell++)
-        key_add(&log->key, log->cells[cell]);
-    Setup *setup = groups_at(&tally->setups, buf_str(&log->key));
-    setup->runs++;
-    setup->flops += tally->total.flops - flops_before;
-    time_split_add(&setup->times, &times);
+    bool asked = false;
+    for (size_t i = 0; i < log->grouping->count; i++)
+        asked |= log->key_cells[i] == cell;
+    for (size_t i = 0; i < log->where->count; i++)
+        asked |= log->conditions[i].index == cell;
+    return asked;
+}
+
+/* A header that has two of the version, ranks and threads had the third too. */
+static bool check_facts(const Log *log)
+{
+    const Figure *facts = log->run->facts;
+    const int lacking = !facts[FACT_VERSION].n + !facts[FACT_RANKS].n + !facts[FACT_THREADS].n;
+    for (int fact = 0; log->run->started && lacking == 1 && fact <= FACT_THREADS; fact++)
+        if (!facts[fact].n && is_asked_for(log, CELL_FACTS + fact))
+            return fail_at(log->cells[CELL_SOURCE].p, 0,
+                           "the header of run %zu does not give its %s: other output may have "
+                           "broken into that line",
+                           log->runs, product_columns[CELL_FACTS + fact].p);
     return true;
 }
 
-static bool needs_wall_time(const Log *log, const Grouping *grouping)
+static bool add_run(void *job, const Cp2kRun *run, bool last)
 {
-    bool needed = log->plan->request->baseline.count;
-    for (size_t i = 0; i < grouping->count; i++)
-        needed |= log->key_cells[i] == CELL_WALL;
-    for (size_t i = 0; i < log->where->count; i++)
-        needed |= log->conditions[i].index == CELL_WALL;
-    return needed;
+    const CountersPlan *plan = &counters_plan;
+    Log *log = job;
+    CountersTally *tally = log->tally = counters_of(last ? log->job->settled : log->job->tally);
+    log->run = run;
+    log->runs++;
+    if (!(plan->timers ? run->has_timing : run->has_statistics))
+        return true;
+    if (!check_facts(log))
+        return false;
+    log->usable_runs++;
+    RunTotals totals = totals_of(run);
+    set_figure(log, CELL_RUN, figure_count(log->runs));
+    set_figure(log, CELL_WALL,
+               totals.timed ? figure_scaled(totals.wall, FIXED_PLACES) : (Figure){0});
+    for (size_t fact = 0; fact < FACTS; fact++)
+        log->cells[CELL_FACTS + fact] = figure_str(&run->facts[fact]);
+    if (!keeps(log, true))
+        return true;
+    tally->flags |= run->message_time ? HAS_MPI_APART : 0;
+    if (!plan->timers)
+        add_statistics(log);
+    for (size_t i = 0; plan->needs_routines && i < run->routine_count; i++)
+        add_routine(log, &run->routines[i]);
+    totals.flops = log->flops_kept;
+    const size_t group_columns = plan->timers ? log->grouping->count - 1 : 0;
+    return totals_merge(&run_table, groups_at(&tally->runs, key_of_cells(log, group_columns)),
+                        &totals) &&
+           totals_merge(&run_table,
+                        groups_at(&tally->setups, key_of_span(log, CELL_FACTS, FACT_THREADS + 1)),
+                        &totals);
 }
 
 static bool read_log(Input *input, void *raw_job)
 {
-    const RawJob *job = raw_job;
-    CountersPlan *plan = job->plan;
-    const Grouping *grouping = plan->timers ? &plan->routines : &plan->grouping;
+    const CountersPlan *plan = &counters_plan;
+    const Grouping *by = &plan->request->grouping;
+    RawJob *job = raw_job;
     Arena memory = {0};
-    Log log = {.plan = plan, .tally = job->tally, .where = &plan->request->common.where};
-    plan->saw_log = true;
+    Log log = {job, plan->timers ? &plan->routines : by, .where = &plan->request->common.where};
+    job->columns = plan->timers ? NAMES(routine_columns) : NAMES(product_columns);
     log.cells[CELL_SOURCE] = str_of(input->name);
-    log.conditions = where_place(log.where, log_columns(plan), &memory);
-    log.key_cells = arena_allocate(&memory, grouping->count * sizeof *log.key_cells);
-    for (size_t i = 0; i < grouping->count; i++)
-        log.key_cells[i] = place_of(&grouping->columns[i], log_columns(plan)).index;
-    Cp2kReading reading = {add_run, &log, plan->needs_routines || needs_wall_time(&log, grouping),
-                           0};
+    log.conditions = where_place(log.where, job->columns, &memory);
+    log.key_cells = arena_allocate(&memory, log.grouping->count * sizeof *log.key_cells);
+    for (size_t i = 0; i < log.grouping->count; i++)
+        log.key_cells[i] = place_of(&log.grouping->columns[i], job->columns).index;
+    for (size_t i = 0; plan->timers && i < by->count; i++)
+        place_of(&by->columns[i], job->columns);
+    Cp2kReading reading = {
+        add_run, &log,
+        plan->needs_routines || plan->request->baseline.count || is_asked_for(&log, CELL_WALL), 0};
     const bool ok = cp2k_read(input, &reading);
-    log.tally->abandoned += reading.abandoned + log.runs - log.usable_runs;
+    CountersTally *tally = counters_of(job->tally);
+    tally->abandoned += reading.abandoned + log.runs - log.usable_runs;
+    tally->flags |= HAS_LOGS;
     arena_free(&memory);
     buf_free(&log.key);
     buf_free(&log.scratch);
     if (!ok || log.usable_runs)
         return ok;
-    if (plan->timers)
-        return fail_at(input->name, 0,
-                       "has no T I M I N G table, which CP2K prints at the end: the run looks "
-                       "unfinished");
-    return fail_at(input->name, 0,
-                   "has no DBCSR STATISTICS block, which CP2K prints at the end: the run looks "
-                   "unfinished%s",
-                   log.runs ? ", or is older than CP2K 2.5. --timers reads its timings" : "");
+    if (log.runs && !plan->timers)
+        return fail_as(REASON_EMPTY, input->name, 0,
+                       "has no DBCSR STATISTICS block, which CP2K prints since 2.5: --timers reads "
+                       "its timings");
+    return fail_as(REASON_CUT_OFF, input->name, 0,
+                   "has no %s, which CP2K prints at the end: the run looks unfinished",
+                   plan->timers ? "T I M I N G table" : "DBCSR STATISTICS block");
 }
 
 const Format cp2k_format = {"cp2k", cp2k_recognise, read_log};

@@ -1,14 +1,48 @@
 /* The report on counters and logs. Every finding gives its weight, so that a long list of shapes
  * that did next to nothing cannot pass for the problem. */
-#include "tools/flopsum/counters/print.h"
-#include "tools/flopsum/present.h"
+#include "tools/flopsum/counters/counters.h"
 
-enum { GROUPS_SHOWN = 12, CULPRITS_SHOWN = 5, MOST_OF_PCT = 90 };
+enum { FEWEST_GROUPS = 3, MOST_GROUPS = 12, SHAPES_LISTED = 5, MOST_OF_PCT = 90 };
 
-void describe_backends(Buf *out, const Products *products)
+const Topic fallback_topic = {"CPU fallbacks and untuned kernels", TONE_WARN};
+static const Topic work_topic = {"DBCSR's work", TONE_INFO};
+
+Figure weight_text(Wide part, Wide whole)
+{
+    if (!whole)
+        return (Figure){0};
+    const Wide nearer = part < whole - part ? part : whole - part;
+    if (!nearer)
+        return figure_count(part ? 100 : 0);
+    const double places = nearer > 0 ? 1 - floor(log10(percent(nearer, whole))) : 1;
+    return figure_places(percent(part, whole), places < 1 ? 1 : places > 12 ? 12 : (int)places);
+}
+
+double flops_weight(const CountersTally *tally, Wide flops)
+{
+    const RunTotals *all = &tally->all_runs;
+    const double of_time = all->timed ? fmin(1, (double)all->dbcsr_most / (double)all->average) : 1;
+    return flops ? of_time * percent(flops, tally->total.flops) : 0;
+}
+
+/* "19.5 Pflop". */
+static Figure flops_text(Wide flops)
+{
+    static const char *const units[] = {"flop",  "kflop", "Mflop", "Gflop",
+                                        "Tflop", "Pflop", "Eflop", "Zflop"};
+    double value = (double)flops;
+    size_t unit = 0;
+    for (; value >= 999.5 && unit + 1 < COUNT_OF(units); unit++)
+        value /= 1000;
+    return figure_with_unit(figure_significant(value, 3), units[unit]);
+}
+
+void report_flops(const Products *products, Topic topic, double weight_pct, const char *lead,
+                  Report *report)
 {
     static const char *const places[BACKENDS] = {"the CPU with BLAS", "the CPU with SMM",
                                                  "the GPU (ACC)", "the CPU", "unknown back ends"};
+    Buf text = {0};
     Wide on[BACKENDS];
     memcpy(on, products->on, sizeof on);
     if (on[BACKEND_CPU]) {
@@ -19,168 +53,135 @@ void describe_backends(Buf *out, const Products *products)
         size_t largest = 0;
         for (size_t i = 0; i < BACKENDS; i++)
             largest = on[i] > on[largest] ? i : largest;
-        const char *joint = left == products->flops ? "" : left == on[largest] ? " and " : ", ";
-        buf_printf(out, "%s%s%% on %s", joint, weight_text(on[largest], products->flops).text,
+        const char *joint = left == products->flops ? ": " : left == on[largest] ? " and " : ", ";
+        buf_printf(&text, "%s%s%% on %s", joint, weight_text(on[largest], products->flops).text,
                    places[largest]);
         left -= on[largest];
         on[largest] = 0;
     }
-}
-
-/* The shapes that have some property, by its weight in flops. Mixed-shape stacks are no shape. */
-typedef struct {
-    Groups weights; /* of Wide */
-    uint32_t *order;
-    size_t count;
-    Wide flops;
-} Culprits;
-
-static int heaviest_first(const void *left, const void *right)
-{
-    const Wide a = *(const Wide *)left, b = *(const Wide *)right;
-    return (a < b) - (a > b);
-}
-
-static Culprits find_culprits(const Groups *shapes, bool (*weigh)(const Products *, Wide *))
-{
-    Culprits culprits = {.weights.size = sizeof(Wide)};
-    for (size_t i = 0; i < shapes->keys.count; i++) {
-        Wide weight;
-        if (is_mixed(shapes->keys.keys[i]) || !weigh(groups_totals(shapes, i), &weight))
-            continue;
-        *(Wide *)groups_at(&culprits.weights, shapes->keys.keys[i]) = weight;
-        culprits.flops += weight;
-    }
-    culprits.count = culprits.weights.keys.count;
-    culprits.order = groups_order(&culprits.weights, heaviest_first);
-    return culprits;
-}
-
-static Wide weight_at(const Culprits *culprits, size_t rank)
-{
-    return *(const Wide *)groups_totals(&culprits->weights, culprits->order[rank]);
-}
-
-static void culprits_free(Culprits *culprits)
-{
-    free(culprits->order);
-    groups_free(&culprits->weights);
-}
-
-static bool weigh_all(const Products *products, Wide *weight)
-{
-    return (*weight = products->flops) != 0;
-}
-
-static bool weigh_fallback(const Products *products, Wide *weight)
-{
-    return (*weight = products->fallback) != 0;
-}
-
-static bool weigh_untuned(const Products *products, Wide *weight)
-{
-    *weight = products->untuned_flops;
-    return products->untuned == UNTUNED_YES;
-}
-
-static void list_culprits(const Culprits *culprits, Wide total, const char *columns,
-                          const char *condition, Report *report)
-{
-    Grid grid = {0};
-    grid_columns(&grid, columns);
-    for (size_t i = 0; i < culprits->count && i < CULPRITS_SHOWN; i++) {
-        grid_key(&grid, culprits->weights.keys.keys[culprits->order[i]]);
-        grid_figure(&grid, figure_count(weight_at(culprits, i)));
-        grid_figure(&grid, weight_text(weight_at(culprits, i), total));
-    }
-    report_table(report, &grid);
-    if (culprits->count > CULPRITS_SHOWN)
-        report_paragraph(report, "The heaviest %d; %s --format table lists all.", CULPRITS_SHOWN,
-                         condition);
-    grid_free(&grid);
-}
-
-static void report_total(const CountersTally *tally, const Groups *shapes, Report *report)
-{
-    const Products *total = &tally->total;
-    Buf text = {0};
-    describe_backends(&text, total);
-    report_finding(report, TOPIC_OTHER, 0, "%s %s: %s.",
-                   tally->filtered ? "The selected rows hold" : "DBCSR did",
-                   flops_text(total->flops).text, buf_text(&text));
+    report_finding(report, topic, weight_pct, "%s %s%s.", lead, flops_text(products->flops).text,
+                   buf_text(&text));
     buf_free(&text);
-    if (!shapes)
-        return;
-    Culprits all = find_culprits(shapes, weigh_all);
+}
+
+/* The shapes that have flops in one column, with the most first. Mixed-shape stacks are no shape.
+ * The caller frees rows.order. */
+typedef struct {
+    SummaryRows rows;
+    ProductsColumn column;
+    Wide flops;
+} RankedShapes;
+
+static Wide weight_at(const RankedShapes *ranked, size_t rank)
+{
+    return totals_sum(&products_table, summary_totals(&ranked->rows, rank), ranked->column);
+}
+
+static RankedShapes rank_shapes(const Groups *shapes, ProductsColumn column)
+{
+    SummaryTable table = products_table;
+    table.ranked_by[0] = column;
+    RankedShapes ranked = {summary_rows(&table, &shape_grouping, shapes), column, 0};
+    SummaryRows *rows = &ranked.rows;
+    rows->table = &products_table;
+    rows->count = 0;
+    for (size_t rank = 0; rank < groups_count(shapes); rank++) {
+        const Products *products = summary_totals(rows, rank);
+        const Wide weight = weight_at(&ranked, rank);
+        if (!is_mixed(summary_key(rows, rank)) &&
+            (column == PRODUCTS_UNTUNED_FLOPS ? (products->marks & UNTUNED) != 0 : weight != 0)) {
+            rows->order[rows->count++] = rows->order[rank];
+            ranked.flops += weight;
+        }
+    }
+    return ranked;
+}
+
+static void report_concentration(const Groups *shapes, Wide total, Report *report)
+{
+    const RankedShapes all = rank_shapes(shapes, PRODUCTS_FLOPS);
     size_t few = 0;
     Wide covered = 0;
-    while (few < all.count && percent(covered, all.flops) < MOST_OF_PCT)
+    while (few < all.rows.count && percent(covered, all.flops) < MOST_OF_PCT)
         covered += weight_at(&all, few++);
     if (few > 1) {
-        Str top = all.weights.keys.keys[all.order[0]];
+        Str top = summary_key(&all.rows, 0);
         const Str m = key_take(&top), n = key_take(&top), k = key_take(&top);
         report_paragraph(
             report, "The top shape, %.*sx%.*sx%.*s, has %s%% of the flops. %zu of %s have %s%%.",
-            STR_ARG(m), STR_ARG(n), STR_ARG(k), weight_text(weight_at(&all, 0), total->flops).text,
-            few, counted((Wide)all.count, "shape").text, weight_text(covered, total->flops).text);
+            STR_ARG(m), STR_ARG(n), STR_ARG(k), weight_text(weight_at(&all, 0), total).text, few,
+            figure_counted((Wide)all.rows.count, "shape").text, weight_text(covered, total).text);
     }
-    culprits_free(&all);
+    free(all.rows.order);
 }
 
 /* What a small share of the flops is small beside. */
 static void put_in_proportion(Buf *out, const CountersTally *tally, Wide flops)
 {
-    const TimeSplit split = time_split_of(tally);
+    const RunTotals *all = &tally->all_runs;
     const double share = percent(flops, tally->total.flops);
-    if (share < 0.1 && !tally->filtered && split.mpi && percent(split.mpi, split.average) > 10)
+    if (share < 0.1 && !(tally->flags & FILTERED) && all->mpi &&
+        percent(all->mpi, all->average) > 10)
         buf_printf(out, " That is little: MPI, with at least %s%% of the time, matters far more.",
-                   weight_text(split.mpi, split.average).text);
-    else if (split.dbcsr_most < split.average / 4)
+                   weight_text(all->mpi, all->average).text);
+    else if (all->dbcsr_most < all->average / 4)
         buf_printf(out, " All of DBCSR's multiplications take no more than %s%% of the time.",
-                   weight_text(split.dbcsr_most, split.average).text);
+                   weight_text(all->dbcsr_most, all->average).text);
 }
 
-static void report_culprits(const CountersTally *tally, const Culprits *culprits, const char *what,
-                            Report *report)
+/* A finding and a list of the shapes that have flops in `column`; false if there are none. */
+static bool report_shapes(const CountersTally *tally, ProductsColumn column, const char *what,
+                          const char *option, Report *report)
 {
+    const RankedShapes ranked = rank_shapes(shapes_of(tally), column);
+    const Wide total = tally->total.flops;
+    const double weight = flops_weight(tally, ranked.flops);
     Buf text = {0};
-    put_in_proportion(&text, tally, culprits->flops);
-    report_finding(report, TOPIC_OTHER, 0, "%s %s, with %s%s%% of %s flops.%s",
-                   counted((Wide)culprits->count, "shape").text, what,
-                   percent(culprits->flops, tally->total.flops) < 1 ? "only " : "",
-                   weight_text(culprits->flops, tally->total.flops).text, whose_flops(tally),
-                   buf_text(&text));
+    Grid grid = {0};
+    put_in_proportion(&text, tally, ranked.flops);
+    grid_columns(&grid, "m,n,k");
+    grid_columns(&grid, products_table.columns[column].name);
+    grid_columns(&grid, "share_pct");
+    for (size_t rank = 0; rank < ranked.rows.count && rank < SHAPES_LISTED; rank++) {
+        grid_key(&grid, summary_key(&ranked.rows, rank));
+        grid_figure(&grid, figure_count(weight_at(&ranked, rank)));
+        grid_figure(&grid, weight_text(weight_at(&ranked, rank), total));
+    }
+    if (ranked.rows.count) {
+        report_finding(report, (Topic){fallback_topic.name, weight < 0.1 ? TONE_INFO : TONE_WARN},
+                       weight, "%s %s, with %s%s%% of %s flops.%s",
+                       figure_counted((Wide)ranked.rows.count, "shape").text, what,
+                       percent(ranked.flops, total) < 1 ? "only " : "",
+                       weight_text(ranked.flops, total).text, whose_flops(tally), buf_text(&text));
+        report_table(report, &grid);
+    }
+    if (ranked.rows.count > SHAPES_LISTED)
+        report_paragraph(report, "The heaviest %d; %s --format table lists all.", SHAPES_LISTED,
+                         option);
+    grid_free(&grid);
     buf_free(&text);
+    free(ranked.rows.order);
+    return ranked.rows.count;
 }
 
-static void report_gpu(const CountersTally *tally, const Groups *shapes, Report *report)
+static void report_gpu(const CountersTally *tally, Report *report)
 {
     const Products *total = &tally->total;
-    Culprits fallen = find_culprits(shapes, weigh_fallback);
-    Culprits untuned = find_culprits(shapes, weigh_untuned);
-    if (fallen.count) {
-        report_culprits(tally, &fallen, "fell back to the CPU in a GPU run", report);
-        list_culprits(&fallen, total->flops, "m,n,k,fallback_flops,share_pct",
-                      "--sort -fallback_flops", report);
-    } else if (!total->fallback_unknown) {
-        report_paragraph(report, "No %sshape fell back to the CPU%s.",
-                         tally->filtered ? "selected " : "",
-                         total->printed ? ", as far as the printed percentages show" : "");
-    }
-    if (untuned.count) {
-        report_culprits(tally, &untuned, "ran on untuned GPU kernels", report);
-        list_culprits(&untuned, total->flops, "m,n,k,untuned_flops,share_pct",
-                      "--where 'untuned>0'", report);
-    } else if (total->untuned == UNTUNED_UNKNOWN) {
+    const char *selected = tally->flags & FILTERED ? "selected " : "";
+    if (!report_shapes(tally, PRODUCTS_FALLBACK, "fell back to the CPU in a GPU run",
+                       "--sort -fallback_flops", report) &&
+        !(total->marks & FALLBACK_UNKNOWN))
+        report_paragraph(report, "No %sshape fell back to the CPU%s.", selected,
+                         total->marks & PRINTED ? ", as far as the printed percentages show" : "");
+    if (report_shapes(tally, PRODUCTS_UNTUNED_FLOPS, "ran on untuned GPU kernels",
+                      "--where 'untuned>0'", report))
+        return;
+    if (!untuned_is_known(total))
         report_paragraph(report,
                          "Which GPU kernels were untuned is unknown: CP2K marks them only "
                          "since 2024, and a block that lost its trailing blanks looks older.");
-    } else if (total->on[BACKEND_ACC]) {
-        report_paragraph(report, "No %sGPU kernel was untuned.",
-                         tally->filtered ? "selected " : "");
-    }
-    culprits_free(&fallen);
-    culprits_free(&untuned);
+    else if (total->on[BACKEND_ACC])
+        report_paragraph(report, "No %sGPU kernel was untuned.", selected);
 }
 
 static void report_mixed(const CountersTally *tally, const Groups *shapes, Report *report)
@@ -195,64 +196,67 @@ static void report_mixed(const CountersTally *tally, const Groups *shapes, Repor
         if (mixed->fallback)
             buf_printf(&key, " In a GPU run, %s%% of them fell back to the CPU.",
                        weight_text(mixed->fallback, mixed->flops).text);
-        if (mixed->rounded)
+        if (mixed->marks & ROUNDED)
             buf_put(&key, " CP2K 4.1 gives them only to the last digit of its rounded total.");
-        if (tally->has_wide_shapes)
+        if (tally->flags & HAS_WIDE_SHAPES)
             buf_put(&key, " Shapes whose sizes were printed as asterisks are counted with them.");
-        report_finding(report, TOPIC_OTHER, 0,
+        report_finding(report, work_topic, flops_weight(tally, mixed->flops),
                        "Mixed-shape stacks (empty m, n and k) have at most %s%% of %s flops: "
                        "an upper bound, since DBCSR charges each product as its stack's largest.%s",
                        weight_text(mixed->flops, total).text, whose_flops(tally), buf_text(&key));
     } else {
         report_paragraph(report, "No %sflops were in mixed-shape stacks.",
-                         tally->filtered ? "selected " : "");
+                         tally->flags & FILTERED ? "selected " : "");
     }
     buf_free(&key);
 }
 
-/* Fewer rows than other reports show, so that the findings below stay in sight. */
-static void report_groups(const CountersPlan *plan, const CountersTally *tally, Report *report)
+/* Unless the user chose the rows, they get room in proportion to DBCSR's share of the time. */
+static void report_groups(const CountersTally *tally, Report *report)
 {
-    Request request = *plan->request;
-    Grid grid = {0};
-    summary_grid(plan, tally, &grid);
-    const bool shortened = !request.by && request.common.top < 0 && grid.rows > GROUPS_SHOWN + 1;
+    Request request = *counters_plan.request;
+    const SummaryRows rows = products_rows(tally);
+    const double room = FEWEST_GROUPS + flops_weight(tally, tally->total.flops) / 5;
+    const size_t most = room < MOST_GROUPS ? (size_t)room : MOST_GROUPS;
+    const bool shortened = !request.by && request.common.top < 0 && rows.count > most + 1;
     if (shortened)
-        request.common.top = GROUPS_SHOWN;
-    if (grid.rows)
-        present_in_report(&request, report, &grid);
+        request.shaping.top = (int64_t)most;
+    if (rows.count)
+        summary_report(&request, &rows, 1, report);
     if (shortened)
-        report_paragraph(report, "The first %d of %s; --top N or --format table shows more.",
-                         GROUPS_SHOWN, counted((Wide)grid.rows, "row").text);
-    grid_free(&grid);
+        report_paragraph(report, "The first %zu of %s; --top N or --format table shows more.", most,
+                         figure_counted((Wide)rows.count, "row").text);
+    free(rows.order);
 }
 
-void report_counters(const CountersPlan *plan, const CountersTally *tally, Report *report)
+void report_counters(const CountersTally *tally, Report *report)
 {
     const Products *total = &tally->total;
-    const Groups *shapes = tally->has_shapeless ? NULL : shapes_of(plan, tally);
-    if (!plan->request->total) {
-        report_time(tally, report);
-        report_top_routines(tally, report);
-    }
-    report_heading(report, "DBCSR%s: %s in %s", tally->filtered ? ", as selected by --where" : "",
-                   counted(total->flops, "flop").text, counted(total->matmuls, "matmul").text);
+    const bool filtered = tally->flags & FILTERED, sized = !(tally->flags & HAS_SHAPELESS);
+    if (!counters_plan.request->total)
+        report_time(tally, true, report);
+    report_heading(report, "DBCSR%s: %s in %s", filtered ? ", as selected by --where" : "",
+                   figure_counted(total->flops, "flop").text,
+                   figure_counted(total->matmuls, "matmul").text);
     if (total->flops)
-        report_total(tally, shapes, report);
-    else if (tally->filtered)
+        report_flops(total, work_topic, flops_weight(tally, total->flops),
+                     filtered ? "The selected rows hold" : "DBCSR did", report);
+    else if (filtered)
         report_paragraph(report, "--where selects no flops.");
     else
         report_paragraph(report,
                          "DBCSR multiplied nothing. Other libraries' flops are not counted.");
-    report_groups(plan, tally, report);
+    if (sized)
+        report_concentration(shapes_of(tally), total->flops, report);
+    report_groups(tally, report);
     if (!total->flops)
         return;
-    if (shapes && !plan->request->total) {
-        if (tally->gpu || total->on[BACKEND_ACC] || total->untuned == UNTUNED_YES)
-            report_gpu(tally, shapes, report);
-        report_mixed(tally, shapes, report);
+    if (sized && !counters_plan.request->total) {
+        if (tally->flags & HAS_GPU || total->on[BACKEND_ACC] || total->marks & UNTUNED)
+            report_gpu(tally, report);
+        report_mixed(tally, shapes_of(tally), report);
     }
-    if (total->printed)
+    if (total->marks & PRINTED)
         report_paragraph(report,
                          "A log gives exact flops and matmuls, but each shape's back ends only to "
                          "0.05%%, and only the whole run's average stack size. DBCSR's flops are "

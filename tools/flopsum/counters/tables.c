@@ -1,20 +1,42 @@
-/* Reads the rows of counters tables and of timer tables. */
-#include "tools/flopsum/counters/tables.h"
+/* Reads the rows of counters tables, of their summaries and of timer tables. */
+#include "tools/flopsum/counters/counters.h"
 
-#include "lib/tables/totals.h"
+static Wanted sizes[] = {{.name = STR_INIT("m")}, {.name = STR_INIT("n")}, {.name = STR_INIT("k")}};
+const Grouping shape_grouping = {sizes, COUNT_OF(sizes)};
 
-static void find_columns(const Header *header, const Str *names, size_t count, int *columns)
+bool counters_find_columns(Header *header)
 {
-    for (size_t i = 0; i < count; i++)
-        columns[i] = names_find(header->names, names[i]);
-}
-
-/* An empty cell would say "mixed shapes" or "unknown", so these columns cannot just be absent. */
-static bool check_summary_key(const CountersPlan *plan, const Header *header)
-{
-    for (size_t i = 0; plan->request->by && i < plan->grouping.count; i++) {
-        const Str name = plan->grouping.columns[i].name;
-        if (str_among(name, "m n k kind backend") && names_find(header->names, name) == NO_COLUMN)
+    const Request *request = counters_plan.request;
+    const bool timers = header->kind == &timers_table;
+    CountersColumns *columns = header->binding;
+    if (counters_plan.timers && !timers)
+        return fail_at(header->source, header->line,
+                       "holds counters, which have no timers: --%s reads CP2K logs",
+                       request->scaling ? "scaling" : "timers");
+    *columns = (CountersColumns){
+        .key = grouping_bind(&request->grouping, header),
+        .shape = grouping_bind(&shape_grouping, header),
+        .routine = names_index(header->names, "routine"),
+        .figures = summary_places(timers ? &timer_table : &products_table, header->names),
+        .labels = row_labels(header->kind, header->names)};
+    for (size_t i = 0; i < COUNTER_COLUMNS; i++)
+        columns->at[i] = names_find(header->names, counter_columns[i]);
+    if (timers)
+        columns->key = grouping_bind(&counters_plan.routines, header);
+#pragma omp critical(table_runs)
+    columns->run = arena_allocate(&counters_plan.table_runs, sizeof(TableRun));
+    for (KeyColumn *key = columns->key.columns; key < columns->key.columns + columns->key.count;
+         key++) {
+        const Str name = key->place.wanted->name;
+        if (key->place.index != NO_COLUMN)
+            continue;
+        if (header->kind == &counters_table && str_is_fold(name, "source")) {
+            key->otherwise = str_of(header->source);
+            key->place.wanted->found = true;
+        }
+        /* An empty cell would say "mixed shapes" or "unknown", so these cannot just be absent. */
+        if (header->kind == &counters_summary && request->by &&
+            str_among(name, "m n k kind backend"))
             return fail_at(header->source, header->line,
                            "this summary has no column %.*s: make it with that column in --by",
                            STR_ARG(name));
@@ -22,257 +44,242 @@ static bool check_summary_key(const CountersPlan *plan, const Header *header)
     return true;
 }
 
-bool counters_bind(Plan *counters_plan, Header *header)
+static inline const int *places_in(const Row *row)
 {
-    CountersPlan *plan = counters_plan;
-    Binding *binding = header->binding;
-    find_columns(header, counter_columns, COUNTER_COLUMNS, binding->counter);
-    find_columns(header, summary_columns, SUMMARY_COLUMNS, binding->summary);
-    find_columns(header, timer_columns, TIMER_FIGURES, binding->timer);
-    binding->routine = names_index(header->names, "routine");
-    binding->partial = names_index(header->names, "partial");
-    binding->kind = header->kind;
-    const bool timers = binding->kind == &timers_table;
-    binding->key = grouping_bind(timers ? &plan->routines : &plan->grouping, header);
-    binding->shape = grouping_bind(&plan->shape, header);
-    binding->source = SIZE_MAX;
-    for (size_t i = 0; binding->kind == &counters_table && i < binding->key.count; i++) {
-        const Place place = binding->key.columns[i].place;
-        if (place.index == NO_COLUMN && str_is_fold(place.wanted->name, "source")) {
-            binding->source = i;
-            place.wanted->found = true;
-        }
-    }
-    *(timers ? &plan->saw_timers : &plan->saw_counters) = true;
-    if (plan->timers && !timers)
-        return fail_at(header->source, header->line,
-                       "holds counters, which have no timers: --timers reads CP2K logs");
-    return binding->kind != &counters_summary || check_summary_key(plan, header);
+    return ((const CountersColumns *)row->header->binding)->at;
 }
 
-static inline bool is_plain_size(Str cell)
+static inline bool need_counter(const Row *row, CounterColumn column, Wide *value)
 {
-    bool plain = cell.n && *cell.p != '0';
-    for (size_t i = 0; i < cell.n; i++)
-        plain &= is_digit(cell.p[i]);
-    return plain;
-}
-
-/* As key_of_row(), but 13.0 is 13 and SMM is smm, however a data frame or a person spelt them.
- * DBCSR counts its untuned marks, and all that are not 0 are 1. */
-static void add_key(Buf *key, const Adding *adding, KeyColumns columns)
-{
-    Buf *scratch = &adding->tally->groups.scratch;
-    for (size_t i = 0; i < columns.count; i++) {
-        const int column = columns.columns[i].place.index;
-        CounterColumn which = COUNTER_KIND;
-        while (which <= COUNTER_BACKEND && adding->binding->counter[which] != column)
-            which++;
-        Wide size;
-        if (i == adding->binding->source && columns.columns == adding->binding->key.columns) {
-            key_add(key, str_of(adding->row->header->source));
-        } else if (column != NO_COLUMN && column == adding->binding->counter[COUNTER_UNTUNED] &&
-                   row_count(adding->row, column, &size) == CELL_FILLED) {
-            key_add(key, size ? STR("1") : STR("0"));
-        } else if (column == NO_COLUMN || which > COUNTER_BACKEND) {
-            key_of_row(key, (KeyColumns){&columns.columns[i], 1}, adding->row, scratch);
-        } else if (which == COUNTER_KIND || which == COUNTER_BACKEND) {
-            buf_set(scratch, row_text(adding->row, column));
-            for (size_t at = 0; at < scratch->n; at++)
-                scratch->p[at] = to_lower(scratch->p[at]);
-            key_add(key, buf_str(scratch));
-        } else if (is_plain_size(row_text(adding->row, column))) {
-            key_add(key, row_text(adding->row, column));
-        } else if (row_count(adding->row, column, &size) == CELL_FILLED) {
-            const Figure plain = figure_count(size);
-            key_add(key, figure_str(&plain));
-        } else {
-            key_add(key, STR(""));
-        }
-    }
-}
-
-bool add_row_products(const Adding *adding, Products *products)
-{
-    CountersTally *tally = adding->tally;
-    Buf *keys = &tally->groups.batch;
-    keys->n = 0;
-    add_key(keys, adding, adding->binding->key);
-    const size_t size = keys->n;
-    if (adding->plan->shapes_apart)
-        add_key(keys, adding, adding->binding->shape);
-    products->file = tally->file;
-    products->line = adding->row->line;
-    return add_products(adding->plan, tally, str_head(buf_str(keys), size),
-                        str_from(buf_str(keys), size), products);
-}
-
-static bool need_count(const Row *row, int column, Str name, Wide *value)
-{
-    const CellState state = row_count(row, column, value);
+    const CellState state = row_count(row, places_in(row)[column], value);
     return state == CELL_FILLED ||
-           (state == CELL_MISSING && row_fail(row, "%s is missing, and this row needs it", name.p));
+           (state == CELL_MISSING &&
+            row_fail(row, "%s is missing, and this row needs it", counter_columns[column].p));
 }
 
-bool need_counter(const Adding *adding, CounterColumn column, Wide *value)
+/* The row's own for mixed-shape stacks; or else from the sizes, and checked against the row's. */
+static inline bool read_flops(const Row *row, bool mixed, Wide matmuls, Wide *flops)
 {
-    return need_count(adding->row, adding->binding->counter[column], counter_columns[column],
-                      value);
-}
-
-/* 2mnk, from sizes that must all be there. */
-static bool read_unit(const Adding *adding, Wide *unit)
-{
-    *unit = 2;
+    const int *at = places_in(row);
+    Wide unit = 2, size = 1, given;
     for (CounterColumn column = COUNTER_M; column <= COUNTER_K; column++) {
-        Wide size;
-        if (!need_counter(adding, column, &size))
+        if (mixed && !is_missing(row_text(row, at[column])))
+            return row_reject(row, at[column], "but mixed-shape stacks have empty m, n and k");
+        if (!mixed && !need_counter(row, column, &size))
             return false;
         if (size < 1 || size > INT32_MAX)
-            return row_reject(adding->row, adding->binding->counter[column],
-                              "but a size runs from 1 to 2147483647");
-        *unit *= size;
+            return row_reject(row, at[column], "but a size runs from 1 to 2147483647");
+        unit *= size;
     }
-    return true;
-}
-
-bool check_no_sizes(const Adding *adding)
-{
-    for (CounterColumn column = COUNTER_M; column <= COUNTER_K; column++)
-        if (!is_missing(row_text(adding->row, adding->binding->counter[column])))
-            return row_reject(adding->row, adding->binding->counter[column],
-                              "but mixed-shape stacks have empty m, n and k");
-    return true;
-}
-
-bool read_shape_flops(const Adding *adding, Products *products)
-{
-    const Row *row = adding->row;
-    const int column = adding->binding->counter[COUNTER_FLOPS];
-    Wide unit, given;
-    if (!read_unit(adding, &unit))
-        return false;
-    if (__builtin_mul_overflow(unit, products->matmuls, &products->flops))
+    if (mixed)
+        return need_counter(row, COUNTER_FLOPS, flops);
+    if (__builtin_mul_overflow(unit, matmuls, flops))
         return row_fail(row, "2 x m x n x k x matmuls overflows");
-    const CellState state = row_count(row, column, &given);
-    if (state == CELL_FILLED && given != products->flops)
+    const CellState state = row_count(row, at[COUNTER_FLOPS], &given);
+    if (state == CELL_FILLED && given != *flops)
         return row_fail(row,
                         "flops is %s, but 2 x m x n x k x matmuls is %s: correct it, or leave it "
                         "empty if a spreadsheet has rounded it",
-                        figure_count(given).text, figure_count(products->flops).text);
+                        figure_count(given).text, figure_count(*flops).text);
     return state != CELL_BAD;
 }
 
-static bool add_work_row(const Adding *adding, Backend backend, bool mixed)
+/* True for the one thread that sets it first. */
+static inline bool raise_flag(atomic_bool *flag)
 {
-    const int *columns = adding->binding->counter;
-    CountersTally *tally = adding->tally;
-    Products products = {0};
+    return !*flag && !atomic_exchange(flag, true);
+}
+
+/* CELL_MISSING for a row of nothing. `work` has its back end. */
+static inline CellState read_work(CountersTally *tally, const Row *row, bool mixed, ShapeRow *work)
+{
+    const int *at = places_in(row);
+    TableRun *run = ((const CountersColumns *)row->header->binding)->run;
+    Footer *footer = &tally->footer;
     Wide stacks, untuned;
-    if (!need_counter(adding, COUNTER_MATMULS, &products.matmuls) ||
-        !(mixed ? check_no_sizes(adding) && need_counter(adding, COUNTER_FLOPS, &products.flops)
-                : read_shape_flops(adding, &products)) ||
-        row_count(adding->row, columns[COUNTER_UNTUNED], &untuned) == CELL_BAD)
-        return false;
-    const CellState state = row_count(adding->row, columns[COUNTER_STACKS], &stacks);
-    if (state == CELL_BAD)
-        return false;
-    if (__builtin_mul_overflow(stacks, STACK_ONE, &products.stacks))
-        return row_reject(adding->row, columns[COUNTER_STACKS], "which overflows");
-    products.stacks_unknown = state == CELL_MISSING;
-    products.on[backend] = products.flops;
-    products.undecided = cpu_flops(&products);
-    products.untuned = untuned ? UNTUNED_YES : UNTUNED_NO;
-    products.untuned_flops = untuned ? products.on[BACKEND_ACC] : 0;
-    tally->has_shapes = true;
-    tally->gpu_in_file |= backend == BACKEND_ACC && products.matmuls;
-    if (mixed && !products.flops && !products.matmuls && !stacks)
-        return true;
-    if (!add_row_products(adding, &products))
-        return false;
-    tally->footer.mixed_matmuls[backend] += mixed ? products.matmuls : 0;
-    tally->footer.stacks[backend] += stacks;
-    tally->footer.stacks_lost |= products.stacks_unknown;
+    if (!need_counter(row, COUNTER_MATMULS, &work->matmuls) ||
+        !read_flops(row, mixed, work->matmuls, &work->flops) ||
+        row_count(row, at[COUNTER_UNTUNED], &untuned) == CELL_BAD)
+        return CELL_BAD;
+    const CellState state = row_count(row, at[COUNTER_STACKS], &stacks);
+    if (state == CELL_BAD || !add_checked(&footer->stacks[work->backend], stacks, "stacks") ||
+        (mixed && !add_checked(&footer->mixed_matmuls[work->backend], work->matmuls, "matmuls")))
+        return CELL_BAD;
+    if (__builtin_mul_overflow(stacks, STACK_ONE, &work->stacks))
+        return row_reject(row, at[COUNTER_STACKS], "which overflows");
+    tally->flags |= HAS_SHAPES;
+    if (mixed && !work->flops && !work->matmuls && !stacks)
+        return CELL_MISSING;
+    work->marks = (untuned ? UNTUNED : 0U) | (state == CELL_MISSING ? STACKS_UNKNOWN : 0U);
+    tally->flags |= state == CELL_MISSING ? LOST_STACKS : 0;
+    footer->working += work->flops && raise_flag(&run->working);
+    if (!run->gpu && work->backend == BACKEND_ACC && work->matmuls)
+        run->gpu = true;
+    return CELL_FILLED;
+}
+
+static inline bool is_word(Str cell, Str word)
+{
+    return cell.n == word.n && (str_equal(cell, word) || str_equal_fold(cell, word));
+}
+
+/* CELL_MISSING for a row that adds to no group. */
+static inline CellState read_counter_row(CountersTally *tally, const Row *row, ShapeRow *work)
+{
+    const CountersColumns *columns = row->header->binding;
+    const Str kind = row_text(row, columns->at[COUNTER_KIND]);
+    const Str backend = row_text(row, columns->at[COUNTER_BACKEND]);
+    const bool shape = is_word(kind, STR("shape")), mixed = is_word(kind, STR("inhomo"));
+    if (is_word(kind, STR("gpu"))) {
+        tally->flags |= HAS_GPU;
+        columns->run->gpu = true;
+        return CELL_MISSING;
+    }
+    if (!shape && !mixed && !is_word(kind, STR("maxrank")))
+        return row_unless_totals(row, &columns->labels) != CELL_FILLED
+                   ? CELL_MISSING
+                   : row_reject(row, columns->at[COUNTER_KIND],
+                                "which is not shape, inhomo, maxrank or gpu");
+    const char initial = backend.n ? to_lower(*backend.p) : '\0';
+    work->backend = initial == 'a' ? BACKEND_ACC : initial == 's' ? BACKEND_SMM : BACKEND_BLAS;
+    if (!is_word(backend, backend_names[work->backend]))
+        return row_reject(row, columns->at[COUNTER_BACKEND], "which is not blas, smm or acc");
+    if (shape || mixed)
+        return read_work(tally, row, mixed, work);
+    Footer *footer = &tally->footer;
+    footer->maxima[work->backend]++;
+    footer->with_maxima += raise_flag(&columns->run->has_maxima);
+    return need_counter(row, COUNTER_FLOPS, &work->flops) &&
+                   add_checked(&footer->max_flops[work->backend], work->flops, "flops max/rank")
+               ? CELL_MISSING
+               : CELL_BAD;
+}
+
+static void note_undecided(CountersTally *tally, Undecided more)
+{
+    Products *sum = groups_totals(more.groups, more.id);
+    if (sum->undecided && tally->undecided[sum->undecided - 1].run == more.run) {
+        tally->undecided[sum->undecided - 1].flops += more.flops;
+        return;
+    }
+    RESERVE(tally->undecided, tally->undecided_capacity, tally->undecided_count + 1);
+    tally->undecided[tally->undecided_count++] = more;
+    sum->undecided = (uint32_t)tally->undecided_count;
+}
+
+void decide_fallbacks(CountersTally *tally)
+{
+    for (; tally->undecided_count; tally->undecided_count--) {
+        const Undecided *entry = &tally->undecided[tally->undecided_count - 1];
+        Products *sum = groups_totals(entry->groups, entry->id);
+        if (entry->run->gpu)
+            sum->fallback += entry->flops;
+        else if (counters_plan.request->common.where.count)
+            sum->marks |= FALLBACK_UNKNOWN; /* --where may have dropped the rows that show a GPU */
+    }
+}
+
+static bool add_work(CountersTally *tally, Groups *groups, KeyColumns key, const Row *rows,
+                     ShapeRow *work, size_t count)
+{
+    const TableRun *run = ((const CountersColumns *)rows->header->binding)->run;
+    const bool gpu = run->gpu;
+    uint32_t ids[ROW_BATCH];
+    groups_of_rows(groups, key, rows, count, ids);
+    for (size_t i = 0; i < count; i++) {
+        Products *sum = groups_totals(groups, ids[i]);
+        const bool on_cpu = work[i].backend != BACKEND_ACC && work[i].flops;
+        work[i].fell_back = on_cpu && gpu;
+        note_place(sum, tally->base.file, rows[i].line);
+        if (!add_shape_row(sum, &work[i]))
+            return false;
+        if (on_cpu && !gpu)
+            note_undecided(tally, (Undecided){run, groups, ids[i], work[i].flops});
+    }
     return true;
 }
 
-static bool add_counter_row(const Adding *adding)
+static bool add_counter_rows(CountersTally *tally, const Row *rows, size_t count)
 {
-    const Row *row = adding->row;
-    const int *columns = adding->binding->counter;
-    CountersTally *tally = adding->tally;
-    const Str kind = row_text(row, columns[COUNTER_KIND]);
-    if (str_is_fold(kind, "gpu"))
-        return tally->gpu = tally->gpu_in_file = true;
-    const bool shape = str_is_fold(kind, "shape"), mixed = str_is_fold(kind, "inhomo");
-    if (!shape && !mixed && !str_is_fold(kind, "maxrank"))
-        return row_reject(row, columns[COUNTER_KIND], "which is not shape, inhomo, maxrank or gpu");
-    Backend backend = BACKEND_BLAS;
-    while (!str_equal_fold(row_text(row, columns[COUNTER_BACKEND]), backend_names[backend]))
-        if (++backend == PRINTED_BACKENDS)
-            return row_reject(row, columns[COUNTER_BACKEND], "which is not blas, smm or acc");
-    if (shape || mixed)
-        return add_work_row(adding, backend, mixed);
-    Wide flops;
-    tally->footer.maxima[backend]++;
-    return need_counter(adding, COUNTER_FLOPS, &flops) &&
-           add_checked(&tally->footer.max_flops[backend], flops, "flops max/rank");
-}
-
-static bool add_timer_row(const Adding *adding)
-{
-    const Row *row = adding->row;
-    const Binding *binding = adding->binding;
-    Timer timer = {0};
-    Wide partial;
-    for (size_t i = 0; i < TIMER_FIGURES; i++) {
-        const int column = binding->timer[i];
-        const CellState state = i < TIMES ? row_scaled(row, column, FIXED_PLACES, &timer.figure[i])
-                                          : row_count(row, column, &timer.figure[i]);
+    const CountersColumns *columns = rows->header->binding;
+    Row kept[ROW_BATCH];
+    ShapeRow work[ROW_BATCH];
+    size_t n = 0;
+    for (size_t i = 0; i < count; i++) {
+        const CellState state = read_counter_row(tally, &rows[i], &work[n]);
         if (state == CELL_BAD)
             return false;
-        if (timer.figure[i] < 0)
-            return row_reject(row, column, "but a time cannot be negative");
-        if (i >= TIMES && timer.figure[i] > INT64_MAX)
-            return row_reject(row, column, "which is too large");
-        timer.unknown[i] = state == CELL_MISSING && i != TIMER_RUNS;
+        kept[n] = rows[i];
+        n += state == CELL_FILLED;
     }
-    timer.figure[TIMER_RUNS] += !timer.figure[TIMER_RUNS];
-    if (row_count(row, binding->partial, &partial) == CELL_BAD)
+    return !n || (add_work(tally, &tally->base.groups, columns->key, kept, work, n) &&
+                  (!counters_plan.shapes_apart ||
+                   add_work(tally, &tally->shapes, columns->shape, kept, work, n)));
+}
+
+static void *group_of(Groups *groups, KeyColumns key, const Row *row)
+{
+    uint32_t id;
+    groups_of_rows(groups, key, row, 1, &id);
+    return groups_totals(groups, id);
+}
+
+static bool add_summary_row(CountersTally *tally, const Row *row)
+{
+    const CountersColumns *columns = row->header->binding;
+    const int *at = columns->at;
+    const bool sized =
+        at[COUNTER_M] != NO_COLUMN && at[COUNTER_N] != NO_COLUMN && at[COUNTER_K] != NO_COLUMN;
+    const bool mixed = sized && is_missing(row_text(row, at[COUNTER_M]));
+    Products part;
+    Wide flops, matmuls;
+    if (!need_counter(row, COUNTER_FLOPS, &flops) ||
+        !need_counter(row, COUNTER_MATMULS, &matmuls) ||
+        !products_read(&columns->figures, row, &part) ||
+        (sized && !read_flops(row, mixed, matmuls, &flops)))
         return false;
-    timer.partial = partial != 0;
-    Groups *timers = &adding->tally->timers;
-    timers->batch.n = 0;
-    key_of_row(&timers->batch, binding->key, row, &timers->scratch);
-    return add_timer(adding->tally, buf_str(&timers->batch), &timer);
+    tally->flags |= (sized ? HAS_SHAPES : HAS_SHAPELESS) | LOST_STACKS | LOST_MAXIMA |
+                    (part.fallback || part.on[BACKEND_ACC] ? HAS_GPU : 0U);
+    size_t sole = 0;
+    while (sole < BACKEND_UNKNOWN && part.on[sole] != part.flops)
+        sole++;
+    Products *sum = group_of(&tally->base.groups, columns->key, row);
+    note_place(sum, tally->base.file, row->line);
+    return totals_merge(&products_table, sum, &part) &&
+           add_checked(&tally->footer.mixed_matmuls[sole], mixed ? matmuls : 0, "matmuls") &&
+           (!counters_plan.shapes_apart ||
+            totals_merge(&products_table, group_of(&tally->shapes, columns->shape, row), &part));
 }
 
-/* By its label, or by figures beside an empty cell that flopsum always fills for them. */
-static bool is_totals_row(const Binding *binding, const Row *row)
+static bool add_timer_row(CountersTally *tally, const Row *row)
 {
-    const int basis = binding->summary[SUMMARY_BASIS];
-    if (is_totals_word(row_text(row, 0)))
-        return true;
-    if (binding->kind == &timers_table)
-        return !row_text(row, binding->routine).n && row_text(row, binding->timer[TIME_TOTAL]).n;
-    return basis != NO_COLUMN && !row_text(row, basis).n;
+    const CountersColumns *columns = row->header->binding;
+    Timer timer;
+    Wide partial;
+    if (!totals_read(&timer_table, &columns->figures, row, &timer) ||
+        row_count(row, columns->figures.at[TIMER_PARTIAL], &partial) == CELL_BAD)
+        return false;
+    /* Only --total writes no routine, and it fills only self_s. */
+    if (!row_text(row, columns->routine).n && !(timer.marks & MARK(TIMER_TOTAL)))
+        return row_fail(row, "routine is missing: delete the row if it holds totals");
+    timer.runs += !timer.runs;
+    timer.marks = (timer.marks & ~MARK(TIMER_RUNS)) | (partial ? MARK(TIMER_PARTIAL) : 0);
+    return totals_merge(&timer_table, group_of(&tally->timers, columns->key, row), &timer);
 }
 
-bool counters_add_rows(Plan *plan, Tally *counters, const Row *rows, size_t count)
+bool counters_add_rows(struct Tally *base, const Row *rows, size_t count)
 {
-    CountersTally *tally = counters;
-    const Binding *binding = rows->header->binding;
-    bool (*const add)(const Adding *) = binding->kind == &counters_table ? add_counter_row
-                                        : binding->kind == &timers_table ? add_timer_row
-                                                                         : add_summary_row;
-    if (tally->header_line && tally->header_line != rows->header->line && add == add_counter_row)
-        settle_file(plan, tally);
-    tally->header_line = rows->header->line;
-    *(add == add_timer_row ? &tally->has_timer_tables : &tally->has_tables) = true;
-    for (size_t i = 0; i < count; i++) {
-        if (is_totals_row(binding, &rows[i]))
-            return row_fail(&rows[i], "a row of totals would count everything twice: delete it");
-        if (!add(&(Adding){plan, tally, binding, &rows[i]}))
+    CountersTally *tally = counters_of(base);
+    const TableKind *kind = rows->header->kind;
+    const RowLabels *labels = &((const CountersColumns *)rows->header->binding)->labels;
+    tally->flags |= kind == &timers_table ? HAS_TIMER_TABLES : HAS_TABLES;
+    if (kind == &counters_table)
+        return add_counter_rows(tally, rows, count);
+    for (const Row *row = rows; row < rows + count; row++) {
+        const CellState state = row_unless_totals(row, labels);
+        if (state == CELL_BAD ||
+            (state == CELL_FILLED &&
+             !(kind == &timers_table ? add_timer_row : add_summary_row)(tally, row)))
             return false;
     }
     return true;

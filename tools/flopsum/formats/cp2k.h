@@ -2,6 +2,7 @@
 #ifndef FLOPSUM_FORMATS_CP2K_H
 #define FLOPSUM_FORMATS_CP2K_H
 
+#include "lib/base/figure.h"
 #include "lib/io/input.h"
 #include "tools/flopsum/counters/statistics.h"
 
@@ -16,10 +17,23 @@ typedef struct {
     Fixed time[TIMES];
 } Routine;
 
+/* What the header says of a run. The first three are in every whole header. */
+typedef enum {
+    FACT_VERSION,
+    FACT_RANKS,
+    FACT_THREADS,
+    FACT_NODES,
+    FACT_PROJECT,
+    FACT_ATOMS,
+    FACTS
+} Fact;
+
 /* It belongs to the reader, which reuses it for the next run. */
 typedef struct {
-    Buf version, ranks, threads; /* empty if the log does not say */
-    bool gpu;
+    Figure facts[FACTS]; /* empty if the log does not say */
+    bool started;        /* the log has its start, and not just its tables */
+    bool gpu, non_square;
+    size_t unconverged; /* SCF runs */
     bool has_statistics, has_timing;
     Statistics statistics;
     Routine *routines;
@@ -34,8 +48,8 @@ static inline Str routine_name(const Cp2kRun *run, const Routine *routine)
 }
 
 typedef struct {
-    /* Called for each run that has statistics or timings. */
-    bool (*take)(void *job, const Cp2kRun *run);
+    /* Called for each run that has statistics or timings. `last`: the log has ended well. */
+    bool (*take)(void *job, const Cp2kRun *run, bool last);
     void *job;
     bool wants_routines; /* else a run lists none */
     size_t abandoned;    /* counts the starts that have neither */

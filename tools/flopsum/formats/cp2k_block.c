@@ -112,11 +112,8 @@ static RowOutcome read_shape(Statistics *statistics, BlockLayout *layout, const 
         return reject_long_table(line, BLOCK_TITLE);
     RESERVE(statistics->shapes, statistics->capacity, statistics->count + 1);
     Shape *shape = &statistics->shapes[statistics->count++];
-    statistics->marks_untuned |= str_ends(rest, "%     ");
-    while (rest.n && is_blank(rest.p[rest.n - 1]))
-        rest.n--;
     shape->untuned = str_ends(rest, "(*)");
-    statistics->marks_untuned |= shape->untuned;
+    statistics->marks_untuned |= shape->untuned || line->padded;
     rest.n -= shape->untuned ? strlen("(*)") : 0;
     Words words;
     int64_t flops;
@@ -232,7 +229,10 @@ static RowOutcome read_row(Statistics *statistics, BlockLayout *layout, const Lo
             return read_total(statistics, layout, line, (TotalLine)i, rest);
     if (str_skip(&rest, AVERAGE_LABEL))
         return read_averages(statistics, rest) ? ROW_LAST : reject_row(line, BLOCK_TITLE);
-    return counter ? reject_row(line, BLOCK_TITLE) : ROW_FOREIGN;
+    /* The end of a row whose label other output has broken still has its shares. */
+    return counter || (str_ends(rest, "%") && memchr(rest.p, '%', rest.n - 1))
+               ? reject_row(line, BLOCK_TITLE)
+               : ROW_FOREIGN;
 }
 
 RowOutcome cp2k_block_row(Statistics *statistics, BlockLayout *layout, const LogLine *line)

@@ -1,5 +1,5 @@
 /* The tables within a CP2K log, a line at a time. For cp2k*.c only.
- * Lines come without their indent, and have a scan's slack (see scan.h). */
+ * Lines come without prefixes and outer blanks, and have a scan's slack (see scan.h). */
 #ifndef FLOPSUM_FORMATS_CP2K_TABLES_H
 #define FLOPSUM_FORMATS_CP2K_TABLES_H
 
@@ -13,6 +13,7 @@ typedef struct {
     uint64_t number;
     Str text;
     bool unterminated; /* the input ends within it */
+    bool padded;       /* it ended with the blanks that stand for no (*) */
 } LogLine;
 
 #define line_fail(line, ...) fail_at((line)->source, (line)->number, __VA_ARGS__)
@@ -77,7 +78,15 @@ typedef struct {
 
 /* After ROW_LAST, the statistics have been checked, and hold what an older layout implies. */
 RowOutcome cp2k_block_row(Statistics *statistics, BlockLayout *layout, const LogLine *line);
-RowOutcome cp2k_timing_row(Cp2kRun *run, const LogLine *line, bool wanted);
+
+/* The state of a T I M I N G table. Set `width` and zero the rest. */
+typedef struct {
+    size_t width;  /* of the header or the last row: the same, unless a paste squeezed the blanks */
+    size_t strays; /* lines since the last row */
+    bool adrift;   /* a pasted table may have ended, so what is almost a row is no error */
+} TimingLayout;
+
+RowOutcome cp2k_timing_row(Cp2kRun *run, TimingLayout *layout, const LogLine *line, bool wanted);
 RowOutcome cp2k_message_row(Cp2kRun *run, const LogLine *line);
 
 /* Reports that `table` is cut off at this line. Returns false. */

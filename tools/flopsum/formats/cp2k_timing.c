@@ -50,23 +50,44 @@ static bool read_routine(const Words *words, Routine *routine, Str *name)
     return is_overflow_mark(figures[0]) || read_count(figures[0], &routine->calls);
 }
 
-RowOutcome cp2k_timing_row(Cp2kRun *run, const LogLine *line, bool wanted)
+enum { TABLE_WIDTH = 79 };
+
+/* Open MPI frames its messages with dashes too, but with fewer. */
+static bool is_closing_rule(Str text)
+{
+    return text.n == TABLE_WIDTH && str_starts(text, "----") && str_ends(text, "----");
+}
+
+/* A line that is no row. */
+static RowOutcome note_stray(TimingLayout *layout, Str text)
+{
+    enum { STRAY_LINES = 20 };
+    layout->adrift |= ++layout->strays == STRAY_LINES || str_starts(text, "-");
+    return ROW_FOREIGN;
+}
+
+RowOutcome cp2k_timing_row(Cp2kRun *run, TimingLayout *layout, const LogLine *line, bool wanted)
 {
     enum { NAME_LIMIT = 200 };
-    if (str_starts(line->text, "-"))
+    const Str text = line->text;
+    if (is_closing_rule(text) || (str_starts(text, "SUBROUTINE") && str_contains(text, "ENERGY")))
         return ROW_LAST;
-    if (!wanted && ends_in_time(line->text))
+    if (!wanted && !layout->strays && ends_in_time(text))
         return ROW_TAKEN;
     Words words;
-    Routine routine;
-    Str name;
-    split_words(line->text, &words, MOST_WORDS);
-    if (!read_routine(&words, &routine, &name) || name.n > NAME_LIMIT) {
-        if (looks_like_row(&words))
-            return reject_row(line, TIMING_TITLE);
-        const bool heading = str_starts(line->text, "MAXIMUM") || str_starts(line->text, "AVERAGE");
-        return heading ? ROW_TAKEN : ROW_FOREIGN;
+    Routine routine = {0};
+    Str name = STR("");
+    split_words(text, &words, MOST_WORDS);
+    const bool row = read_routine(&words, &routine, &name) && name.n <= NAME_LIMIT;
+    /* "grid_colWARNING: ..." and then "locate 9 8.0 ..." is a row, but not of the right width. */
+    const bool fits = text.n == layout->width || !layout->strays || layout->width < TABLE_WIDTH;
+    if (row ? !fits : !layout->adrift && looks_like_row(&words))
+        return reject_row(line, TIMING_TITLE);
+    if (!row) {
+        const bool heading = str_starts(text, "MAXIMUM") || str_starts(text, "AVERAGE");
+        return heading ? ROW_TAKEN : note_stray(layout, text);
     }
+    *layout = (TimingLayout){.width = text.n};
     if (!wanted)
         return ROW_TAKEN;
     if (run->routine_count == CP2K_ROW_LIMIT)
@@ -84,8 +105,12 @@ RowOutcome cp2k_message_row(Cp2kRun *run, const LogLine *line)
     Words words;
     Fixed seconds;
     split_words(line->text, &words, MOST_WORDS);
-    if (!str_starts(line->text, "MP_") || words.count < 3 || !read_seconds(words.each[2], &seconds))
-        return ROW_LAST;
+    const bool row =
+        words.count >= 3 && is_fraction(words.each[2]) && read_seconds(words.each[2], &seconds);
+    if (row != str_starts(line->text, "MP_") && !str_contains(line->text, "****"))
+        return reject_row(line, "the table of MPI times");
+    if (!row)
+        return is_closing_rule(line->text) ? ROW_LAST : ROW_FOREIGN;
     run->message_time += seconds;
     return ROW_TAKEN;
 }
