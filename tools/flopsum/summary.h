@@ -49,7 +49,7 @@ typedef struct {
     bool only_for_programs;
     Figure (*cell)(const SummaryCell *cell); /* derives the figure, or spells a sum its own way */
 } SummaryColumn;
-#define SUM_IN(Type, member) offsetof(Type, member), sizeof((Type *)NULL)->member
+#define SUM_IN(Type, member) .offset = offsetof(Type, member), .size = sizeof((Type *)NULL)->member
 
 typedef struct {
     const SummaryColumn *columns;
