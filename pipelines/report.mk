@@ -1,6 +1,6 @@
 # make -f report.mk IN=DIR [OUT=DIR] [BASELINE=PATH] [LAUNCH='srun ...']   a report on a folder
 # make -f report.mk sweep [OUT=DIR] [KBENCH='-f ...']                      rank a job's nodes
-#
+ifndef REPORT_STATE
 # Settings reach the scripts unexpanded and through the environment, so none is ever run as code.
 $(foreach name,IN OUT BASELINE THRESHOLD TITLE SHOW LAUNCH BATCHES KBENCH, \
     $(eval override $(name) := $$(value $(name)))$(eval export $(name)))
@@ -10,8 +10,111 @@ export FLOPKIT_REPORT_MK := $(or $(realpath $(lastword $(MAKEFILE_LIST))),$(MAKE
 export FLOPKIT_MAKE := $(MAKE)
 
 .PHONY: report sweep
-report: ## IN=DIR OUT=DIR: a report on a folder; with no IN, on some fixtures and a live kbench run
-	+@bash "$${FLOPKIT_REPORT_MK%report.mk}report/report.sh"
+report: ## IN=DIR OUT=DIR: a report on a folder; with no IN, on some samples and a live kbench run
+	+@bash -p "$${FLOPKIT_REPORT_MK%report.mk}report/report.sh"
 
 sweep: ## run kbench on each node of a Slurm job, and rank the nodes
-	@bash "$${FLOPKIT_REPORT_MK%report.mk}sweep/sweep.sh"
+	@bash -p "$${FLOPKIT_REPORT_MK%report.mk}sweep/sweep.sh"
+
+else
+# report.sh lists IN, and runs the rules below in OUT. File names never reach make: an input is an
+# id, and the file $S/in/ID sets its $path and $reader for the shell. That file is written anew
+# when the input changes in any way, even if its time went back.
+S := $(REPORT_STATE)
+job = $S/in/$*
+.DELETE_ON_ERROR:
+include $S/inputs$(BATCH).mk # the ids of each kind (loops, results, ...), and the baseline's (old)
+
+# $(call try,COMMAND) writes the target. If the command refuses its input, its messages go on the
+# page, and a marker under $S/failed stands in for the target. Only a crash or a full disk stops make.
+vpath % $S/failed
+try = . $(job) && { ($1) >$@ 2>>$(job).messages; case $$? in 0) ;; \
+      1) echo check >>$(job).messages ;; 2) $(give_up) ;; *) exit 2 ;; esac; }
+give_up = rm -f $@ && echo >$S/failed/$@
+# $(call from,TABLE,COMMAND) is the same, for a command that needs that table.
+from = if [ -f $1 ]; then $(call try,$2); else $(give_up); fi
+flopsum = flopsum --messages csv
+draw = svgtrace --messages csv --title "$$path"
+
+# Each input.
+summed = $(loops) $(results) $(dbcsr) $(events)
+EACH = $(foreach id,$(summed) $(other),tables/$(id).csv charts/$(id).svg) $(old:%=$S/old/%.csv) \
+       $(summed:%=summaries/%.html) $(counters:%=$S/blocks/%.txt)
+
+tables/%.csv: $S/in/%
+	$(call try,cd "$$IN" && $$reader --messages csv --format csv -- "$$path")
+
+$(other:%=tables/%.csv): tables/%.csv: $S/in/%
+	$(call try,gzip -cdf <"$$IN/$$path" || exit 2)
+
+$S/old/%.csv: $S/in/%
+	$(call try,cd "$$OLD" && $$reader --messages csv --format csv -- "$$path")
+
+charts/%.svg: tables/%.csv
+	$(call from,tables/$*.csv,$(draw) tables/$*.csv)
+
+# The same run writes the outline: the findings and the rest, as data for the page. Writing it to a
+# descriptor spares an fsync.
+summarise = $(flopsum) --format html --title "$$path" --link report=../index.html \
+            --link "chart=$${chart:+../charts/$*.svg}" --link table=../tables/$*.csv --outline /dev/fd/3
+summary = exec 3>$S/outlines/$*.csv; chart=; [ ! -f charts/$*.svg ] || chart=yes; $1
+summaries/%.html: tables/%.csv charts/%.svg
+	$(call from,tables/$*.csv,$(call summary,$(summarise) tables/$*.csv))
+
+# A CP2K log says more than its table of shapes.
+$(dbcsr:%=summaries/%.html): summaries/%.html: tables/%.csv charts/%.svg
+	$(call from,tables/$*.csv,$(call summary,cd "$$IN" && $(summarise) -- "$$path"))
+
+$S/blocks/%.txt: tables/%.csv
+	$(call from,tables/$*.csv,flopsum --format dbcsr "$$IN/$$path" 2>/dev/null)
+
+# Questions across inputs: totals, scaling, comparisons. plan.sh asks them, in $S/asked/ID, which
+# sets flopsum's arguments. It lists them in plan.mk, and everything for the page in the manifest.
+$S/plan.mk: $S/inputs $S/settings $(EACH)
+	bash -p "$$PIPELINES/report/plan.sh"
+ifeq ($(MAKECMDGOALS),page)
+include $S/plan.mk
+endif
+
+totals/% $S/answers/%: job = $S/asked/$*
+totals/%.csv: $S/asked/%
+	$(call try,$(flopsum) --format csv "$$@")
+
+totals/%.svg: totals/%.csv
+	$(call from,totals/$*.csv,$(draw) totals/$*.csv)
+
+answer = $(call from,totals/$*.csv,$(flopsum) --outline /dev/fd/3 $1 3>&1 >/dev/null)
+$S/answers/%.csv: totals/%.csv
+	$(call answer,"$$@")
+
+$(filter-out %/loops.csv,$(totals:%=$S/answers/%.csv)): $S/answers/%.csv: totals/%.csv
+	$(call answer,--top 15 totals/$*.csv)
+
+# Profiles do not add up, so they are ranked. This outline is just a table: see flopsum's report.h.
+RANKING = --total --top 15 --sort -app_speedup_full_vec \
+          --columns source,run,loops,coverage_pct,time_s,app_speedup_full_vec,app_speedup_balance
+as_outline = sed '1s/^/table,/; 1!s/^/row,/'
+$S/answers/loops.csv: $S/answers/%.csv: totals/%.csv
+	$(call from,totals/$*.csv,$(flopsum) --format csv $(RANKING) $< | $(as_outline))
+
+# The page.
+ALL = $S/plan.mk $(foreach id,$(totals) $(answers),totals/$(id).csv $S/answers/$(id).csv) \
+      $(answers:%=totals/%.svg)
+page: index.html report.md report.txt $S/status
+
+index.html: format = html
+report.md: format = markdown
+report.txt: format = text
+index.html report.md report.txt: $(ALL)
+	flopsum --page report --title "$$TITLE" --top "$$SHOW" --format $(format) -o $@ $S/manifest
+
+$S/status: $(ALL)
+	flopsum --page verdict $S/manifest >$S/tally 2>$S/complaints; echo $$? >$@
+
+# With LAUNCH, the stale work on each batch of inputs is first sent away.
+batch: $(EACH)
+launched: $(patsubst $S/inputs%.mk,launch%,$(wildcard $S/inputs-*.mk))
+launch%:
+	+bash -p "$$PIPELINES/report/launch.sh" $*
+.PHONY: page batch launched
+endif

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
-# make report: lists IN, deals its files into batches, and has make bring OUT up to date.
-# shellcheck source=pipelines/common.sh
-source "${0%/*}/../common.sh"
+# make report: gives each file under IN an id, and has report.mk's rules bring OUT up to date.
+# shellcheck source=pipelines/report/jobs.sh
+source "${0%/*}/jobs.sh"
 
 OUTPUTS=(index.html report.md report.txt tables charts summaries totals)
 
@@ -22,74 +22,110 @@ check_settings() {
             die "IN or BASELINE lies in $OUT/$name, which this report rewrites: choose another OUT"
     done
     [[ ! $BASELINE -ef $OUT ]] || die 'BASELINE is OUT: keep the older report in another folder'
-    # An earlier report stands for its inputs by their tables, which bear their ids.
-    OLD=$BASELINE OLD_IS_REPORT=
-    [[ ! $OLD || ! -d $OLD/.flopkit/report ]] || OLD=$OLD/tables OLD_IS_REPORT=yes
-    export IN OUT OLD OLD_IS_REPORT FLOPKIT_STEPS=$PIPELINES/report
+    # An earlier report stands for its inputs by their tables.
+    [[ ! $BASELINE || ! -d $BASELINE/.flopkit/report ]] || BASELINE+=/tables OLD_IS_REPORT=yes
+    [[ -d $BASELINE ]] && OLD=$BASELINE || OLD=${BASELINE%/*}/
+    export IN OUT OLD OLD_IS_REPORT BASELINE PIPELINES LAUNCH_FROM=$PWD THRESHOLD=${THRESHOLD:-5} \
+        TITLE=${TITLE:-Performance report: ${IN##*/}}
 }
 
-# changed FILE: stores standard input in FILE, and succeeds if that differs from what it held.
-changed() {
-    local text
-    text=$(cat)
-    [[ ! -f $1 || $text != "$(<"$1")" ]] || return 1
-    rm -f page.ok index.ok sections/*.ok
-    printf '%s\n' "$text" >"$1.next"
+# Each file that was made for one input, whose id ends in 11 hex digits. Users may keep others here.
+made_files() {
+    local id='[A-Za-z0-9_.+-]*-[0-9a-f]{11}'
+    find tables charts summaries "$S"/*/ -regextype egrep ! -path "$S/a*" -type f \
+        -regex "tables/$id\.csv|charts/$id\.svg|summaries/$id\.html|$S/.*/$id(\.[a-z]+)?" "$@"
 }
 
-outputs() {
-    find "${OUTPUTS[@]/#/../../}" -type f -printf '%P %s %T@\n' 2>/dev/null | sort || true
+# An emptied job is done again: one that a kill cut short, and one whose failure may not recur.
+empty_doubtful_jobs() {
+    local jobs
+    [[ ! -e $S/unfinished ]] || made_files -newer "$S/unfinished" -delete
+    jobs=$(
+        [[ ! -e $S/unfinished ]] || printf '%s\n' "$S"/asked/*
+        grep -ohE "$S/in/[A-Za-z0-9_.+-]+-[0-9a-f]{11}" "$S"/batch*.sh /dev/null || true
+        grep -rlE --include='*.messages' '^(fatal|unreadable),' "$S"/{in,asked} | sed 's/\.messages$//' || true
+    )
+    rm -f "$S"/batch*.sh ${jobs:+"$S/plan.mk"}
+    xargs -r truncate -s 0 <<<"$jobs"
 }
 
-# Other tools, scripts or folders make all earlier work stale, and other settings only the page.
-forget_stale_work() {
-    if { hash -t loopfilt csvnorm flopsum svgtrace | cut -f2 | tr '\n' '\0' |
-        each stat -L -c '%s %y' -- && stat -c '%s %y' -- "$PIPELINES"/{*.*,report/*,page/*} &&
-        printf '%q\n' "$IN" "$BATCHES"; } | changed tools; then
-        rm -f batches/* sections/*
-    fi
-    printf '%q\n' "$OLD" "$THRESHOLD" "$TITLE" "$SHOW" "$(<unlisted)" | changed settings || true
-    # The batches look for each of their files, and make what someone has deleted.
-    if outputs | changed written; then rm -f batches/*.ok sections/*; fi
-}
-
-deal_batches() {
-    local file
-    {
-        run_awk report/items <listing
-        [[ ! $OLD ]] || SIDE=old run_awk report/items <old-listing
-    } >items.next
-    [[ ! -f items || $(<items) != "$(<items.next)" || ! -f index.ok ]] || return 0
-    rm -f page.ok index.ok sections/*.ok
-    touch items
-    # Only what was written for an input that has gone is deleted.
-    awk -F '\t' 'FILENAME == ARGV[1] { kept[$1 ~ /^old/, $2]; next } !(($1 ~ /^old/, $2) in kept) {
-        if ($1 ~ /^old/) print "old/" $2 ".csv"
-        else print "../../tables/" $2 ".csv\n../../charts/" $2 ".svg\n../../summaries/" $2 ".html"
-    }' items.next items | tr '\n' '\0' | each rm -f --
-    mv items.next items
-    rm -f batches/*.next
-    tab_sort -s -k1,1 items | awk -F '\t' '
-        $1 != batch { close(file); batch = $1; file = "batches/" batch ".next" }
-        { print substr($0, length($1) + 2) >file }'
-    for file in batches/*.list; do [[ -f ${file%.list}.next ]] || rm -f "${file%list}"*; done
-    for file in batches/*.next; do
-        [[ -f ${file%next}list && $(<"$file") == "$(<"${file%next}list")" ]] && continue
-        rm -f "${file%next}ok"
-        mv "$file" "${file%next}list"
+# survey FOLDER LISTING ID_PREFIX (+ for the baseline):
+# adds "id, stat, kind, format, path" to `inputs` for each input.
+# Those whose job is up to date also join `kept`; the tools are asked about the others.
+survey() {
+    local id stat role path name was kind format item items changed=() files=()
+    items=$(SIDE=$3 awk -F '\t' -v OFS='\t' -f "$PIPELINES/report/items.awk" <<<"$2")
+    while IFS=$'\t' read -r id stat role path && [[ $id ]]; do
+        if [[ -f $S/in/$id ]] && read -r _ was kind format <"$S/in/$id" && [[ $was == "$tools:$stat:$role" ]]; then
+            inputs+=("$id"$'\t'"$stat"$'\t'"$kind"$'\t'"$format"$'\t'"$path") kept[$id]=yes
+        else
+            printf -v name %b "$path"
+            changed+=("$id"$'\t'"$stat"$'\t'"$role"$'\t'"$path")
+            [[ $role == experiment ]] || files+=("$name")
+        fi
+    done <<<"$items"
+    format_of=() kind_of=() trouble_with=()
+    cd -- "$1" && route "${files[@]}" && cd -- "$OUT"
+    for item in "${changed[@]}"; do
+        IFS=$'\t' read -r id stat role path <<<"$item"
+        printf -v name %b "$path"
+        kind=${kind_of[$name]:-unknown} format=${format_of[$name]:--}
+        [[ ! ${trouble_with[$name]} ]] || kind=results # any reader will say why
+        [[ $role != experiment ]] || kind=loops format=maqao-experiment
+        [[ $role != member || ($kind != unknown && $format != maqao*) ]] || kind=part
+        # An earlier report keeps the shapes of a CP2K log as a summary.
+        [[ ! $3 || ! $OLD_IS_REPORT || $format != counters-summary ]] || kind=dbcsr
+        inputs+=("$id"$'\t'"$stat"$'\t'"$kind"$'\t'"$format"$'\t'"$path")
+        quote name
+        fresh[$id]="# $tools:$stat:$role $kind $format"$'\n'"reader=${reader_of[$kind]} path=$name"
     done
 }
 
-run_steps() {
-    local jobs=() cores
+# The page shows nothing of an unknown file but its name, so a core dump of mode 600 closes nothing.
+sources() {
+    printf '%s\n' "${inputs[@]}" | sed -n 's/^[^\t]*\t\([^\t]*\)\tunknown\t.*/\1/p' |
+        with_awk 'NF == 1 { unknown[$1] } NF > 1 && !($1 in unknown && $5 == "./" $3)' - <(echo "$listing")
+    [[ ! $old_listing ]] || echo "$old_listing"
+}
+
+write_jobs() {
+    local id file kind format turn=0
+    local -A lists=([inputs.mk]='')
+    mkdir -p {,"$S"/failed/}{tables,charts,summaries,totals,"$S"/{old,blocks,answers}} "$S"/outlines
+    if store "$S/inputs" "$(printf '%s\n' "${inputs[@]}" | tab_sort -k5 -k1,1)" || ((${#fresh[@]})); then
+        rm -f "$S/plan.mk"
+        made_files | while read -r file; do
+            id=${file##*/}
+            [[ ${kept[$id]}${kept[${id%.*}]} ]] || echo "$file"
+        done | xargs -r rm -f
+    fi
+    for id in "${!fresh[@]}"; do echo "${fresh[$id]}" >"$S/in/$id"; done
+    while IFS=$'\t' read -r id _ kind format _; do
+        [[ $id && $kind != @(unknown|part) ]] || continue
+        if [[ $id == +* ]]; then
+            [[ $kind != other ]] && kind=old || continue
+        fi
+        for file in inputs.mk ${LAUNCH:+"inputs-$((turn++ % BATCHES)).mk"}; do
+            lists[$file]+="$kind += $id"$'\n'
+            [[ $kind$format != dbcsrcounters ]] || lists[$file]+="counters += $id"$'\n'
+        done
+    done <"$S/inputs"
+    rm -f "$S"/inputs-*.mk
+    for file in "${!lists[@]}"; do store "$S/$file" "${lists[$file]}" || true; done
+}
+
+run_rules() {
+    local jobs=() launches=() cores result=0
     if [[ " $MAKEFLAGS" != *' -j'* && $MAKEFLAGS != *--jobserver* ]]; then
         cores=$(nproc)
-        jobs=("-j$((cores < 4 ? cores : 4))")
-        [[ ! $LAUNCH ]] || jobs=("-j$BATCHES")
+        jobs=("-j$((cores < 4 ? cores : 4))") launches=("-j$BATCHES")
     fi
-    "${FLOPKIT_MAKE:-make}" -s --no-print-directory "${jobs[@]}" \
-        -f "$PIPELINES/report/steps.mk" || die 'the report is unfinished: run make report again'
-    outputs >written
+    # make deletes what it was writing when it is stopped, unless it is killed outright.
+    : >"$S/unfinished" && touch -r "$S/unfinished" -d '-2 seconds' "$S/unfinished"
+    trap : INT TERM
+    { [[ ! $LAUNCH ]] || rules "${launches[@]}" launched; } && rules "${jobs[@]}" page || result=$?
+    ((result == 137)) || rm "$S/unfinished"
+    ((result == 0)) || die 'the report is unfinished: run make report again'
 }
 
 # The caller's variables stay out of these flags, where make would expand them.
@@ -100,17 +136,26 @@ flags=${MAKEFLAGS%% *}
 
 check_settings
 take_turn
-[[ ! $LAUNCH ]] || export LAUNCH_FROM=$PWD
-cd -- "$state"
-mkdir -p batches sections old ../../{tables,charts,summaries,totals}
-list_files "$IN" "$OLD" >listing 2>unlisted
-[[ ! $OLD ]] || list_files "$OLD" "$IN" >old-listing 2>>unlisted
-forget_stale_work
-for file in {tools,settings,written}.next; do [[ ! -f $file ]] || mv "$file" "${file%.next}"; done
-deal_batches
-run_steps
+cd -- "$OUT"
+mkdir -p "$S"/{in,asked}
+[[ ! -e $S/inputs.mk ]] || empty_doubtful_jobs
+# Other tools or rules make all earlier work stale.
+tools=$({ hash -t loopfilt csvnorm flopsum svgtrace | cut -f2 && printf '%s\n' "$PIPELINES"/{report.mk,common.*,report/*}; } |
+    xargs -d '\n' stat -L -c '%s %y' -- | cksum | tr ' ' :)
+declare -A kept fresh
+{
+    listing=$(list_files "$IN" "$BASELINE")
+    [[ ! $BASELINE ]] || old_listing=$(list_files "$BASELINE" "$IN")
+} 2>"$S/unlisted"
+survey "$IN" "$listing" ''
+[[ ! $BASELINE ]] || survey "$OLD" "$old_listing" +
+close_outputs <(sources)
+write_jobs
+store "$S/settings" "$(printf '%q\n' "$tools" "$IN" "$OUT" "$BASELINE" "$THRESHOLD" "$TITLE" "$SHOW" \
+    "$(<"$S/unlisted")")" || true
+run_rules
+open_outputs
 
-complain_of_each 2 < <(cat errors sections/*.errors)
-complain_of_each 1 <sections/baseline.regressions
-printf '%s: %s\n' "$(<tally)" "$OUT/index.html"
-exit "$status"
+sed 's/^flopsum:/report:/' "$S/complaints" >&2
+printf '%s: %s\n' "$(<"$S/tally")" "$OUT/index.html"
+exit "$(<"$S/status")"

@@ -1,5 +1,6 @@
 /* flopsum: totals, checks and compares. */
 #include "tools/flopsum/gather.h"
+#include "tools/flopsum/page/page.h"
 
 static const char about[] =
     "Total, check and compare loops, benchmark results, DBCSR counters, CP2K logs or\n"
@@ -47,6 +48,7 @@ static OwnOption *read_request(Request *request, int argc, char **argv)
          "compare with this older input; repeatable"},
         {"threshold", 0, "PCT", set_threshold, request,
          "the least change that counts as slower (5)"},
+        FRAMING_OPTIONS,
     };
     size_t count = COUNT_OF(general);
     for (size_t i = 0; i < subject_count; i++)
@@ -123,6 +125,8 @@ int main(int argc, char **argv)
     OwnOption *own_options = read_request(&request, argc, argv);
     if (request.common.detect)
         gather_detect(&request.common);
+    else if (framing.page)
+        page_run(&request, framing.page);
     else
         summarise(&request, own_options);
     free(own_options);

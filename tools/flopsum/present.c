@@ -7,6 +7,8 @@
 
 enum { REPORT_ROWS = 25 };
 
+Framing framing;
+
 bool for_people(const Request *request)
 {
     return request->findings ||
@@ -18,14 +20,35 @@ bool wants_report(const Request *request)
     return request->findings || (for_people(request) && !format_is(&request->common, "table"));
 }
 
+static void frame(Report *report)
+{
+    if (framing.title) {
+        report->level = 1;
+        report_heading(report, "%s", framing.title);
+        report->level = 2;
+    }
+    Link *links = allocate(framing.links.count, sizeof *links);
+    for (size_t i = 0; i < framing.links.count; i++) {
+        links[i].path = str_of(framing.links.each[i]);
+        links[i].text = str_cut(&links[i].path, '=');
+    }
+    if (framing.links.count)
+        report_links(report, links, framing.links.count);
+    free(links);
+}
+
 Report start_report(const Request *request, Output *output)
 {
     const Common *common = &request->common;
-    Report report = request->findings
-                        ? report_start_findings(output, &request->shaping)
-                        : report_start(output, style_of(common->format), "flopsum report");
+    const char *title = framing.title ? framing.title : "flopsum report";
+    Report report = request->findings ? report_start_findings(output, &request->shaping)
+                                      : report_start(output, style_of(common->format), title);
     const char *only = common->file_count == 1 ? common->files[0] : "";
-    report.source = str_of(strcmp(only, "-") == 0 ? "stdin" : only);
+    report.source = str_of(framing.title ? title : strcmp(only, "-") == 0 ? "stdin" : only);
+    if (!request->findings)
+        frame(&report);
+    if (framing.outline)
+        report.outline = output_open(framing.outline);
     return report;
 }
 

@@ -5,6 +5,21 @@
 #include "tools/flopsum/report.h"
 #include "tools/flopsum/subject.h"
 
+/* What stands around any subject's report, and the options that set it. */
+typedef struct {
+    const char *title, *outline, *page;
+    TextList links; /* each is TEXT=PATH */
+} Framing;
+extern Framing framing;
+
+// clang-format off
+#define FRAMING_OPTIONS \
+    {"title", 0, "TEXT", set_text, &framing.title, "the report's heading"}, \
+    {"link", 0, "TEXT=PATH", set_list, &framing.links, "a link below it; repeatable"}, \
+    {"outline", 0, "FILE", set_text, &framing.outline, "also save the report as data, for --page"}, \
+    {"page", 0, "JOB", set_text, &framing.page, "make report's part: report, verdict or copies"}
+// clang-format on
+
 /* False for --format csv, jsonl and table, which print the summary table alone. */
 bool wants_report(const Request *request);
 /* Whether figures may be rounded for reading: everywhere but in CSV and JSON Lines. */

@@ -1,15 +1,22 @@
 #include "tools/flopsum/report.h"
 
 #include "lib/base/escape.h"
+#include "lib/csv/csv.h"
 
 enum { PROSE_WIDTH = 100, UNBOUNDED_TABLE_WIDTH = 160 };
 
-typedef enum { HEADING, FINDING, PARAGRAPH } Part;
+/* A heading is its level. */
+enum { PARAGRAPH, FINDING = 5 };
 
-static const char *const frames[][3][2] = {
-    [STYLE_TEXT] = {{"", ""}, {"* ", ""}, {"", ""}},
-    [STYLE_MARKDOWN] = {{"## ", "\n"}, {"- ", "\n"}, {"", "\n"}},
-    [STYLE_HTML] = {{"<h2>", "</h2>\n"}, {"<p class=\"finding\">", "</p>\n"}, {"<p>", "</p>\n"}},
+static const char *const frames[][FINDING + 1][2] = {
+    [STYLE_TEXT] = {{""}, {"", "#"}, {"", "="}, {"", "-"}, {"", "."}, {"* "}},
+    [STYLE_MARKDOWN] = {{"", ""}, {"# ", ""}, {"## ", ""}, {"### ", ""}, {"#### ", ""}, {"- ", ""}},
+    [STYLE_HTML] = {{"<p>", "</p>"},
+                    {"<h1>", "</h1>"},
+                    {"<h2>", "</h2>"},
+                    {"<h3>", "</h3>"},
+                    {"<h4>", "</h4>"},
+                    {"<p class=\"finding\">", "</p>"}},
 };
 
 static void pass_on(Report *report)
@@ -28,7 +35,7 @@ static void separate(Report *report, bool finding)
 
 Report report_start(Output *output, Style style, const char *title)
 {
-    Report report = {.output = output, .style = style, .width = output_width(output)};
+    Report report = {.output = output, .style = style, .width = output_width(output), .level = 2};
     if (style == STYLE_HTML)
         print_page_start(&report.text, str_of(title));
     return report;
@@ -49,41 +56,69 @@ void report_finish(Report *report)
         print_page_end(&report->text);
     pass_on(report);
     buf_free(&report->text);
+    if (report->outline)
+        output_close(report->outline);
 }
 
-__attribute__((format(printf, 3, 0))) static void add_part(Report *report, Part part,
-                                                           const char *format, va_list arguments)
+static void outline(const Report *report, const Str *cells, size_t count)
 {
-    if (report->findings)
+    if (!report->outline)
         return;
+    Buf record = {0};
+    csv_write(&record, cells, count);
+    output_write(report->outline, buf_str(&record));
+    buf_free(&record);
+}
+
+static void print_part(Report *report, size_t part, Str words)
+{
     const char *const *frame = frames[report->style][part];
     const size_t width = report->width && report->width < PROSE_WIDTH ? report->width : PROSE_WIDTH;
+    separate(report, part == FINDING);
+    if (report->style != STYLE_TEXT) {
+        buf_put(&report->text, frame[0]);
+        print_escaped(&report->text, words, report->style);
+        buf_printf(&report->text, "%s\n", frame[1]);
+    } else {
+        print_wrapped(&report->text, frame[0], words, width);
+        if (frame[1]) {
+            buf_repeat(&report->text, *frame[1], text_width(text_fit(words, width)));
+            buf_char(&report->text, '\n');
+        }
+    }
+    pass_on(report);
+}
+
+__attribute__((format(printf, 5, 0))) static void add_part(Report *report, size_t part, Topic topic,
+                                                           double weight_pct, const char *format,
+                                                           va_list arguments)
+{
     Buf words = {0};
     buf_vprintf(&words, format, arguments);
     for (size_t i = 0; i < words.n; i++)
         words.p[i] = (char)(words.p[i] == '\n' ? ' ' : words.p[i]);
-    separate(report, part == FINDING);
-    if (report->style == STYLE_TEXT) {
-        print_wrapped(&report->text, frame[0], buf_str(&words), width);
+    const Str text = buf_str(&words);
+    if (part == FINDING) {
+        const Figure figure = figure_places(weight_pct, 2);
+        const Str name = str_of(topic.name), tone = str_of(tone_names[topic.tone]),
+                  weight = figure_str(&figure);
+        outline(report, (const Str[]){STR("finding"), text, name, tone, weight}, 5);
+        if (report->findings)
+            writer_row(report->findings, (const Str[]){report->source, name, tone, weight, text});
     } else {
-        buf_put(&report->text, frame[0]);
-        print_escaped(&report->text, buf_str(&words), report->style);
-        buf_put(&report->text, frame[1]);
+        outline(report, (const Str[]){part == PARAGRAPH ? STR("paragraph") : STR("heading"), text},
+                2);
     }
-    if (report->style == STYLE_TEXT && part == HEADING) {
-        const size_t length = text_width(buf_str(&words));
-        buf_repeat(&report->text, '=', length < width ? length : width);
-        buf_char(&report->text, '\n');
-    }
+    if (!report->findings)
+        print_part(report, part, text);
     buf_free(&words);
-    pass_on(report);
 }
 
 void report_heading(Report *report, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    add_part(report, HEADING, format, arguments);
+    add_part(report, report->level, (Topic){0}, 0, format, arguments);
     va_end(arguments);
 }
 
@@ -91,18 +126,7 @@ void report_finding(Report *report, Topic topic, double weight_pct, const char *
 {
     va_list arguments;
     va_start(arguments, format);
-    if (report->findings) {
-        const Figure weight = figure_places(weight_pct, 2);
-        report->text.n = 0;
-        buf_vprintf(&report->text, format, arguments);
-        writer_row(report->findings,
-                   (const Str[FINDING_COLUMNS]){report->source, str_of(topic.name),
-                                                str_of(tone_names[topic.tone]), figure_str(&weight),
-                                                buf_str(&report->text)});
-        report->text.n = 0;
-    } else {
-        add_part(report, FINDING, format, arguments);
-    }
+    add_part(report, FINDING, topic, weight_pct, format, arguments);
     va_end(arguments);
 }
 
@@ -110,7 +134,7 @@ void report_paragraph(Report *report, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    add_part(report, PARAGRAPH, format, arguments);
+    add_part(report, PARAGRAPH, (Topic){0}, 0, format, arguments);
     va_end(arguments);
 }
 
@@ -119,8 +143,25 @@ void report_table(Report *report, const Grid *grid)
     report_layout(report, grid, (Layout){0});
 }
 
+static void outline_grid(const Report *report, const Grid *grid, size_t hidden)
+{
+    /* The record's name takes the place before the first column that shows. */
+    const size_t count = grid->names.count;
+    Str *cells = allocate(count + 1, sizeof *cells);
+    memcpy(cells + 1, grid->names.name, count * sizeof *cells);
+    for (size_t row = 0; row <= grid->rows; row++) {
+        if (row)
+            grid_row(grid, row - 1, cells + 1);
+        cells[hidden] = row ? STR("row") : STR("table");
+        outline(report, cells + hidden, count + 1 - hidden);
+    }
+    free(cells);
+}
+
 void report_layout(Report *report, const Grid *grid, Layout layout)
 {
+    if (report->outline)
+        outline_grid(report, grid, layout.hidden);
     if (report->findings)
         return;
     layout.style = report->style;
@@ -128,4 +169,58 @@ void report_layout(Report *report, const Grid *grid, Layout layout)
     separate(report, false);
     print_grid(&report->text, grid, layout);
     pass_on(report);
+}
+
+void report_verbatim(Report *report, Str lines)
+{
+    const bool html = report->style == STYLE_HTML;
+    separate(report, false);
+    buf_put(&report->text, html ? "<pre>\n" : "");
+    while (lines.n) {
+        buf_put(&report->text, report->style == STYLE_MARKDOWN ? "    " : "");
+        print_escaped(&report->text, str_line(&lines), html ? STYLE_HTML : STYLE_TEXT);
+        buf_char(&report->text, '\n');
+    }
+    buf_put(&report->text, html ? "</pre>\n" : "");
+}
+
+static void add_url(Buf *out, Str path)
+{
+    for (const char *c = path.p; c < path.p + path.n; c++) {
+        if (is_letter(*c) || is_digit(*c) || (*c && strchr("/.-_", *c)))
+            buf_char(out, *c);
+        else
+            buf_printf(out, "%%%02X", (unsigned char)*c);
+    }
+}
+
+void add_link(Buf *out, Link link, Style style)
+{
+    if (style == STYLE_HTML) {
+        buf_put(out, "<a href=\"");
+        add_url(out, link.path);
+        buf_put(out, "\">");
+        escape_xml(out, link.text);
+        buf_put(out, "</a>");
+    } else {
+        buf_put(out, style == STYLE_TEXT ? "" : str_ends(link.path, ".svg") ? "![" : "[");
+        print_escaped(out, link.text, style);
+        buf_put(out, style == STYLE_TEXT ? ": " : "](");
+        add_url(out, link.path);
+        buf_put(out, style == STYLE_TEXT ? "" : ")");
+    }
+}
+
+void report_links(Report *report, const Link *links, size_t count)
+{
+    const bool html = report->style == STYLE_HTML;
+    separate(report, false);
+    buf_put(&report->text, html ? "<p class=\"links\">\n" : "");
+    for (size_t i = 0; i < count; i++) {
+        if (links[i].path.n) {
+            add_link(&report->text, links[i], report->style);
+            buf_char(&report->text, '\n');
+        }
+    }
+    buf_put(&report->text, html ? "</p>\n" : "");
 }

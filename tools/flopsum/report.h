@@ -10,16 +10,22 @@ typedef struct {
     Output *output; /* the caller's */
     Style style;
     size_t width;
-    Str source; /* the input that the findings to come are about */
+    Str source;   /* the input that the findings to come are about */
+    size_t level; /* of the headings to come: 1 for a title, 2 at first, at most 4 */
+    Buf text;     /* markup that is added here goes out, as it is, before the next part */
+    /* Optional. Gets each part as a CSV record, from which a page can show the report again:
+     *   heading,TEXT    paragraph,TEXT    finding,TEXT,TOPIC,TONE,WEIGHT
+     *   table,COLUMN,...  and then  row,CELL,...  */
+    Output *outline;
     /* The rest is private. */
     Writer *findings; /* for --findings, which prints nothing else */
-    Buf text;
     bool started, after_finding;
 } Report;
 
 Report report_start(Output *output, Style style, const char *title);
 /* A report that prints only its findings, as a table under `common`, which must outlive it. */
 Report report_start_findings(Output *output, const Common *common);
+/* Also closes the outline. */
 void report_finish(Report *report);
 
 void report_heading(Report *report, const char *format, ...) PRINTF_LIKE(2);
@@ -40,5 +46,14 @@ void report_paragraph(Report *report, const char *format, ...) PRINTF_LIKE(2);
 void report_table(Report *report, const Grid *grid);
 /* The same under another layout, whose style and width the report sets. */
 void report_layout(Report *report, const Grid *grid, Layout layout);
+/* Lines that keep their spacing. They are not part of the outline, and nor are links. */
+void report_verbatim(Report *report, Str lines);
+
+typedef struct {
+    Str text, path; /* a path is relative to the page; a link with none is left out */
+} Link;
+void report_links(Report *report, const Link *links, size_t count);
+/* Appends one link in `style`. */
+void add_link(Buf *out, Link link, Style style);
 
 #endif

@@ -3,6 +3,7 @@
 source "$ROOT/tests/pipelines/helpers.sh"
 
 findings() { sed -n '/^## Findings/,/^## [^F]/p' "${1:-out}/report.md"; }
+page_findings() { sed -n '/<section id="findings">/,/<\/section>/p' out/index.html; }
 written() { (cd "$1" && find ./* -type f -printf '%p %T@\n' | sort); }
 
 mkdir in
@@ -16,12 +17,10 @@ echo 'to do' >in/notes
 ln -s . in/self && ln -s trace in/link && ln in/counters in/counters-again
 
 shows '1 profile, 2 benchmark logs, 1 CP2K log or counter table, 1 trace, 1 unknown file' 'report IN=in OUT=out'
-shows 'Flagged rows' findings
-shows 'Hottest loops' findings
-shows 'Possible gain' findings
+shows 'row flagged' 'page_findings'
+shows 'hypre_ParCSRRelaxThreads' 'page_findings'
 shows 'In all: 6,460,129,280 flops' 'cat out/report.txt'
 shows 'CPU fallbacks' findings
-shows 'The idlest, copy, is busy 10.0%' findings
 shows '* notes: unknown' 'cat out/report.txt'
 shows 'average stack size' 'cat out/index.html'
 same 'cd in && loopfilt profile' 'cat out/tables/profile-*.csv'
@@ -33,7 +32,7 @@ same 'written out' 'report IN=in OUT=out >/dev/null && written out'
 written out >before
 touch -r in/misprint.log stamp && syr2_log 512:5 >in/misprint.log && touch -r stamp in/misprint.log
 prints 3 'report -j3 IN=in OUT=out >/dev/null; written out | grep -vxFf before | grep -Ec "^./(tables|charts|summ)"'
-holds '! findings | grep Flagged'
+holds '! page_findings | grep flagged'
 echo mine | tee out/tables/mine.csv >out/mine.txt
 rm in/trace out/charts/profile-*
 holds 'report IN=in OUT=out && rm out/tables/mine.csv out/mine.txt'
@@ -47,10 +46,20 @@ holds 'report IN=in OUT=shared BATCHES=2 & report IN=in OUT=shared && wait $! &&
 holds 'touch "out/.flopkit/report/running.$HOSTNAME.$$" && report IN=in OUT=out && ! ls out/.flopkit/report/running.*'
 fails 2 'another make report is at work' 'touch shared/.flopkit/report/running.elsewhere.1 && report IN=in OUT=shared'
 
-# A finding that no topic knows still leads the page.
-sed -i 's/^<p class="finding">.*/<p class="finding">Newly worded.<\/p>/' launched/summaries/counters-*
-shows $'Other findings\n\n- Newly worded. (counters)' 'cd launched/.flopkit/report && rm index.ok &&
-    OUT=$PWD/../.. SHOW=8 FLOPKIT_STEPS=$ROOT/pipelines/report make -sf "$ROOT/pipelines/report/steps.mk" && findings ../..'
+# What a killed run was writing is made again, and so is what a failed launch was.
+holds 'touch -d "-1 min" out/.flopkit/report/unfinished && truncate -s 40 out/tables/profile-* &&
+    report IN=in OUT=out && diff -r -x .flopkit out fresh'
+holds 'report IN=in OUT=unlaunched && diff -r -x .flopkit out unlaunched'
+
+# The same measurements count once. Two runs of CP2K with one table of shapes are two runs.
+mkdir copies && syr2_log 512:5 1024:21 >copies/b.log && gzip -k copies/b.log && csvnorm copies/b.log >copies/a.csv
+syr2_log 512:5 1024:22 >copies/c.log && csvnorm --tag commit=f00 copies/c.log >copies/c.csv
+cp fixtures/cp2k/water_2023.out copies/one.out && gzip <copies/one.out >copies/same.out
+sed 's/0\.111/0.222/g' copies/one.out >copies/two.out
+shows '5 benchmark logs, 3 CP2K logs or counter tables, 4 copies counted once' 'report IN=copies OUT=once'
+prints $'rows\n4' 'flopsum --total --format csv --columns rows once/totals/results.csv'
+shows 'The same measurements as b.log, so they count once. (a.csv)' 'findings once'
+same 'flopsum --format csv copies/{one,two}.out' 'cat once/totals/dbcsr.csv'
 
 # Broken files stop nothing else, and fail every run until they go.
 head -c 2000 in/profile >in/cut.gz
@@ -58,25 +67,45 @@ head -c 2000 in/profile >in/cut.gz
 fails 2 'typo.log:3:' 'report IN=in OUT=out'
 fails 2 'cut.gz' 'report IN=in OUT=out'
 shows 'typo.log:3:' findings
-shows 'Hottest loops' findings
+shows 'hypre_ParCSRRelaxThreads' page_findings
 rm in/cut.gz in/typo.log
 holds 'report IN=in OUT=out && diff -r -x .flopkit out fresh'
 
 # Baselines: a file, a folder, or an earlier report.
 mkdir new && syr2_log 512:9 >new/sweep.log
 fails 2 'slower than the baseline: syr2 f64_r n=512' 'report IN=new OUT=compared BASELINE=in/misprint.log'
-shows 'Regressions' 'findings compared'
+shows 'syr2 f64_r n=512' 'findings compared'
 holds 'report IN=new OUT=compared BASELINE=in/misprint.log THRESHOLD=100'
 shows '### profile' 'report IN=in OUT=compared BASELINE=out && sed -n "/^## Against/,/^## Prof/p" compared/report.md'
 fails 2 'nothing in the baseline' 'report IN=new OUT=compared BASELINE=in/notes'
 fails 2 'which this report rewrites' 'report IN=new OUT=compared BASELINE=compared/tables'
 fails 2 'which this report rewrites' 'report IN=out/tables OUT=out'
 fails 2 'give a percentage' 'report IN=new OUT=compared THRESHOLD=lots'
-mkdir renamed && cp in/misprint.log renamed/ && cp in/profile renamed/a && cp in/profile renamed/b
-shows 'the baseline has no input of this path. (a)' 'report IN=renamed OUT=compared BASELINE=in THRESHOLD=5% 2>&1; findings compared'
+profile() { printf 'function,coverage_pct,time_s\n%s,90,%s\n' "$@"; }
+mkdir was now && profile f 9 | gzip >was/a.csv.gz && profile g 8 >was/b.csv && profile h 7 >was/gone.csv
+profile f 9 >now/a.csv && profile g 8 | gzip >now/b.csv.gz && profile i 6 >now/added.csv && cp in/misprint.log now/
+holds 'report IN=was OUT=earlier'
+for baseline in was earlier; do
+    shows 'added.csv: the baseline has no input of this path' "report IN=now OUT=compared BASELINE=$baseline && findings compared"
+    shows 'IN has no input of this path' 'findings compared'
+    shows 'benchmark results: the baseline has none' 'findings compared'
+    prints 2 'ls compared/totals/comparison-*.csv | wc -l'
+done
+profile f 19 >now/a.csv
+fails 2 'Error 1' 'report IN=now OUT=compared BASELINE=was'
+fails 2 'a.csv: ' 'report IN=now OUT=spelt BASELINE=was THRESHOLD=5%'
+holds 'diff -r -x .flopkit compared spelt'
+holds 'report IN=now OUT=compared && ! ls compared/totals/comparison*'
 mkdir cp2k && cp fixtures/cp2k/invented_9.1_gpu.out cp2k/
-shows "Where CP2K's time went" 'report IN=cp2k OUT=compared BASELINE=fixtures/cp2k/water_2023.out && findings compared'
-shows $'Slower than the baseline\n\n- The wall time is 200 s' 'findings compared'
+fails 2 'The wall time is 200 s' 'report IN=cp2k OUT=compared BASELINE=fixtures/cp2k/water_2023.out'
+shows "Where CP2K's time went" 'findings compared'
+holds 'report IN=cp2k OUT=earlier && report IN=cp2k OUT=compared BASELINE=earlier && ls compared/totals/comparison-*.csv'
+
+# Nothing is easier to read than what it came from. Of an unknown file, only the name shows.
+mkdir secret && cp in/misprint.log secret/ && install -m 600 in/notes secret/core
+holds 'chmod go+rx . .. && umask 022 && report IN=secret OUT=told && [[ $(stat -c %a told/index.html) == 644 ]]'
+shows 'chmod -R go+rX' 'chmod 600 secret/misprint.log && report IN=secret OUT=told 2>&1'
+prints '' 'find told/* told/.flopkit/report -perm /go=r'
 
 # A MAQAO experiment counts once, and a log beside its tables is not lost.
 mkdir -p study/exp/shared/{run_0,lprof_npsu_run_0}
@@ -92,7 +121,7 @@ prints 98 'cat study/tables/exp-???????????.csv | wc -l'
 odd='-$(shell touch ran) `touch ran` #:'\'
 mkdir -- "$odd"
 for name in "${AWKWARD_NAMES[@]}"; do syr2_log 512:5 >"./$odd/$name"; done
-shows '13 benchmark logs' 'report IN="$odd" OUT="$odd.out" BASELINE="./$odd/-rf" TITLE="$odd"'
+shows '13 benchmark logs, 12 copies' 'report IN="$odd" OUT="$odd.out" BASELINE="./$odd/-rf" TITLE="$odd"'
 prints '' 'find . -name ran'
 shows '&lt;img src=x&gt;&amp;.log' 'cat "./$odd.out/index.html"'
 holds '! grep -E "(^|[^\\])<img" "./$odd.out"/{index.html,report.md}'

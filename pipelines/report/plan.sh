@@ -1,0 +1,147 @@
+#!/usr/bin/env bash
+# Once each input has its table: decides what to ask across the inputs, and writes plan.mk and the
+# page's manifest (see flopsum's page.h). To add an answer to every report, add an `ask` below.
+# shellcheck source=pipelines/report/jobs.sh
+source "${0%/*}/jobs.sh"
+
+# By id. The baseline's ids start with +, and so do its kinds in `sound` and `counted`.
+declare -A stat_of path_of file_of original_of asked sound counted
+
+line() {
+    local IFS=$'\t'
+    echo "$*"
+}
+
+list_inputs() {
+    local id stat kind format path role name folder table in old
+    in=$(realpath -z --relative-to=. -- "$IN" | escape_paths)
+    old=$(realpath -z --relative-to=. -- "$OLD" | escape_paths)
+    sound=() counted=()
+    while IFS=$'\t' read -r id stat kind format path; do
+        [[ $id && $kind != part && ($id != +* || $kind != @(unknown|other)) ]] || continue
+        role=input name=$path folder=$in table=tables/$id.csv
+        [[ $id != +* ]] || role=old name="in the baseline: $path" folder=$old table=$S/old/$id.csv
+        stat_of[$id]=$stat path_of[$id]=$path file_of[$id]=$table stat=${stat#*:}
+        line "$id" $role "$kind" "${format#-}" "$name" "${stat%%:*}" "${path_of[${original_of[$id]:--}]}" \
+            "$folder/$path" "$table" "charts/$id.svg" "summaries/$id.html" "$S/outlines/$id.csv" \
+            "$S/blocks/$id.txt" "$S/in/$id.messages"
+        [[ -f summaries/$id.html || $role == old && -f $table ]] || continue
+        # Only the logs themselves hold CP2K's times.
+        [[ $kind != dbcsr ]] || printf -v "file_of[$id]" './%b/%b' "$folder" "$path"
+        [[ $role == input ]] || kind=+$kind
+        sound[$kind]+=" $id"
+        [[ ${original_of[$id]} ]] || counted[$kind]+=" $id"
+    done <"$S/inputs"
+}
+
+forget() {
+    rm -f {,"$S"/failed/}{totals/"$1".{csv,svg},"$S/answers/$1.csv"} "$S/asked/$1.messages"
+}
+
+# question ID ROLE KIND TITLE JOB: lists it on the page, and succeeds if it is new or has changed.
+question() {
+    asked[$1]=yes
+    [[ ! $4 ]] || line "$1" "$2" "$3" '' "$4" '' '' '' "totals/$1".{csv,svg} '' "$S/answers/$1.csv" '' "$S/asked/$1.messages"
+    local known=''
+    [[ ! -e $S/asked/$1 ]] || known=yes
+    store "$S/asked/$1" "$5" || return
+    [[ ! $known ]] || forget "$1"
+}
+
+# ask ID ROLE KIND TITLE 'OPTIONS' IDS: has flopsum answer, from those inputs and baselines.
+ask() {
+    local id file title job="# $tools"$'\n'"set -- $5" stats=''
+    for id in $6; do
+        file=${file_of[$id]} stats+=" ${stat_of[$id]}"
+        [[ $file != ./* ]] || quote file
+        [[ $id == +* ]] && job+=" --baseline $file" || job+=" $file"
+    done
+    printf -v title %b "$4"
+    quote title
+    question "${@:1:4}" "$job"$'\n'"path=$title #$stats" || true
+    [[ $2 == total ]] && plan+="totals += $1"$'\n' || plan+="answers += $1"$'\n'
+}
+
+# refuse ID ROLE TITLE REASON: a question that cannot be asked.
+refuse() {
+    ! question "$1" "$2" baseline "$3" "# $4" || echo "invalid,,,\"${4//\"/\"\"}\"" >"$S/asked/$1.messages"
+}
+
+# Sets `name` to what pairs an input with the baseline's: its path less .gz. Of an earlier report's
+# input only the id is known, which is the path made safe and a checksum.
+name_of() {
+    name=${path_of[$1]}
+    if [[ $OLD_IS_REPORT ]]; then
+        [[ $1 == +* ]] && name=${name%.csv} || name=$1
+        [[ $2 ]] || name=${name%-*}
+    fi
+    [[ $2 ]] || name=${name%.gz}
+}
+
+# compare_pairs KIND: each input with the baseline's of its path, or else with the only one.
+compare_pairs() {
+    local id name partner news=(${counted[$1]}) olds=(${counted[+$1]})
+    local -A named paired
+    for id in ${sound[+$1]}; do
+        name_of "$id" exact && named[=$name]=$id
+        name_of "$id" && named[/$name]+=" ${original_of[$id]:-$id}"
+    done
+    for id in ${sound[$1]}; do
+        name_of "$id" exact && partner=${named[=$name]}
+        name_of "$id" && [[ $partner || ${named[/$name]} == ' '*' '* ]] || partner=${named[/$name]# }
+        ((${#news[@]} != 1 || ${#olds[@]} != 1)) || partner=${partner:-${olds[0]}}
+        id=${original_of[$id]:-$id}
+        [[ $partner && ! ${paired[$id]} ]] || continue
+        paired[$id]=yes paired[${original_of[$partner]:-$partner}]=yes compared=yes
+        ask "comparison-$id" pair baseline "${path_of[$id]}" "--threshold=$THRESHOLD" "$id $partner"
+    done
+    for id in "${news[@]}" "${olds[@]}"; do
+        [[ $id == +* ]] && name=IN || name='the baseline'
+        [[ ${paired[$id]} ]] || refuse "comparison-$id" pair "${path_of[$id]}" "$name has no input of this path"
+    done
+}
+
+compare() {
+    local kind compared=
+    if [[ ${counted[results]} && ${counted[+results]} ]]; then
+        compared=yes
+        ask comparison check baseline 'benchmark results' "--threshold=$THRESHOLD" "${counted[results]}${counted[+results]}"
+    elif [[ ${counted[+results]} ]]; then
+        refuse comparison check 'benchmark results' 'the baseline has benchmark results, and IN has none'
+    elif [[ ${counted[results]} ]]; then
+        refuse comparison pair 'benchmark results' 'the baseline has none'
+    fi
+    for kind in loops dbcsr events; do compare_pairs $kind; done
+    [[ $compared ]] || refuse baseline check BASELINE 'nothing in the baseline can be compared with IN'
+}
+
+ask_of_each_kind() {
+    local -A nouns=([loops]=profiles [results]='benchmark logs' [dbcsr]='CP2K logs' [events]=traces)
+    local kind column title options ids
+    for kind in "${!nouns[@]}"; do
+        read -r -a ids <<<"${counted[$kind]}"
+        ((${#ids[@]})) || continue
+        # Separate traces share no clock, so they have no busy time together.
+        [[ $kind == events ]] && options=--columns=class,events,time_s || options=
+        ((${#ids[@]} > 1)) && title="All ${#ids[@]} together" || title=
+        ask "$kind" total "$kind" "$title" "$options" "${ids[*]}"
+        [[ $kind == events ]] || for column in threads ranks nodes; do
+            ask "$kind-by-$column" answer "$kind" "Scaling of the ${nouns[$kind]} with $column" "--scaling $column" "${ids[*]}"
+        done
+    done
+}
+
+read -r tools <"$S/settings"
+list_inputs >"$S/manifest"
+flopsum --page copies "$S/manifest" >"$S/copies"
+while read -r id original; do original_of[$id]=$original; done <"$S/copies"
+{
+    list_inputs
+    [[ ! $BASELINE ]] || compare
+    ask_of_each_kind
+    while IFS= read -r problem; do refuse "unlisted$((++count))" check listing "$problem"; done <"$S/unlisted"
+} >"$S/manifest"
+for file in "$S"/asked/*; do
+    [[ $file == *.messages || ${asked[${file##*/}]} ]] || { forget "${file##*/}" && rm "$file"; }
+done
+printf %s "$plan" >"$S/plan.mk"
