@@ -1,7 +1,5 @@
 #include "lib/base/intervals.h"
 
-#include <stdbool.h>
-
 enum { BUCKET_BITS = 8, BUCKETS = 1 << BUCKET_BITS, FEW = 48 };
 
 /* The sort key is three words, each ordered as an unsigned number. */
@@ -14,19 +12,12 @@ static inline uint64_t key_word(const Interval *interval, size_t word)
                      : (uint64_t)interval->tag << 32 | interval->mark;
 }
 
-static inline bool goes_before(const Interval *a, const Interval *b)
-{
-    if (a->start != b->start)
-        return a->start < b->start;
-    return a->end != b->end ? a->end > b->end : key_word(a, 2) < key_word(b, 2);
-}
-
 static void insertion_sort(Interval *intervals, size_t count)
 {
     for (size_t i = 1; i < count; i++) {
         const Interval moving = intervals[i];
         size_t at = i;
-        for (; at && goes_before(&moving, &intervals[at - 1]); at--)
+        for (; at && interval_before(&moving, &intervals[at - 1]); at--)
             intervals[at] = intervals[at - 1];
         intervals[at] = moving;
     }
@@ -46,7 +37,7 @@ static void radix_sort(Interval *intervals, size_t count, size_t word)
         const uint64_t key = key_word(&intervals[i], word);
         low = key < low ? key : low;
         high = key > high ? key : high;
-        sorted = sorted && (i == 0 || !goes_before(&intervals[i], &intervals[i - 1]));
+        sorted = sorted && (i == 0 || !interval_before(&intervals[i], &intervals[i - 1]));
     }
     if (sorted)
         return;

@@ -2,6 +2,7 @@
 #ifndef LIB_BASE_INTERVALS_H
 #define LIB_BASE_INTERVALS_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -10,7 +11,17 @@ typedef struct {
     uint32_t tag, mark; /* the caller's */
 } Interval;
 
-/* By start, then longest first, then by tag and mark. Linear in the count, with no extra memory. */
+/* By start, then longest first, then by tag and mark. */
+static inline bool interval_before(const Interval *a, const Interval *b)
+{
+    if (a->start != b->start)
+        return a->start < b->start;
+    if (a->end != b->end)
+        return a->end > b->end;
+    return a->tag != b->tag ? a->tag < b->tag : a->mark < b->mark;
+}
+
+/* In that order. Linear in the count, with no extra memory. */
 void intervals_sort(Interval *intervals, size_t count);
 
 /* For intervals taken in order of start: the part of this one past `*reach`, which it then

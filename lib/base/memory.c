@@ -82,9 +82,9 @@ void *grow(void *items, size_t *capacity, size_t wanted, size_t size)
     return reallocate(items, *capacity, size);
 }
 
-static char *arena_take(Arena *arena, size_t size, size_t alignment)
+void *arena_take(Arena *arena, size_t size, size_t alignment)
 {
-    enum { FIRST_CHUNK = 1024, LARGEST_CHUNK = 1 << 20 };
+    enum { FIRST_CHUNK = 1024, LARGEST_CHUNK = 32 << 20 };
     size_t at = (arena->used + alignment - 1) & ~(alignment - 1);
     if (!arena->chunk || at + size > arena->size) {
         const size_t next =

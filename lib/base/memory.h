@@ -34,6 +34,8 @@ typedef struct {
     size_t used, size;
 } Arena;
 
+/* Not zeroed. */
+void *arena_take(Arena *arena, size_t size, size_t alignment);
 /* Zeroed, and aligned for any type. */
 void *arena_allocate(Arena *arena, size_t size);
 /* The copy is followed by a NUL. */

@@ -20,6 +20,23 @@ const UnitOfTime *time_unit_named(Str text);
 /* The largest unit of which `seconds`, to three digits, is at least one. */
 const UnitOfTime *time_unit_for(double seconds);
 
+/* A time in 10^places ns, read exactly. False if `text` is no number, or out of range. */
+static inline bool time_parse(Str text, int places, int64_t *ns)
+{
+    static const int64_t powers[] = {1, 10, 100, 1000};
+    Decimal value;
+    Wide scaled;
+    if (!decimal_parse(text, &value))
+        return false;
+    const int shift = value.exponent + places;
+    if (shift >= 0 && shift < (int)COUNT_OF(powers) && value.digits == (int64_t)value.digits)
+        return !__builtin_mul_overflow((int64_t)value.digits, powers[shift], ns);
+    if (!decimal_scale(value, places, &scaled) || scaled != (int64_t)scaled)
+        return false;
+    *ns = (int64_t)scaled;
+    return true;
+}
+
 /* "12 GB/s": the number, a blank and the unit. */
 Figure figure_with_unit(Figure number, const char *unit);
 /* "1 loop", "1,574 loops". */

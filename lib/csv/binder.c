@@ -57,6 +57,8 @@ Names columns_bind(ColumnSpecs specs, Names names, BoundField *fields, size_t fi
             continue;
         if (spec->field >= 0)
             fields[spec->field] = found;
+        if (spec->flags & SHARED)
+            continue;
         if (spec->field != PASSED_ON && !(spec->flags & KEPT))
             passed[found.column] = STR("");
         else if (spec->text)

@@ -15,8 +15,9 @@
 enum {
     OPTIONAL = 0,
     REQUIRED = 1,
-    TIMED = 2, /* a name may end in a unit: "begin" finds begin_us and "Begin (ms)" too */
-    KEPT = 4,  /* the column fills its field, and is passed on as well */
+    TIMED = 2,  /* a name may end in a unit: "begin" finds begin_us and "Begin (ms)" too */
+    KEPT = 4,   /* the column fills its field, and is passed on as well */
+    SHARED = 8, /* the same under its own name, which leaves `text` to the caller */
 };
 /* In place of a field: the column is only given another name; or it is left out. */
 enum { PASSED_ON = -1, LEFT_OUT = -2 };

@@ -17,6 +17,7 @@ typedef struct {
     char separator;
     bool trailing_separator;
     Marks marks;
+    uint64_t unended_line; /* the input's last row, if it has no line end and so may be cut */
     /* A reader's bind() may change these three. */
     bool guarded;       /* take one apostrophe off a cell; true for our own kinds */
     size_t least_cells; /* shorter rows are ragged, longer ones are padded; at first, all */

@@ -26,7 +26,7 @@ typedef struct {
     Arena memory;
     Header **headers; /* by their number in header_lines */
     size_t headers_capacity;
-    const Header *current;
+    Header *current;
     size_t witness; /* a column that held a number in the last row */
     size_t titles;
     Buf line_above;
@@ -259,6 +259,8 @@ static LineKind sort_out(Table *table, Batch *batch, Str rest, Record record, Ro
     const size_t filled = csv_filled_cells(row->text, row->starts, record.cells);
     if (!filled || (!reader->parts_apart && str_equal(str_trim(line), str_trim(header->text))))
         return LINE_DROPPED;
+    if (!record.terminated)
+        table->current->unended_line = number;
     const bool cut = !record.terminated && record.cells < columns + header->trailing_separator;
     const bool fits = record.cells >= header->least_cells && filled <= columns && !cut;
     if (fits && record.cells < columns)

@@ -1,9 +1,10 @@
-/* The events table, whose start_, end_ and dur_ columns may be in any unit. */
+/* The events table: a row for each span of time, whose start_, end_ and dur_ columns may be in any
+ * unit. Profilers' tables are read as it is, and so by the same rules for which rows count. */
 #ifndef LIB_TABLES_EVENTS_H
 #define LIB_TABLES_EVENTS_H
 
-#include "lib/csv/row.h"
-#include "lib/tables/kinds.h"
+#include "lib/csv/binder.h"
+#include "lib/tables/totals.h"
 
 typedef enum {
     EVENT_LANE,
@@ -15,20 +16,70 @@ typedef enum {
 } EventColumn;
 extern const Str event_columns[EVENT_COLUMNS];
 
-typedef struct {
-    int column; /* or NO_COLUMN */
-    int places; /* the unit is 10^places ns */
-} TimeColumn;
+/* The fields of a ColumnSpec. A profiler's lane may come in parts: "GPU " 0 " queue " 2. */
+typedef enum {
+    SPAN_START,
+    SPAN_END, /* used where both it and the duration are there */
+    SPAN_DURATION,
+    SPAN_NAME,
+    SPAN_CLASS,
+    SPAN_LANE,
+    SPAN_LANE_2,
+    SPAN_LANE_3,
+    SPAN_FIELDS
+} SpanField;
+extern const ColumnSpecs event_specs;
 
-/* `end` is used where both it and `duration` are there. */
 typedef struct {
-    TimeColumn start, end, duration;
+    BoundField fields[SPAN_FIELDS];
+    RowLabels labels;
 } SpanColumns;
 
-/* The places of "s", "ms", "us" or "ns", or -1. */
-int time_unit_places(Str unit);
-SpanColumns span_columns(Names names);
-/* Reports a time that is missing or out of range, and an event that ends before it starts. */
-bool span_read(const Row *row, const SpanColumns *columns, int64_t *start_ns, int64_t *end_ns);
+/* As columns_bind(). */
+Names span_columns_bind(ColumnSpecs specs, Header *header, SpanColumns *columns);
+
+/* Why a span is left out. One bad event does not lose a trace: it is counted. */
+typedef enum {
+    FAULT_NONE,
+    FAULT_NO_KIND,
+    FAULT_NO_START,
+    FAULT_NO_END,
+    FAULT_NO_BEGINNING,
+    FAULT_BACKWARDS,
+    FAULT_TOO_LATE,
+    FAULT_LOST_STAMP,
+    FAULT_TOTALS,
+    SPAN_FAULTS
+} SpanFault;
+
+static inline SpanFault span_fault(Wide start_ns, Wide end_ns)
+{
+    if (end_ns < start_ns)
+        return FAULT_BACKWARDS;
+    return start_ns < INT64_MIN || end_ns > INT64_MAX || end_ns - start_ns > INT64_MAX
+               ? FAULT_TOO_LATE
+               : FAULT_NONE;
+}
+
+/* The spans of one file that were left out. Start from {0}. */
+typedef struct {
+    uint64_t counts[SPAN_FAULTS], first_lines[SPAN_FAULTS]; /* a line is 0 if unknown */
+} LeftOut;
+
+void left_out_add(LeftOut *left_out, SpanFault fault, uint64_t count, uint64_t line);
+/* Empties `from`. */
+void left_out_merge(LeftOut *into, LeftOut *from);
+/* A warning for each fault, or an error if the file has no good span at all. */
+bool left_out_report(const LeftOut *left_out, const char *source, bool any_good);
+
+/* CELL_MISSING for a row that it adds to `left_out`. CELL_BAD after reporting a damaged file: a
+ * time that is no number or was rounded by a spreadsheet, or a last row that was cut. */
+CellState span_read(const Row *row, const SpanColumns *columns, LeftOut *left_out,
+                    int64_t *start_ns, int64_t *end_ns);
+
+/* Profilers write 0 for a time stamp that they lost, weeks before the rest of the trace. Whether
+ * the spans that start at 0, and end by `zero_end`, are such ones. The others run from `first` to
+ * `last`. */
+bool stamps_are_lost(int64_t zero_end, int64_t first, int64_t last);
 
 #endif

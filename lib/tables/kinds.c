@@ -9,6 +9,7 @@ static const TableKind *const kinds[] = {
     &timers_table,                        //
     &counters_table,   &counters_summary, //
     &events_table,     &events_summary,   //
+    &devices_table,                       //
     &loops_table,      &loops_summary,    //
     &results_table,    &results_summary,  //
 };

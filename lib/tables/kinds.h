@@ -24,7 +24,7 @@ struct TableKind {
 extern const TableKind loops_table, loops_summary;
 extern const TableKind results_table, results_summary, trend_table;
 extern const TableKind counters_table, counters_summary, timers_table;
-extern const TableKind events_table, events_summary;
+extern const TableKind events_table, events_summary, devices_table;
 extern const TableKind comparison_table, scaling_table;
 extern const TableKind findings_table;
 

@@ -10,8 +10,7 @@ Job job_start(const Settings *settings, Output *output)
 bool job_read(Job *job, const Formats *formats, Input *input)
 {
     intake_start_file(job->intake, input->name);
-    const bool ok = formats_read(formats, input, job);
-    intake_end_file(job->intake);
+    const bool ok = intake_end_file(job->intake, formats_read(formats, input, job));
     job->any_good |= ok;
     return ok;
 }
@@ -39,5 +38,4 @@ void job_finish(Job *job)
         svg_write(&svg, job->output);
     svg_free(&svg);
     plot_free(&job->plot);
-    intake_free(job->intake);
 }

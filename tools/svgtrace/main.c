@@ -1,8 +1,7 @@
 /* svgtrace: draws a profiler's trace as a timeline, and flopkit's tables as charts. */
-#include "lib/tables/events.h"
+#include "lib/base/units.h"
 #include "tools/svgtrace/formats/all.h"
 #include "tools/svgtrace/job.h"
-#include "tools/svgtrace/syntax/times.h"
 
 enum { LEAST_WIDTH = 400, MOST_WIDTH = 20000 };
 
@@ -12,9 +11,9 @@ static void set_time(const Option *option, const char *value)
     size_t digits = text.n;
     while (digits && (is_letter(text.p[digits - 1]) || text.p[digits - 1] & 0x80))
         digits--;
-    const int places = digits == text.n ? 9 : unit_places(str_from(text, digits));
+    const UnitOfTime *unit = time_unit_named(digits == text.n ? STR("s") : str_from(text, digits));
     int64_t *ns = option->target;
-    if (places < 0 || !time_parse(str_trim(str_head(text, digits)), places, ns) || *ns < 0)
+    if (!unit || !time_parse(str_trim(str_head(text, digits)), unit->places, ns) || *ns < 0)
         die("--%s takes a time after the first event, such as 1.5s, 20ms or 300us, not '%s'",
             option->name, value);
 }
@@ -58,7 +57,7 @@ static void set_stylesheet(const Option *option, const char *value)
 static void set_unit(const Option *option, const char *value)
 {
     option_choice(option->name, value, "s|ms|us|ns");
-    *(int *)option->target = time_unit_places(str_of(value));
+    *(int *)option->target = time_unit_named(str_of(value))->places;
 }
 
 static void parse(Settings *settings, int argc, char **argv)

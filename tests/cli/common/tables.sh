@@ -1,8 +1,8 @@
 # shellcheck shell=bash
 # Tables as people save them, and tables that are broken.
 printf 'lane,name,start_us,dur_us\na,gemm,1000.5,1234.25\nb,"x, ""y""",2000,1234\n' >t.csv
-sum() { flopsum --by lane,name --format csv "$@"; }
-prints $'lane,name,events,time_s,busy_s\na,gemm,1,0.00123425,0.00123425\nb,"x, ""y""",1,0.001234,0.001234' 'sum t.csv'
+sum() { flopsum --by lane,name --format csv --columns lane,name,events,time_s "$@"; }
+prints $'lane,name,events,time_s\na,gemm,1,0.00123425\nb,"x, ""y""",1,0.001234' 'sum t.csv'
 
 saved() { printf '%b' "$1" >saved.csv && same 'sum t.csv' 'sum saved.csv'; }
 saved 'lane;name;start_us;dur_us\na;gemm;1.000,5;1.234,25\nb;"x, ""y""";2.000;1.234\n'
@@ -30,7 +30,6 @@ broken 'bad.csv:2: there are rows above the header' "a,b,1,2\n${header}"
 broken 'bad.csv:3: holds loops, which cannot be added to events' "${header}a,b,1,2\nfunction,coverage_pct\nf,1\n"
 broken 'bad.csv: unknown format' 'file,column,rows,sum\na.html,coverage_pct,2,53.34\n'
 broken 'bad.csv: unknown format' '# Notes\nKeep \x60function, coverage_pct, level\x60\nand so on.\n'
-broken 'bad.csv:3: a Total row is no event' "${header}a,b,1,2\nTotal,,1,2\n"
 broken 'bad.csv: is empty' '\n'
 broken 'bad.csv: is UTF-16' '\xff\xfel\0a\0'
 broken 'for a benchmark log, csvnorm FILE | flopsum' 'Dear all,\n'

@@ -63,8 +63,37 @@ prints 'Main,Total cost,Total cost,0,1000' "json '$total'"
 crossed='[{"ph":"b","id":1,"name":"a","ts":1},{"ph":"b","id":1,"name":"b","ts":2},{"ph":"e","id":1,"name":"a","ts":3},{"ph":"e","id":1,"ts":4}]'
 prints $'Main async,a,a,1000,3000\nMain async,b,b,2000,4000' "json '$crossed'"
 unended='[{"ph":"B","name":"a","ts":1},{"ph":"X","name":"b","ts":2},{"ph":"E","tid":5,"ts":3}]'
-prints 'svgtrace: stdin: left out 2 spans with no end or no duration
-svgtrace: stdin: left out 1 end with no beginning' "json '$unended' 2>&1"
+fails 2 'stdin:1: there is no whole event, but 2 spans with no end or no duration' "json '$unended'"
+prints 'svgtrace: stdin:1: left out 2 spans with no end or no duration
+svgtrace: stdin: left out 1 end with no beginning' "json '${unended%]},{\"ph\":\"X\",\"ts\":1,\"dur\":1}]' 2>&1 >/dev/null"
+
+# Begins and ends pair by time, in whatever order the file has them.
+edges=('"ph":"B","name":"run","ts":1' '"ph":"B","name":"step","ts":2' '"ph":"E","ts":3' '"ph":"B","name":"io","ts":4'
+    '"ph":"E","ts":6' '"ph":"E","ts":9' '"ph":"b","id":7,"name":"a","ts":1' '"ph":"e","id":7,"name":"a","ts":2'
+    '"ph":"b","id":7,"name":"a","ts":5' '"ph":"e","id":7,"tid":4,"name":"a","ts":8')
+shuffled() { printf '{%s},\n' "${edges[@]}" | awk -v seed="$1" 'BEGIN { srand(seed) } { print rand(), $0 }' | sort | cut -d' ' -f2- | sed '1s/^/[/'; }
+for seed in 1 2 3 4; do
+    prints 'Main async,a,1000,2000 Main async,a,5000,8000 Main,io,4000,6000 Main,run,1000,9000 Main,step,2000,3000' \
+        "shuffled $seed | times | LC_ALL=C sort | xargs"
+done
+includes='[{"ph":"b","name":"S","id":0,"ts":1,"args":{"detail":"in.h"}},{"ph":"e","name":"S","id":0,"ts":2},
+{"ph":"b","name":"S","id":0,"ts":1,"args":{"detail":"out.h"}},{"ph":"e","name":"S","id":0,"ts":5}]'
+prints 'detail,end_ns in.h,2000 out.h,5000' "echo '$includes' | svgtrace --format csv --columns detail,end_ns | xargs"
+
+# A name may hold commas, and the tracer's own fields may follow it.
+paje() { echo "State, w0, Worker State, 1.0, 2.0, 1.0, 0.0, $1" | svgtrace --format csv --columns name | tail -n 1; }
+prints '"axpy<float, 4>(int, float*)"' 'paje "axpy<float, 4>(int, float*), 4096, x"'
+prints '"pack, send"' 'paje "pack, send"'
+prints 'dgemm' 'paje "dgemm, 4096, M8x8"'
+shows '"lu<2, 3>",' 'sed "s/dgemm/lu<2, 3>/; s/>, .*/>/" $t/starvz.csv | events'
+
+# A time stamp of 0, far from the rest, was lost. A long first phase was not.
+lost='{"baseTimeNanoseconds":7,"traceEvents":[{"ph":"X","name":"a","ts":9e11,"dur":5},{"ph":"X","name":"b","tid":2,"ts":0,"dur":0}]}'
+prints 'Main,a,900000000000007,900000000005007' "echo '$lost' | times"
+shows 'left out 1 span with a lost time stamp' "echo '$lost' | times 2>&1"
+shows '1 event on 1 lane over 5 µs' "echo '$lost' | svgtrace"
+shows '3 events on 2 lanes over 310 µs' '{ cat $t/rocprof.csv; sed -n "2s/12000000000[0-9]*/0/gp" $t/rocprof.csv; } | svgtrace'
+shows '2 events on 1 lane' 'printf "lane,name,start_s,end_s\na,setup,0,7200\na,exit,7200,7201\n" | svgtrace'
 
 prints 'Main async,s,s,1000,4000' \
     'json "[{\"ph\":\"S\",\"name\":\"s\",\"id\":1,\"ts\":1},{\"ph\":\"F\",\"name\":\"s\",\"id\":1,\"ts\":4}]"'
@@ -84,10 +113,23 @@ for file in "$t"/*; do
     same "svgtrace --format csv $file" "svgtrace --format csv $file | svgtrace --format csv"
 done
 
-# Two files keep their lanes apart, except parts of an events table.
+# Ranks stay apart, by their files' names or by the rank that PyTorch gives.
+lanes() { times "$@" | cut -d, -f1 | LC_ALL=C sort -u | paste -sd '|'; }
+head -n 5 $t/nsys.csv >rank0.csv
 cp $t/nsys.csv rank1.csv
-shows 'Example GPU (0) stream 13 (rank1.csv),gemm' 'times $t/nsys.csv rank1.csv'
-prints 3 'times $t/events.csv $t/events.csv | cut -d, -f1 | sort -u | wc -l'
+prints 'Example GPU (0) stream 13 (rank1.csv)|Example GPU (0) stream 7 (rank0.csv)|Example GPU (0) stream 7 (rank1.csv)' \
+    'lanes rank0.csv rank1.csv'
+for rank in 3 4; do
+    echo '{"distributedInfo": {"backend": "nccl", "rank": '$rank', "world_size": 8}, "traceEvents": [
+{"ph":"X","cat":"kernel","name":"k","pid":'$rank',"tid":7,"ts":1,"dur":1}]}' >$rank.json
+    cp $t/rocprofv3.csv ${rank}_kernel_trace.csv
+    printf 'Function,Process_Id,Thread_Id,Start_Timestamp,End_Timestamp\nhipInit,1,1,5,9\n' >${rank}_hip_api_trace.csv
+done
+prints 'GPU 3 stream 7 (rank 3)|GPU 4 stream 7 (rank 4)' 'lanes 3.json 4.json'
+prints 'Agent 2 queue 1|Agent 2 queue 2|Process 1 thread 1' 'lanes 3_*.csv'
+shows 'Process 1 thread 1 (3_kernel_trace.csv)|Process 1 thread 1 (4_kernel_trace.csv)' 'lanes ?_kernel*.csv ?_hip*.csv'
+shows '2 events on 1 lane' 'svgtrace 3_hip_api_trace.csv 4_hip_api_trace.csv 3_kernel_trace.csv --lanes thread'
+prints 3 'cat $t/events.csv $t/events.csv | times | cut -d, -f1 | sort -u | wc -l'
 
 shows 'chrome.json: its events lie 1,700,000,000 s from' 'svgtrace -o both.svg $t/nsys.csv $t/chrome.json 2>&1'
 prints '' 'svgtrace -o both.svg $t/nsys.csv $t/nvprof.csv 2>&1'
@@ -109,14 +151,21 @@ awk 'BEGIN { print "{\"traceEvents\":[{\"ph\":\"B\",\"name\":\"all\",\"tid\":9,\
 prints '60001 thread 9,all,all,5,70000005' 'events big.json | awk "END { print NR, \$0 }"'
 same 'OMP_NUM_THREADS=1 svgtrace big.json | cksum' 'OMP_NUM_THREADS=3 svgtrace big.json | cksum'
 fails 2 'point TMPDIR at a folder' 'TMPDIR=absent events big.json'
-fails 2 'stdin:50002: the event ends before it starts' 'sed "50002s/:3}/:-3}/" big.json | svgtrace'
 
-fails 2 'stdin:3: the event ends before it starts' 'printf "lane,start_ns,end_ns\na,1,2\na,5,4\n" | svgtrace'
-fails 2 'stdin:2: the event ends before it starts' 'json "[{\"ph\":\"B\",\"ts\":5},
-{\"ph\":\"E\",\"ts\":4}]"'
-fails 2 'stdin:6: the event ends before it starts' 'sed "s/  40.500/ -40.500/" $t/magma.svg | svgtrace'
-fails 2 'stdin:5: the event ends before it starts' 'sed "5s/6.500000/0.5/" $t/pj_dump.csv | svgtrace'
-fails 2 "stdin:6: the event's ts" 'sed "s/1000.25/\"soon\"/" $t/chrome.json | svgtrace'
+# One bad event is left out and counted. A file with nothing else is an error.
+warns() { shows "$1" "$2 | svgtrace 2>&1 >/dev/null"; }
+warns 'stdin:50002: left out 2 spans whose end is before its start' 'sed "50002s/:3}/:-3}/; 59000s/:3}/:-1}/" big.json'
+warns 'stdin:3: left out 1 span whose end' 'printf "lane,start_ns,end_ns\na,1,2\na,5,4\n"'
+warns 'stdin:6: left out 1 span whose end' 'sed "s/  40.500/ -40.500/" $t/magma.svg'
+warns 'stdin:5: left out 1 span whose end' 'sed "5s/6.500000/0.5/" $t/pj_dump.csv'
+warns 'stdin:6: left out 1 span with no start' 'sed "s/1000.25/null/" $t/chrome.json'
+warns 'left out 1 span past what 64 bits' 'sed "s/1000.25/18446744073709551.615/" $t/chrome.json'
+warns 'left out 1 span with no end' 'sed "s/,12.500000,/,,/" $t/nvprof.csv'
+warns 'stdin:42: left out 1 row of totals' '{ cat $t/events.csv; echo Total,,,5,9; }'
+prints 'a,total,1,2' 'printf "name,lane,start_ns,end_ns\ntotal,a,1,2\n" | times'
+fails 2 'stdin:2: there is no whole event, but 1 span whose end' 'printf "lane,start_ns,end_ns\na,5,4\n" | svgtrace'
+fails 2 'stdin:3: the last row has no line end' 'printf "lane,start_ns,end_ns\na,1,2\na,50,6" | svgtrace'
+fails 2 'stdin:6: this is not the JSON of an event' 'sed "s/1000.25/10Killed/" $t/chrome.json | svgtrace'
 fails 2 'stdin:6: a string does not end on its line' 'sed "s/aten::linear/a\"b/" $t/chrome.json | svgtrace'
 fails 2 'stdin:6: this is not the JSON of an event' 'sed "s/aten::linear/a \"b\" c/" $t/chrome.json | svgtrace'
 fails 2 'cut off' 'head -c 500 $t/chrome.json | svgtrace'
@@ -127,7 +176,6 @@ fails 2 'cut off' 'head -c -9 $t/pj_dump.csv | svgtrace'
 fails 2 'text after the end of the JSON' 'cat $t/chrome.json $t/chrome.json | svgtrace'
 fails 2 'limit of 1000 levels' '{ printf "[{\"ph\":"; head -c 2000 /dev/zero | tr "\0" "["; } | svgtrace'
 fails 2 'limit of 100000 lanes' 'seq 0 100000 | sed "s/$/,1,2/; 1i lane,start_ns,end_ns" | svgtrace'
-fails 2 'stdin:42: the row looks like a total' '{ cat $t/events.csv; echo Total,,,5,9; } | svgtrace'
 fails 2 'the times have no unit' 'grep -v ^ms $t/nvprof.csv | svgtrace'
 fails 2 '--output-format csv' 'json "{\"rocprofiler-sdk-tool\":[{}]}"'
 fails 2 'control characters' 'printf "{\\0\\0" | svgtrace'
@@ -145,4 +193,6 @@ holds '! svgtrace -o out.svg $t/events.csv absent.csv && ! test -e out.svg'
 
 # A spreadsheet keeps six digits of a long time stamp.
 fails 2 'a spreadsheet has rounded' 'printf "lane,start_ns,end_ns\na,1.23457E+16,1.23457E+16\n" | svgtrace'
+fails 2 'has rounded' 'printf "lane,start_ns,end_ns\na,1.71234567890123E+018,1.71234567890223E+018\n" | svgtrace'
+fails 2 'has rounded' 'printf "lane,start_ns,dur_ns\na,1.71235e+18,5\n" | svgtrace'
 prints 'a,,unnamed,1000000000000,2000000000000' 'printf "lane,start_ns,end_ns\na,1e12,2e12\n" | events'

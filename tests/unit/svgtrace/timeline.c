@@ -7,21 +7,21 @@
 
 static void add_event(Trace *trace, size_t lane, uint32_t kind, int64_t start, int64_t end)
 {
+    if (!trace->file_count)
+        trace_add_file(trace, "test");
     while (trace->lane_count <= lane) {
         const Figure name = figure_count(trace->lane_count);
         trace_add_lane(trace, figure_str(&name));
     }
-    lane_note(&trace->lanes[lane], start, end);
+    lane_widen(&trace->lanes[lane], start, end);
     lane_add(&trace->lanes[lane], (Event){start, end, kind, 0});
 }
 
 static Svg drawn(Trace *trace)
 {
     Svg svg = {0};
-    trace->source = "test";
     ck_assert(timeline_draw(trace, &DEFAULT_SETTINGS, &svg));
     buf_text(&svg.body);
-    trace_free(trace);
     return svg;
 }
 
@@ -39,15 +39,15 @@ static double ink(const Svg *svg, const char *stroke)
 START_TEST(ink_follows_time_and_a_rare_event_shows)
 {
     enum { BAR_HEIGHT = 24, ROUNDS = 50000 };
-    Trace trace = {0};
-    const uint32_t gemm = trace_kind(&trace, STR("a"), STR("gemm")),
-                   set = trace_kind(&trace, STR("b"), STR("set"));
+    Trace *trace = allocate_lasting(1, sizeof *trace);
+    const uint32_t gemm = trace_kind(trace, STR("a"), STR("gemm")),
+                   set = trace_kind(trace, STR("b"), STR("set"));
     for (int64_t i = 0; i < ROUNDS; i++) {
-        add_event(&trace, 0, gemm, 1000 * i, 1000 * i + 550);
-        add_event(&trace, 0, set, 1000 * i + 600, 1000 * i + 630);
+        add_event(trace, 0, gemm, 1000 * i, 1000 * i + 550);
+        add_event(trace, 0, set, 1000 * i + 600, 1000 * i + 630);
     }
-    add_event(&trace, 0, trace_kind(&trace, STR("needle"), STR("getrf")), 7000900, 7000901);
-    Svg svg = drawn(&trace);
+    add_event(trace, 0, trace_kind(trace, STR("needle"), STR("getrf")), 7000900, 7000901);
+    Svg svg = drawn(trace);
     const double area = BAR_HEIGHT * strtod(strstr(svg.body.p, "\"width\":") + 8, NULL);
     ck_assert_double_eq_tol(ink(&svg, "stroke=\"#1f6600\"") / area, 0.55, 0.005);
     ck_assert_double_eq_tol(ink(&svg, "stroke=\"#66d9ff\"") / area, 0.03, 0.003);
@@ -64,17 +64,17 @@ START_TEST(a_million_events_on_32_lanes_take_under_2_mb)
         uint64_t kinds, longest;
     } shapes[] = {{5, 90}, {3000, 90}, {50, 20000}};
     uint64_t seed = 7;
-    Trace trace = {0};
+    Trace *trace = allocate_lasting(1, sizeof *trace);
     Buf name = {0};
     for (uint64_t i = 0; i < shapes[_i].kinds; i++) {
         name.n = 0;
         buf_printf(&name, "kernel_%0200d", (int)i);
-        trace_kind(&trace, buf_str(&name), buf_str(&name));
+        trace_kind(trace, buf_str(&name), buf_str(&name));
     }
     for (int64_t i = 0; i < 1000000; i++)
-        add_event(&trace, (size_t)i % 32, (uint32_t)seeded_below(&seed, shapes[_i].kinds),
+        add_event(trace, (size_t)i % 32, (uint32_t)seeded_below(&seed, shapes[_i].kinds),
                   i / 32 * 100, i / 32 * 100 + (int64_t)seeded_below(&seed, shapes[_i].longest));
-    Svg svg = drawn(&trace);
+    Svg svg = drawn(trace);
     ck_assert_uint_lt(svg.body.n, 1990000);
     svg_free(&svg);
     buf_free(&name);

@@ -1,169 +1,277 @@
-#include "lib/tables/events.h"
-#include "lib/tables/totals.h"
 #include "tools/flopsum/events/events.h"
 
 typedef struct {
     KeyColumns key;
     SpanColumns span;
-    int lane, name, events, time, busy;
+    SummaryPlaces places;
     RowLabels labels;
-} Binding;
+    int category, lane, source;
+} EventsBinding;
 
-static Plan *plan_events(const Request *request)
+static const Request *request;
+static bool wants_devices, wants_kinds;
+
+static void prepare(Request *given)
 {
-    EventsPlan *plan = allocate(1, sizeof *plan);
-    *plan = (EventsPlan){request, grouping_requested(request, "class")};
-    return plan;
+    request = given;
+    wants_kinds = wants_devices || (wants_report(request) && !request->baseline.count);
+    if (wants_devices && (request->by || request->total || request->baseline.count))
+        die("--devices has a row for each GPU: leave out --by, --total and --baseline");
+    if (wants_devices)
+        given->grouping.count = 0;
 }
 
-static Tally *start(Plan *plan, size_t file)
+static bool find_columns(Header *header)
 {
-    (void)plan, (void)file;
-    EventsTally *tally = allocate(1, sizeof *tally);
-    *tally = (EventsTally){
-        {.size = sizeof(EventTotals)}, {.size = sizeof(Lane)}, false, INT64_MAX, INT64_MIN};
-    return tally;
-}
-
-static bool bind(Plan *plan, Header *header)
-{
-    const Grouping *grouping = &((EventsPlan *)plan)->grouping;
+    const Grouping *grouping = &request->grouping;
     const Names names = header->names;
-    Binding *binding = header->binding;
-    *binding = (Binding){grouping_bind(grouping, header), span_columns(names),
-                         names_index(names, "lane"),      names_index(names, "name"),
-                         names_index(names, "events"),    names_index(names, "time_s"),
-                         names_index(names, "busy_s"),    row_labels(header->kind, names)};
+    const bool of_devices = header->kind == &devices_table;
+    EventsBinding *binding = header->binding;
+    *binding = (EventsBinding){
+        .key = grouping_bind(grouping, header),
+        .places = summary_places(of_devices ? &device_columns : &events_columns, names),
+        .labels = row_labels(header->kind, names),
+        .category = names_index(names, "cat"),
+        .lane = names_index(names, "lane"),
+        .source = names_index(names, "source")};
+    span_columns_bind(event_specs, header, &binding->span);
     /* An event with no class is a class of its own name. */
     for (size_t i = 0; i < grouping->count; i++) {
         if (str_is(grouping->columns[i].name, "class")) {
-            binding->key.columns[i].fallback = binding->name;
+            binding->key.columns[i].fallback = names_index(names, "name");
             grouping->columns[i].found = true;
         }
     }
-    return true;
+    return !wants_devices || header->kind != &events_summary ||
+           fail_as(REASON_EMPTY, header->source, 0,
+                   "a summary has no starts and ends: give --devices the events themselves");
 }
 
-static bool merge_totals(void *into, void *from)
+/* Chunks grow with the lane, so that they are few and little of the last is unused. */
+static void add_chunk(Portion *portion, Lane *lane)
 {
-    EventTotals *sum = into;
-    const EventTotals *part = from;
-    sum->rows += part->rows;
-    sum->laneless |= part->laneless;
-    sum->busy_unknown |= part->busy_unknown;
-    return add_checked(&sum->events, part->events, "events") &&
-           add_checked(&sum->time, part->time, "time_s") &&
-           add_checked(&sum->busy, part->busy, "busy_s");
+    const size_t room = lane->count / 4 + 4;
+    Interval *spans = arena_take(&portion->memory, room * sizeof *spans, _Alignof(Interval));
+    lane_append(lane, (Chunk){spans, spans + room, portion});
+    lane->next = spans;
+    lane->room_end = spans + room;
 }
 
-static bool add_summary(EventsTally *tally, const Row *row, uint32_t group)
+/* Replaces each row's group with its kind. */
+static void find_kinds(Portion *portion, const Row *rows, size_t count, uint32_t *marks)
 {
-    const Binding *binding = row->header->binding;
-    EventTotals part = {.laneless = binding->lane == NO_COLUMN};
-    if (row_count(row, binding->events, &part.events) == CELL_BAD ||
-        row_scaled(row, binding->time, FIXED_PLACES, &part.time) == CELL_BAD)
-        return false;
-    const CellState busy = row_scaled(row, binding->busy, FIXED_PLACES, &part.busy);
-    part.busy_unknown = busy != CELL_FILLED;
-    part.rows = part.events != 0;
-    tally->summarised = true;
-    if (!part.laneless)
-        lane_add(groups_at(&tally->lanes, row_text(row, binding->lane)),
-                 (Interval){.tag = group, .mark = 1});
-    part.laneless &= part.rows != 0;
-    return busy != CELL_BAD && merge_totals(groups_totals(&tally->groups, group), &part);
-}
-
-static bool add_spans(EventsTally *tally, const Row *rows, size_t count, const uint32_t *groups)
-{
-    const Binding *binding = rows->header->binding;
-    Str lane_names[ROW_BATCH];
-    uint32_t lanes[ROW_BATCH];
-    for (size_t i = 0; i < count; i++)
-        lane_names[i] = row_text(&rows[i], binding->lane);
-    groups_ids(&tally->lanes, lane_names, count, lanes);
+    const EventsBinding *binding = rows->header->binding;
+    const BoundField *fields = binding->span.fields;
+    Groups *kinds = &portion->kinds;
+    size_t ends[ROW_BATCH + 1] = {0}, known = groups_count(kinds);
+    Str keys[ROW_BATCH];
+    uint32_t ids[ROW_BATCH];
+    kinds->batch.n = 0;
     for (size_t i = 0; i < count; i++) {
-        if (row_unless_totals(&rows[i], &binding->labels) != CELL_FILLED)
-            return row_fail(&rows[i], "a Total row is no event: delete it");
-        int64_t start_ns, end_ns;
-        if (!span_read(&rows[i], &binding->span, &start_ns, &end_ns))
+        key_add(&kinds->batch, row_text(&rows[i], fields[SPAN_NAME].column));
+        key_add(&kinds->batch, row_text(&rows[i], fields[SPAN_CLASS].column));
+        key_add(&kinds->batch, row_text(&rows[i], binding->category));
+        buf_add(&kinds->batch, (Str){(const char *)&marks[i], sizeof *marks});
+        ends[i + 1] = kinds->batch.n;
+    }
+    for (size_t i = 0; i < count; i++)
+        keys[i] = (Str){kinds->batch.p + ends[i], ends[i + 1] - ends[i]};
+    groups_ids(kinds, keys, count, ids);
+    for (size_t i = 0; i < count; i++) {
+        if (ids[i] == known) {
+            Str key = groups_key(kinds, known++);
+            const Str name = key_take(&key), class = key_take(&key);
+            *(SpanKind *)groups_totals(kinds, ids[i]) = (SpanKind){
+                name.n ? name : class, gpu_activity(name, class, key_take(&key)), marks[i]};
+        }
+        marks[i] = ids[i];
+    }
+}
+
+static Portion *own_portion(EventsTally *tally, const char *source)
+{
+    if (!tally->portions) {
+        tally->portions = allocate_aligned(1, sizeof(Portion));
+        *tally->portions = (Portion){.file = tally->tally.file,
+                                     .source = source,
+                                     .lanes = {.size = sizeof(Lane)},
+                                     .kinds = {.size = sizeof(SpanKind)},
+                                     .first = INT64_MAX,
+                                     .last = INT64_MIN,
+                                     .zero_end = -1};
+    }
+    return tally->portions;
+}
+
+static bool add_spans(EventsTally *tally, const Row *all, size_t all_count)
+{
+    const EventsBinding *binding = all->header->binding;
+    Portion *portion = own_portion(tally, all->header->source);
+    Row rows[ROW_BATCH];
+    Interval spans[ROW_BATCH];
+    Str lane_names[ROW_BATCH];
+    uint32_t lanes[ROW_BATCH], marks[ROW_BATCH];
+    size_t count = 0;
+    for (const Row *row = all; row < all + all_count; row++) {
+        const CellState state = span_read(row, &binding->span, &portion->left_out,
+                                          &spans[count].start, &spans[count].end);
+        if (state == CELL_BAD)
             return false;
-        EventTotals *totals = groups_totals(&tally->groups, groups[i]);
-        totals->rows++;
+        rows[count] = *row;
+        lane_names[count] = row_text(row, binding->lane);
+        count += state == CELL_FILLED;
+    }
+    groups_of_rows(&tally->tally.groups, binding->key, rows, count, marks);
+    groups_ids(&portion->lanes, lane_names, count, lanes);
+    for (size_t i = 0; i < count; i++) {
+        EventTotals *totals = groups_totals(&tally->tally.groups, marks[i]);
         totals->events++;
-        totals->time += end_ns - start_ns;
-        tally->first = start_ns < tally->first ? start_ns : tally->first;
-        tally->last = end_ns > tally->last ? end_ns : tally->last;
-        lane_add(groups_totals(&tally->lanes, lanes[i]),
-                 (Interval){start_ns, end_ns, groups[i], 0});
+        totals->time += spans[i].end - spans[i].start;
+        totals->marks |= FROM_SPANS;
+    }
+    if (wants_kinds && count)
+        find_kinds(portion, rows, count, marks);
+    for (size_t i = 0; i < count; i++) {
+        const int64_t start = spans[i].start, end = spans[i].end;
+        int64_t *latest = start ? &portion->last : &portion->zero_end;
+        *latest = end > *latest ? end : *latest;
+        portion->first = start && start < portion->first ? start : portion->first;
+        Lane *lane = groups_totals(&portion->lanes, lanes[i]);
+        if (lane->next == lane->room_end)
+            add_chunk(portion, lane);
+        *lane->next++ = (Interval){start, end, (uint32_t)rows[i].line, marks[i]};
     }
     return true;
 }
 
-static bool add(Plan *plan, Tally *events, const Row *rows, size_t count)
+static bool add_summary(EventsTally *tally, const Row *row, Buf *key)
 {
-    (void)plan;
-    EventsTally *tally = events;
-    const Binding *binding = rows->header->binding;
-    uint32_t groups[ROW_BATCH];
-    groups_of_rows(&tally->groups, binding->key, rows, count, groups);
-    if (rows->header->kind == &events_table)
-        return add_spans(tally, rows, count, groups);
-    for (size_t i = 0; i < count; i++)
-        if (!add_summary(tally, &rows[i], groups[i]))
-            return false;
-    return true;
+    const EventsBinding *binding = row->header->binding;
+    Groups *groups = &tally->tally.groups;
+    EventTotals part;
+    if (!totals_read(&events_columns, &binding->places, row, &part))
+        return false;
+    part.busy -= part.time;
+    part.self = part.marks & MARK(SELF_S) ? 0 : part.self - part.time;
+    key_add(key, row_text(row, binding->lane));
+    const size_t lane_size = key->n;
+    key_of_row(key, binding->key, row, &groups->scratch);
+    tally->summarised.size = sizeof(size_t);
+    *(size_t *)groups_at(&tally->summarised, buf_str(key)) += part.events > 0;
+    part.marks |= !part.events ? 0 : binding->lane == NO_COLUMN ? WITHOUT_LANE : WITH_LANE;
+    return totals_merge(&events_columns, groups_at(groups, str_from(buf_str(key), lane_size)),
+                        &part);
 }
 
-static bool merge(Plan *plan, Tally *into, Tally *from)
+static bool add_device(EventsTally *tally, const Row *row, Buf *name)
 {
-    (void)plan;
-    EventsTally *sum = into, *part = from;
-    uint32_t *groups = allocate(part->groups.keys.count, sizeof *groups);
-    const bool ok = groups_merge(&sum->groups, &part->groups, merge_totals, groups);
-    for (size_t i = 0; ok && i < part->lanes.keys.count; i++)
-        lane_absorb(groups_at(&sum->lanes, part->lanes.keys.keys[i]),
-                    groups_totals(&part->lanes, i), groups);
-    sum->summarised |= part->summarised;
-    sum->first = part->first < sum->first ? part->first : sum->first;
-    sum->last = part->last > sum->last ? part->last : sum->last;
-    free(groups);
+    const EventsBinding *binding = row->header->binding;
+    const Str source = row_text(row, binding->source);
+    buf_add(name, row_text(row, binding->labels.name));
+    if (source.n || request->common.file_count > 1)
+        buf_printf(name, " (%.*s)", STR_ARG(source.n ? source : str_of(row->header->source)));
+    return devices_add_row(&tally->devices, &binding->places, row, buf_str(name));
+}
+
+static bool add_rows(struct Tally *any, const Row *rows, size_t count)
+{
+    EventsTally *tally = (EventsTally *)any;
+    const Header *header = rows->header;
+    if (header->kind == &events_table)
+        return add_spans(tally, rows, count);
+    Buf key = {0};
+    bool ok = true;
+    for (const Row *row = rows; row < rows + count && ok; row++, key.n = 0) {
+        const CellState state =
+            row_unless_totals(row, &((const EventsBinding *)header->binding)->labels);
+        ok = state == CELL_MISSING ||
+             (state == CELL_FILLED &&
+              (header->kind == &devices_table ? add_device : add_summary)(tally, row, &key));
+    }
+    buf_free(&key);
     return ok;
 }
 
-static void discard(Plan *plan, Tally *events)
+static bool add_counts(void *into, void *from)
 {
-    (void)plan;
-    EventsTally *tally = events;
-    for (size_t i = 0; i < tally->lanes.keys.count; i++)
-        lane_free(groups_totals(&tally->lanes, i));
-    groups_free(&tally->lanes);
-    groups_free(&tally->groups);
-    free(tally);
+    *(size_t *)into += *(const size_t *)from;
+    return true;
 }
 
-static bool check(Plan *plan, Names seen)
+void portion_number(Portion *portion, size_t group_count)
 {
-    return grouping_check(&((EventsPlan *)plan)->grouping, seen);
+    if (portion->groups)
+        return;
+    portion->mark_count = wants_kinds ? groups_count(&portion->kinds) : group_count;
+    portion->groups = allocate(portion->mark_count, sizeof *portion->groups);
+    for (uint32_t i = 0; i < portion->mark_count; i++)
+        portion->groups[i] =
+            wants_kinds ? ((const SpanKind *)groups_totals(&portion->kinds, i))->group : i;
 }
 
-static void finish(Plan *plan)
+static bool absorb(struct Tally *into, struct Tally *from)
 {
-    grouping_free(&((EventsPlan *)plan)->grouping);
-    free(plan);
+    EventsTally *sum = (EventsTally *)into, *part = (EventsTally *)from;
+    uint32_t *ids = allocate(groups_count(&from->groups), sizeof *ids);
+    sum->summarised.size = sizeof(size_t);
+    sum->devices.size = device_columns.size;
+    const bool ok = summary_merge(&events_columns, &into->groups, &from->groups, ids) &&
+                    summary_merge(&device_columns, &sum->devices, &part->devices, NULL) &&
+                    groups_merge(&sum->summarised, &part->summarised, add_counts, NULL);
+    for (Portion *portion; (portion = part->portions); sum->portions = portion) {
+        portion_number(portion, groups_count(&from->groups));
+        for (size_t i = 0; i < portion->mark_count; i++)
+            portion->groups[i] = ids[portion->groups[i]];
+        part->portions = portion->next;
+        portion->next = sum->portions;
+    }
+    free(ids);
+    return ok;
 }
+
+static void free_lanes(Groups *lanes)
+{
+    for (size_t i = 0; i < groups_count(lanes); i++)
+        free(((Lane *)groups_totals(lanes, i))->chunks);
+    groups_free(lanes);
+}
+
+static void release(struct Tally *any)
+{
+    EventsTally *tally = (EventsTally *)any;
+    for (Portion *portion; (portion = tally->portions); free(portion)) {
+        tally->portions = portion->next;
+        free_lanes(&portion->lanes);
+        groups_free(&portion->kinds);
+        arena_free(&portion->memory);
+        free(portion->groups);
+    }
+    free_lanes(&tally->lanes);
+    groups_free(&tally->summarised);
+    groups_free(&tally->devices);
+}
+
+static void answer(struct Tally *tally, struct Tally *baseline, Output *output)
+{
+    events_answer(request, wants_devices, (EventsTally *)tally, (EventsTally *)baseline, output);
+}
+
+static const Option options[] = {
+    {"devices", 0, NULL, set_flag, &wants_devices, "each GPU's idle, compute and transfer time"}};
 
 const Subject events_subject = {
     .name = "events",
-    .kinds = {&events_table, &events_summary},
-    .plan = plan_events,
-    .start = start,
-    .bind = bind,
-    .binding_size = sizeof(Binding),
-    .add = add,
-    .merge = merge,
-    .print = events_print,
-    .discard = discard,
-    .finish = finish,
-    .check = check,
+    .kinds = {&events_table, &events_summary, &devices_table},
+    .options = options,
+    .option_count = COUNT_OF(options),
+    .default_by = "class",
+    .binding_size = sizeof(EventsBinding),
+    .tally_size = sizeof(EventsTally),
+    .totals_size = sizeof(EventTotals),
+    .prepare = prepare,
+    .find_columns = find_columns,
+    .add_rows = add_rows,
+    .absorb = absorb,
+    .release = release,
+    .answer = answer,
 };

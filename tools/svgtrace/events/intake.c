@@ -6,8 +6,7 @@
 enum { REMEMBERED_NAMES = 16384, REMEMBERED_BYTES = 1 << 20 };
 
 typedef struct {
-    Str name;
-    bool chosen;
+    bool chosen; /* by --lanes */
     uint32_t id; /* in the Trace, once committed */
 } KnownLane;
 
@@ -27,298 +26,185 @@ typedef struct {
     Arena text;
     Buf key, scratch;
     Event *pending; /* `tag` indexes `names`, and `mark` indexes `lanes` */
-    size_t pending_count, pending_capacity, left_out;
-} Clerk;
+    size_t pending_count, pending_capacity, idle;
+    LeftOut left_out;
+} Worker;
 
 struct Intake {
     const Settings *settings;
     Trace trace;
     Listing *listing; /* NULL if spans go straight into the Trace */
-    Clerk *clerks;
-    Interner named;      /* the lanes of earlier files */
-    uint32_t *named_ids; /* their places in the Trace */
-    size_t named_capacity;
+    Worker *workers;
     /* About the current file. */
-    const char *source;
-    Interner fresh; /* the keys of its new lanes, which are the Trace's last */
-    bool shares, deferred, has_events;
+    Interner lane_keys;
+    LeftOut left_out;
 };
 
 Intake *intake_open(const Settings *settings, Output *output)
 {
-    Intake *intake = allocate(1, sizeof *intake);
+    Intake *intake = allocate_lasting(1, sizeof *intake);
     intake->settings = settings;
     if (!wants_picture(settings) || settings->common.where.count)
         intake->listing = listing_open(settings, output);
-    intake->clerks = allocate_aligned(thread_count(), sizeof *intake->clerks);
+    intake->workers = workers_state(sizeof(Worker));
     return intake;
 }
 
 void intake_start_file(Intake *intake, const char *source)
 {
-    intake->source = source;
-    intake->shares = intake->deferred = intake->has_events = false;
+    trace_add_file(&intake->trace, source);
 }
 
-const Carry *intake_columns(Intake *intake, Names names, const bool *used, Arena *memory)
+Trace *intake_trace(Intake *intake)
 {
-    return intake->listing ? listing_carry(intake->listing, names, used, memory) : NULL;
+    return &intake->trace;
 }
 
-void intake_share_lanes(Intake *intake)
+const PassedColumns *intake_columns(Intake *intake, Names names, Arena *memory)
 {
-    intake->shares = true;
+    return intake->listing ? listing_pass(intake->listing, names, memory) : NULL;
 }
 
-/* Two ranks may both have a "GPU 0 stream 7". The later one gets its file's name. */
-static Str distinct_name(const Intake *intake, Str name, Buf *scratch)
+void intake_defer(Intake *intake)
 {
-    if (intake->shares || intern_find(&intake->named, name) == NOT_INTERNED)
-        return name;
-    buf_set(scratch, name);
-    buf_printf(scratch, " (%s)", intake->source);
-    return buf_str(scratch);
+    if (intake->listing)
+        listing_hold(intake->listing);
 }
 
-static void learn_lane(const Intake *intake, Clerk *clerk, uint32_t index)
+LeftOut *intake_left_out(Intake *intake, size_t worker)
 {
-    const Pattern *wanted = intake->settings->lanes;
-    Str name = clerk->lane_keys.keys[index];
-    if (!intake->deferred)
-        name = arena_copy(&clerk->lane_keys.text, distinct_name(intake, name, &clerk->scratch));
-    RESERVE(clerk->lanes, clerk->lane_capacity, (size_t)index + 1);
-    clerk->lanes[index] =
-        (KnownLane){name, !wanted || pattern_matches(wanted, name, &clerk->scratch), 0};
+    return &intake->workers[worker].left_out;
 }
 
 /* `key` starts with the name as it will be shown, which is `shown` bytes long. */
-static inline uint32_t name_index(const Intake *intake, Clerk *clerk, const Span *span, Str key,
+static inline uint32_t name_index(const Intake *intake, Worker *worker, const Span *span, Str key,
                                   size_t shown)
 {
-    const size_t known = clerk->name_keys.count;
-    const uint32_t index = intern(&clerk->name_keys, key);
+    const size_t known = worker->name_keys.count;
+    const uint32_t index = intern(&worker->name_keys, key);
     if (index < known)
         return index;
-    const Str class = arena_copy(
-        &clerk->text, classify(&intake->settings->rules, span->name, span->class, &clerk->scratch));
-    RESERVE(clerk->names, clerk->name_capacity, known + 1);
-    clerk->names[index] = (KnownName){shown ? str_head(clerk->name_keys.keys[index], shown) : class,
-                                      class, arena_copy(&clerk->text, span->class), 0};
-    clerk->name_bytes += key.n + span->class.n;
+    const Str class = arena_copy(&worker->text, classify(&intake->settings->rules, span->name,
+                                                         span->class, &worker->scratch));
+    RESERVE(worker->names, worker->name_capacity, known + 1);
+    worker->names[index] =
+        (KnownName){shown ? str_head(worker->name_keys.keys[index], shown) : class, class,
+                    arena_copy(&worker->text, span->class), 0};
+    worker->name_bytes += key.n + span->class.n;
     return index;
 }
 
 /* A name nearly always comes with the same class, so the name alone is tried first. */
-static inline uint32_t known_name(const Intake *intake, Clerk *clerk, const Span *span)
+static inline uint32_t known_name(const Intake *intake, Worker *worker, const Span *span)
 {
     if (!span->detail.n) {
-        const uint32_t index = name_index(intake, clerk, span, span->name, span->name.n);
-        if (str_equal(clerk->names[index].given, span->class))
+        const uint32_t index = name_index(intake, worker, span, span->name, span->name.n);
+        if (str_equal(worker->names[index].given, span->class))
             return index;
     }
-    Buf *key = &clerk->key;
+    Buf *key = &worker->key;
     buf_set(key, span->name);
     buf_repeat(key, ' ', span->detail.n > 0);
     buf_add(key, span->detail);
     const size_t shown = key->n;
     buf_char(key, '\0');
     buf_add(key, span->class);
-    return name_index(intake, clerk, span, buf_str(key), shown);
+    return name_index(intake, worker, span, buf_str(key), shown);
 }
 
-void intake_add(Intake *intake, size_t worker, const Span *span)
+void intake_add(Intake *intake, size_t index, const Span *span)
 {
-    Clerk *clerk = &intake->clerks[worker];
+    Worker *worker = &intake->workers[index];
     if (span->idle && !intake->settings->all) {
-        clerk->left_out++;
+        worker->idle++;
         return;
     }
-    const size_t lanes = clerk->lane_keys.count;
-    const uint32_t lane = intern(&clerk->lane_keys, span->lane);
-    const uint32_t name = known_name(intake, clerk, span);
-    if (lane == lanes)
-        learn_lane(intake, clerk, lane);
-
-    RESERVE(clerk->pending, clerk->pending_capacity, clerk->pending_count + 1);
-    clerk->pending[clerk->pending_count++] = (Event){span->start_ns, span->end_ns, name, lane};
-    if (intake->listing && (clerk->lanes[lane].chosen || listing_holds(intake->listing))) {
-        Span row = *span;
-        row.lane = clerk->lanes[lane].name;
-        row.class = clerk->names[name].class;
-        listing_add(intake->listing, worker, &row);
+    const size_t lanes = worker->lane_keys.count;
+    const uint32_t lane = intern(&worker->lane_keys, span->lane);
+    const uint32_t name = known_name(intake, worker, span);
+    if (lane == lanes) {
+        RESERVE(worker->lanes, worker->lane_capacity, lanes + 1);
+        worker->lanes[lane].chosen = lane_is_chosen(intake->settings, span->lane, &worker->scratch);
     }
+    RESERVE(worker->pending, worker->pending_capacity, worker->pending_count + 1);
+    worker->pending[worker->pending_count++] = (Event){span->start_ns, span->end_ns, name, lane};
+    if (intake->listing)
+        listing_add(intake->listing, index, span, worker->names[name].class,
+                    worker->lanes[lane].chosen);
 }
 
-static size_t first_fresh(const Intake *intake)
+static void forget_names(Worker *worker)
 {
-    return intake->trace.lane_count - intake->fresh.count;
+    interner_free(&worker->name_keys);
+    arena_free(&worker->text);
+    worker->names_committed = worker->name_bytes = 0;
 }
 
-static uint32_t lane_id(Intake *intake, Str key)
+bool intake_commit(Intake *intake, size_t index)
 {
-    const uint32_t earlier = intake->deferred ? NOT_INTERNED : intern_find(&intake->named, key);
-    if (earlier != NOT_INTERNED)
-        return intake->named_ids[earlier];
-    const size_t first = first_fresh(intake), known = intake->fresh.count;
-    const uint32_t index = intern(&intake->fresh, key);
-    if (index == known)
-        trace_add_lane(&intake->trace, key);
-    return (uint32_t)first + index;
-}
-
-static void forget_names(Clerk *clerk)
-{
-    interner_free(&clerk->name_keys);
-    arena_free(&clerk->text);
-    clerk->names_committed = clerk->name_bytes = 0;
-}
-
-bool intake_commit(Intake *intake, size_t worker)
-{
-    Clerk *clerk = &intake->clerks[worker];
+    Worker *worker = &intake->workers[index];
     Trace *trace = &intake->trace;
-    for (size_t i = clerk->lanes_committed; i < clerk->lane_keys.count; i++)
-        clerk->lanes[i].id = lane_id(intake, clerk->lanes[i].name);
-    clerk->lanes_committed = clerk->lane_keys.count;
-    for (size_t i = clerk->names_committed; i < clerk->name_keys.count && !intake->listing; i++)
-        clerk->names[i].kind = trace_kind(trace, clerk->names[i].name, clerk->names[i].class);
-    clerk->names_committed = clerk->name_keys.count;
+    TraceFile *file = trace_last_file(trace);
+    for (size_t i = worker->lanes_committed; i < worker->lane_keys.count; i++) {
+        const Str key = worker->lane_keys.keys[i];
+        worker->lanes[i].id = (uint32_t)file->first_lane + intern(&intake->lane_keys, key);
+        if (worker->lanes[i].id == trace->lane_count)
+            trace_add_lane(trace, key);
+    }
+    worker->lanes_committed = worker->lane_keys.count;
+    for (size_t i = worker->names_committed; i < worker->name_keys.count && !intake->listing; i++)
+        worker->names[i].kind = trace_kind(trace, worker->names[i].name, worker->names[i].class);
+    worker->names_committed = worker->name_keys.count;
 
-    for (size_t i = 0; i < clerk->pending_count; i++) {
-        Event *event = &clerk->pending[i];
-        event->mark = clerk->lanes[event->mark].id;
+    for (size_t i = 0; i < worker->pending_count; i++) {
+        Event *event = &worker->pending[i];
+        event->mark = worker->lanes[event->mark].id;
         Lane *lane = &trace->lanes[event->mark];
         lane_note(lane, event->start, event->end);
         if (!intake->listing)
-            lane_add(lane, (Event){event->start, event->end, clerk->names[event->tag].kind, 0});
+            lane_add(lane, (Event){event->start, event->end, worker->names[event->tag].kind, 0});
     }
-    if (intake->listing && clerk->pending_count)
-        listing_commit(intake->listing, worker, clerk->pending, clerk->pending_count);
-    intake->has_events |= clerk->pending_count > 0;
-    trace->left_out += clerk->left_out;
-    clerk->pending_count = clerk->left_out = 0;
-    if (clerk->name_keys.count > REMEMBERED_NAMES || clerk->name_bytes > REMEMBERED_BYTES)
-        forget_names(clerk);
+    if (intake->listing && worker->pending_count)
+        listing_commit(intake->listing, index, worker->pending);
+    left_out_merge(&intake->left_out, &worker->left_out);
+    trace->idle += worker->idle;
+    worker->pending_count = worker->idle = 0;
+    if (worker->name_keys.count > REMEMBERED_NAMES || worker->name_bytes > REMEMBERED_BYTES)
+        forget_names(worker);
     return trace->lane_count <= LANE_LIMIT ||
-           fail_at(intake->source, 0, "more than the limit of %d lanes", LANE_LIMIT);
+           fail_at(file->source, 0, "more than the limit of %d lanes", LANE_LIMIT);
 }
 
-void intake_defer(Intake *intake)
-{
-    intake->deferred = true;
-    if (intake->listing)
-        listing_hold(intake->listing);
-}
-
-size_t intake_deferred_count(const Intake *intake)
-{
-    return intake->fresh.count;
-}
-
-Str intake_deferred_key(const Intake *intake, size_t index)
-{
-    return intake->fresh.keys[index];
-}
-
-void intake_name_deferred(Intake *intake, size_t index, Str name)
+bool intake_end_file(Intake *intake, bool read)
 {
     Trace *trace = &intake->trace;
-    trace->lanes[first_fresh(intake) + index].name =
-        arena_copy(&trace->lane_names, distinct_name(intake, name, &trace->key));
-}
-
-bool intake_shift(Intake *intake, int64_t shift_ns)
-{
-    for (size_t i = first_fresh(intake); i < intake->trace.lane_count && shift_ns; i++) {
-        Lane *lane = &intake->trace.lanes[i];
-        int64_t first, last;
-        if (__builtin_add_overflow(lane->first_ns, shift_ns, &first) ||
-            __builtin_add_overflow(lane->last_ns, shift_ns, &last))
-            return fail_at(intake->source, 0,
-                           "its times are past what 64 bits of nanoseconds hold");
-        lane->first_ns = first;
-        lane->last_ns = last;
-        lane->shift_ns = shift_ns;
-        for (size_t j = 0; j < lane->count; j++) {
-            lane->events[j].start += shift_ns;
-            lane->events[j].end += shift_ns;
-        }
-    }
-    return true;
-}
-
-static Lane extent_of(const Trace *trace, size_t first, size_t end)
-{
-    Lane extent = {.first_ns = INT64_MAX, .last_ns = INT64_MIN};
-    for (size_t i = first; i < end; i++)
-        lane_note(&extent, trace->lanes[i].first_ns, trace->lanes[i].last_ns);
-    return extent;
-}
-
-/* Files whose clocks differ would be drawn as two specks, at the two ends of the picture. */
-static void check_clock(const Intake *intake)
-{
-    const double far = 1000, least_gap_ns = 60e9;
-    const Trace *trace = &intake->trace;
-    if (!first_fresh(intake) || !intake->fresh.count || !wants_picture(intake->settings))
-        return;
-    const Lane known = extent_of(trace, 0, first_fresh(intake));
-    const Lane fresh = extent_of(trace, first_fresh(intake), trace->lane_count);
-    const Wide later = (Wide)fresh.first_ns - known.last_ns,
-               earlier = (Wide)known.first_ns - fresh.last_ns;
-    const Wide lengths = (Wide)known.last_ns - known.first_ns + fresh.last_ns - fresh.first_ns;
-    const double gap = (double)(later > earlier ? later : earlier);
-    if (gap > least_gap_ns && gap > far * (double)lengths)
-        warn_at(intake->source, 0,
-                "its events lie %s s from those of the earlier files: if it is from another run "
-                "or clock, draw it alone",
-                figure_grouped(figure_places(gap / 1e9, 0)).text);
-}
-
-void intake_end_file(Intake *intake)
-{
-    Trace *trace = &intake->trace;
-    check_clock(intake);
-    for (size_t i = first_fresh(intake); i < trace->lane_count; i++) {
-        const uint32_t index = intern(&intake->named, trace->lanes[i].name);
-        RESERVE(intake->named_ids, intake->named_capacity, intake->named.count);
-        intake->named_ids[index] = (uint32_t)i;
-    }
-    interner_free(&intake->fresh);
-    if (intake->has_events && !trace->sources++)
-        trace->source = intake->source;
-    for (size_t i = 0; i < thread_count(); i++) {
-        Clerk *clerk = &intake->clerks[i];
-        /* After a failure, what was worked on beyond it is dropped. */
-        clerk->pending_count = clerk->left_out = clerk->lanes_committed = 0;
-        interner_free(&clerk->lane_keys);
-        forget_names(clerk);
+    const char *source = trace_last_file(trace)->source;
+    const bool any_good = intake->lane_keys.count || trace->idle;
+    /* Rows that streamed have been written. Whoever reads that table leaves them out. */
+    LeftOut streamed = {0};
+    const bool streams = intake->listing && !listing_holds(intake->listing);
+    read &= trace_end_file(trace, streams ? &streamed : &intake->left_out,
+                           wants_picture(intake->settings));
+    read = read && left_out_report(&intake->left_out, source, any_good);
+    intake->left_out = (LeftOut){0};
+    interner_free(&intake->lane_keys);
+    /* After a failure, what was worked on beyond it is dropped. */
+    for (Worker *worker = intake->workers; worker < intake->workers + thread_count(); worker++) {
+        worker->pending_count = worker->idle = worker->lanes_committed = 0;
+        worker->left_out = (LeftOut){0};
+        interner_free(&worker->lane_keys);
+        forget_names(worker);
     }
     if (intake->listing)
         listing_discard(intake->listing);
+    return read;
 }
 
 Trace *intake_finish(Intake *intake)
 {
+    trace_label_lanes(&intake->trace);
     if (intake->listing)
         listing_close(intake->listing, &intake->trace);
-    intake->listing = NULL;
+    trace_join_lanes(&intake->trace);
     return &intake->trace;
-}
-
-void intake_free(Intake *intake)
-{
-    for (size_t i = 0; i < thread_count(); i++) {
-        Clerk *clerk = &intake->clerks[i];
-        free(clerk->lanes);
-        free(clerk->names);
-        free(clerk->pending);
-        buf_free(&clerk->key);
-        buf_free(&clerk->scratch);
-    }
-    free(intake->clerks);
-    free(intake->named_ids);
-    interner_free(&intake->named);
-    trace_free(&intake->trace);
-    free(intake);
 }

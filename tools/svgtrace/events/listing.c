@@ -2,16 +2,13 @@
 
 #include "lib/cli/writer.h"
 #include "lib/io/blocks.h"
-#include "lib/tables/events.h"
-#include "tools/svgtrace/events/spool.h"
+#include "lib/io/spool.h"
 
 typedef struct {
-    _Alignas(CACHE_LINE) Str *cells;
-    Buf extra;
-    Buf held; /* for each row its size, then each text cell's size and bytes */
-} Desk;
+    _Alignas(CACHE_LINE) OutputRow row;
+    Buf held; /* for each row a Stub, and then its text cells, packed as a key is */
+} Worker;
 
-/* What stands before the cells of a held row. */
 typedef struct {
     int64_t start_ns, end_ns;
     uint32_t lane, size;
@@ -20,20 +17,22 @@ typedef struct {
 struct Listing {
     const Settings *settings;
     Writer *writer; /* NULL for a picture */
-    Names names;    /* empty until settled */
-    Arena memory;
-    Desk *desks;
+    OutputColumns columns;
+    Names names; /* empty until they are fixed */
+    Worker *workers;
     bool holds;
     Spool spool;
 };
 
 Listing *listing_open(const Settings *settings, Output *output)
 {
-    Listing *listing = allocate(1, sizeof *listing);
+    Listing *listing = allocate_lasting(1, sizeof *listing);
     listing->settings = settings;
     listing->writer = wants_picture(settings) ? NULL : writer_open(&settings->common, output);
-    listing->desks = allocate_aligned(thread_count(), sizeof *listing->desks);
-    listing->holds = !listing->writer || settings->from_ns != NO_TIME || settings->to_ns != NO_TIME;
+    listing->workers = workers_state(sizeof(Worker));
+    listing->holds = !listing->writer || settings->common.file_count > 1 ||
+                     settings->from_ns != NO_TIME || settings->to_ns != NO_TIME;
+    output_columns_start(&listing->columns, NAMES(event_columns));
     return listing;
 }
 
@@ -47,61 +46,16 @@ bool listing_holds(const Listing *listing)
     return listing->holds;
 }
 
-static void settle_columns(Listing *listing, Names others, const bool *used)
+const PassedColumns *listing_pass(Listing *listing, Names names, Arena *memory)
 {
-    Str *names = arena_allocate(&listing->memory, (EVENT_COLUMNS + others.count + 1) * sizeof(Str));
-    size_t count = EVENT_COLUMNS;
-    memcpy(names, event_columns, sizeof event_columns);
-    for (size_t i = 0; i < others.count; i++)
-        if (!used[i] && names_find(NAMES(event_columns), others.name[i]) == NO_COLUMN &&
-            !str_is(others.name[i], "extra"))
-            names[count++] = arena_copy(&listing->memory, others.name[i]);
-    names[count++] = STR("extra");
-    listing->names = (Names){names, count};
-    for (size_t i = 0; i < thread_count(); i++)
-        listing->desks[i].cells =
-            arena_allocate(&listing->memory, count * sizeof(Str) + CACHE_LINE);
-    if (listing->writer)
-        writer_columns(listing->writer, listing->names);
-}
-
-const Carry *listing_carry(Listing *listing, Names names, const bool *used, Arena *memory)
-{
-    if (!listing->names.count)
-        settle_columns(listing, names, used);
-    int *targets = arena_allocate(memory, names.count * sizeof *targets);
-    for (size_t i = 0; i < names.count; i++) {
-        const int column = names_find(listing->names, names.name[i]);
-        if (used[i])
-            targets[i] = NO_COLUMN;
-        else if (column < EVENT_COLUMNS)
-            targets[i] = CARRY_AS_KEY;
-        else
-            targets[i] = (size_t)column == listing->names.count - 1 ? CARRY_EXTRA : column;
+    PassedColumns *passed = arena_allocate(memory, sizeof *passed);
+    *passed = output_columns_pass(&listing->columns, names, memory);
+    if (!listing->names.count) {
+        listing->names = output_columns_fix(&listing->columns, true);
+        if (listing->writer)
+            writer_columns(listing->writer, listing->names);
     }
-    Carry *carry = arena_allocate(memory, sizeof *carry);
-    *carry = (Carry){names, targets};
-    return carry;
-}
-
-static void fill_others(Desk *desk, size_t columns, const Span *span)
-{
-    for (size_t i = EVENT_COLUMNS; i < columns; i++)
-        desk->cells[i] = STR("");
-    desk->extra.n = 0;
-    for (size_t i = 0; span->carry && i < span->carry->names.count; i++) {
-        const int target = span->carry->targets[i];
-        const Str cell = span->others[i];
-        if (target >= 0) {
-            desk->cells[target] = cell;
-        } else if (target == CARRY_AS_KEY && cell.n) {
-            extra_add(&desk->extra, span->carry->names.name[i], cell);
-        } else if (target == CARRY_EXTRA && cell.n) {
-            buf_put(&desk->extra, desk->extra.n ? ";" : "");
-            buf_add(&desk->extra, cell);
-        }
-    }
-    desk->cells[columns - 1] = buf_str(&desk->extra);
+    return passed;
 }
 
 static bool is_held(size_t column)
@@ -109,121 +63,103 @@ static bool is_held(size_t column)
     return column == EVENT_NAME || column == EVENT_CLASS || column >= EVENT_COLUMNS;
 }
 
-static void put_size(char *at, size_t size)
+static void hold_row(Buf *held, const Span *span, const Str *cells, size_t count)
 {
-    const uint32_t short_size = (uint32_t)size;
-    memcpy(at, &short_size, sizeof short_size);
+    buf_room(held, sizeof(Stub));
+    const size_t first = held->n += sizeof(Stub);
+    for (size_t i = 0; i < count; i++)
+        if (is_held(i))
+            key_add(held, cells[i]);
+    const Stub stub = {span->start_ns, span->end_ns, 0, (uint32_t)(held->n - first)};
+    memcpy(held->p + first - sizeof stub, &stub, sizeof stub);
 }
 
-/* Takes a size, and then that many bytes, off `*rest`. */
-static Str take_sized(Str *rest)
+static void place_row(OutputRow *row, Str lane, int64_t start_ns, int64_t end_ns)
 {
-    uint32_t size;
-    memcpy(&size, rest->p, sizeof size);
-    const Str text = {rest->p + sizeof size, size};
-    *rest = str_from(*rest, sizeof size + size);
-    return text;
+    row->cells[EVENT_LANE] = lane;
+    output_row_figure(row, EVENT_START_NS, figure_count(start_ns));
+    output_row_figure(row, EVENT_END_NS, figure_count(end_ns));
 }
 
-static void hold_cells(Desk *desk, size_t columns)
+void listing_add(Listing *listing, size_t worker, const Span *span, Str class, bool chosen)
 {
-    size_t size = 0;
-    for (size_t i = 0; i < columns; i++)
-        size += is_held(i) ? sizeof(uint32_t) + desk->cells[i].n : 0;
-    char *at = buf_room(&desk->held, sizeof(uint32_t) + size);
-    desk->held.n += sizeof(uint32_t) + size;
-    put_size(at, size);
-    at += sizeof(uint32_t);
-    for (size_t i = 0; i < columns; i++) {
-        if (is_held(i)) {
-            put_size(at, desk->cells[i].n);
-            at = copy_text(at + sizeof(uint32_t), desk->cells[i]);
-        }
-    }
-}
-
-void listing_add(Listing *listing, size_t worker, const Span *span)
-{
-    Desk *desk = &listing->desks[worker];
-    desk->cells[EVENT_LANE] = span->lane;
-    desk->cells[EVENT_NAME] = span->name;
-    desk->cells[EVENT_CLASS] = span->class;
-    fill_others(desk, listing->names.count, span);
+    if (!chosen && !listing->holds)
+        return;
+    OutputRow *row = &listing->workers[worker].row;
+    const PassedColumns *passed = span->passed;
+    output_row_start(row, &listing->columns, EVENT_COLUMNS);
+    row->cells[EVENT_NAME] = span->name;
+    row->cells[EVENT_CLASS] = class;
+    if (span->row)
+        output_row_pass(row, passed, span->row, NULL, NULL);
+    for (size_t i = 0; span->others && i < passed->count; i++)
+        output_row_put(row, passed->each[i].slot, passed->each[i].name, span->others[i]);
+    const Str *cells = output_row_finish(row);
     if (listing->holds) {
-        hold_cells(desk, listing->names.count);
+        hold_row(&listing->workers[worker].held, span, cells, listing->names.count);
         return;
     }
-    const Figure start = figure_count(span->start_ns), end = figure_count(span->end_ns);
-    desk->cells[EVENT_START_NS] = figure_str(&start);
-    desk->cells[EVENT_END_NS] = figure_str(&end);
-    writer_add(listing->writer, worker, desk->cells);
+    place_row(row, span->lane, span->start_ns, span->end_ns);
+    writer_add(listing->writer, worker, cells);
 }
 
-void listing_commit(Listing *listing, size_t worker, const Event *events, size_t count)
+void listing_commit(Listing *listing, size_t worker, const Event *events)
 {
     if (!listing->holds) {
         writer_commit(listing->writer, worker);
         return;
     }
-    Str rows = buf_str(&listing->desks[worker].held);
-    for (size_t i = 0; i < count; i++) {
-        const Str cells = take_sized(&rows);
-        const Stub stub = {events[i].start, events[i].end, events[i].mark, (uint32_t)cells.n};
-        spool_write(&listing->spool, (Str){(const char *)&stub, sizeof stub});
-        spool_write(&listing->spool, cells);
+    Buf *held = &listing->workers[worker].held;
+    Stub stub;
+    for (size_t at = 0; at < held->n; at += sizeof stub + stub.size) {
+        memcpy(&stub, held->p + at, sizeof stub);
+        stub.lane = events++->mark;
+        memcpy(held->p + at, &stub, sizeof stub);
     }
-    listing->desks[worker].held.n = 0;
+    spool_append(&listing->spool, buf_str(held));
+    held->n = 0;
 }
 
 void listing_discard(Listing *listing)
 {
     for (size_t i = 0; i < thread_count(); i++)
-        listing->desks[i].held.n = 0;
+        listing->workers[i].held.n = 0;
     if (listing->writer)
         writer_discard(listing->writer);
-}
-
-/* Fills the text cells of the next held row. */
-static bool next_held(Listing *listing, Stub *stub, Str *cells)
-{
-    const Str bytes = spool_read(&listing->spool, sizeof *stub);
-    if (bytes.n < sizeof *stub)
-        return false;
-    memcpy(stub, bytes.p, sizeof *stub);
-    Str rest = spool_read(&listing->spool, stub->size);
-    for (size_t i = 0; i < listing->names.count; i++)
-        if (is_held(i))
-            cells[i] = take_sized(&rest);
-    return true;
 }
 
 static void release(Listing *listing, Trace *trace)
 {
     const Settings *settings = listing->settings;
     const Where *where = &settings->common.where;
-    const Place *places = where_place(where, listing->names, &listing->memory);
+    Arena *memory = &trace->lane_names;
+    const Place *places = where_place(where, listing->names, memory);
     const Window window = trace_window(trace, settings->from_ns, settings->to_ns);
-    Desk *desk = listing->desks;
-    bool *chosen = arena_allocate(&listing->memory, trace->lane_count);
+    OutputRow *row = &listing->workers->row;
+    Buf *scratch = &listing->workers->held;
+    bool *chosen = arena_allocate(memory, trace->lane_count);
     for (size_t i = 0; i < trace->lane_count; i++)
-        chosen[i] = !settings->lanes ||
-                    pattern_matches(settings->lanes, trace->lanes[i].name, &desk->extra);
-    spool_rewind(&listing->spool);
-    Str *cells = desk->cells;
-    for (Stub stub; next_held(listing, &stub, cells);) {
+        chosen[i] = lane_is_chosen(settings, trace->lanes[i].name, scratch);
+    output_row_start(row, &listing->columns, 0);
+    Stub stub;
+    for (uint64_t at = 0; at < listing->spool.size; at += sizeof stub + stub.size) {
+        memcpy(&stub, spool_fetch(&listing->spool, at, sizeof stub).p, sizeof stub);
         Lane *lane = &trace->lanes[stub.lane];
-        Event event = {stub.start_ns + lane->shift_ns, stub.end_ns + lane->shift_ns, 0, 0};
-        if (!chosen[stub.lane] || !window_meets(window, event.start, event.end))
+        const TraceFile *file = &trace->files[lane->file];
+        Event event = {stub.start_ns + file->clock_ns, stub.end_ns + file->clock_ns, 0, 0};
+        if (!chosen[stub.lane] || !window_meets(window, event.start, event.end) ||
+            (!stub.start_ns && file->lost_stamps))
             continue;
+        Str packed = spool_fetch(&listing->spool, at + sizeof stub, stub.size);
+        for (size_t i = 0; i < listing->names.count; i++)
+            if (is_held(i))
+                row->cells[i] = key_take(&packed);
         const Event clipped = window_clip(window, event);
-        const Figure start = figure_count(clipped.start), end = figure_count(clipped.end);
-        cells[EVENT_LANE] = lane->name;
-        cells[EVENT_START_NS] = figure_str(&start);
-        cells[EVENT_END_NS] = figure_str(&end);
+        place_row(row, lane->name, clipped.start, clipped.end);
         if (listing->writer) {
-            writer_row(listing->writer, cells);
-        } else if (where_keeps_cells(where, places, cells, &desk->extra)) {
-            event.tag = trace_kind(trace, cells[EVENT_NAME], cells[EVENT_CLASS]);
+            writer_row(listing->writer, row->cells);
+        } else if (where_keeps_cells(where, places, row->cells, scratch)) {
+            event.tag = trace_kind(trace, row->cells[EVENT_NAME], row->cells[EVENT_CLASS]);
             lane_add(lane, event);
         }
     }
@@ -237,12 +173,4 @@ void listing_close(Listing *listing, Trace *trace)
         release(listing, trace);
     if (listing->writer)
         writer_close(listing->writer);
-    for (size_t i = 0; i < thread_count(); i++) {
-        buf_free(&listing->desks[i].extra);
-        buf_free(&listing->desks[i].held);
-    }
-    free(listing->desks);
-    spool_free(&listing->spool);
-    arena_free(&listing->memory);
-    free(listing);
 }

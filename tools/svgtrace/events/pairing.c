@@ -1,50 +1,58 @@
 #include "tools/svgtrace/events/pairing.h"
 
-#include "lib/base/buf.h"
-#include "lib/base/intern.h"
+enum { SEARCH_DEPTH = 256 };
 
-enum { BUCKETS = 1 << 16, SEARCH_DEPTH = 256 };
+typedef struct HeldEdge {
+    int64_t ns;
+    uint64_t place; /* in the file */
+    uint32_t stack, texts : 31, begins : 1;
+    struct HeldEdge *below; /* in its stack */
+} HeldEdge;
 
-/* The link to the top of the key's stack, or the NULL link where that would be. */
-static OpenSpan **top_of(Pairing *pairing, Str key)
+/* The spans of one key that have begun and not yet ended. */
+typedef struct {
+    int64_t latest_ns; /* of the edges added */
+    HeldEdge *top;
+} Stack;
+
+void pairing_add(Pairing *pairing, const Edge *edge)
 {
-    if (!pairing->tops)
-        pairing->tops = allocate(BUCKETS, sizeof(OpenSpan *));
-    OpenSpan **link = &pairing->tops[text_hash(key) % BUCKETS];
-    while (*link && !str_equal((*link)->key, key))
-        link = &(*link)->other;
-    return link;
-}
-
-void pairing_begin(Pairing *pairing, const OpenSpan *span)
-{
-    const size_t size =
-        span->key.n + span->lane.n + span->name.n + span->category.n + span->detail.n;
-    OpenSpan *copy = reallocate(NULL, 1, sizeof *copy + size), **top = top_of(pairing, span->key);
-    *copy = *span;
-    Str *const texts[] = {&copy->key, &copy->lane, &copy->name, &copy->category, &copy->detail};
-    char *room = (char *)(copy + 1);
-    for (size_t i = 0; i < COUNT_OF(texts); i++) {
-        const Str text = *texts[i];
-        texts[i]->p = room;
-        room = copy_text(room, text);
-    }
-    copy->below = *top;
-    copy->other = *top ? (*top)->other : NULL;
-    *top = copy;
+    pairing->stacks.size = sizeof(Stack);
+    const size_t known = groups_count(&pairing->stacks);
+    const uint32_t id = groups_id(&pairing->stacks, edge->key);
+    Stack *stack = groups_totals(&pairing->stacks, id);
+    pairing->disordered |= id < known && edge->ns < stack->latest_ns;
+    stack->latest_ns = edge->ns;
+    RESERVE(pairing->edges, pairing->capacity, pairing->count + 1);
+    pairing->edges[pairing->count] = (HeldEdge){
+        edge->ns, pairing->count, id, intern(&pairing->texts, edge->texts), edge->begins, NULL};
     pairing->count++;
 }
 
-static OpenSpan **best_match(OpenSpan **top, const OpenSpan *end)
+static int by_time(const void *left, const void *right)
+{
+    const HeldEdge *a = left, *b = right;
+    return a->ns != b->ns ? (a->ns > b->ns) - (a->ns < b->ns)
+                          : (a->place > b->place) - (a->place < b->place);
+}
+
+/* Of two spans that began at once, an end closes the one that the file gave before it: clang writes
+ * each child whole, and then its parent. */
+static HeldEdge **best_match(const Pairing *pairing, HeldEdge **top, const HeldEdge *end)
 {
     enum { SAME_LANE = 1, SAME_NAME = 2 };
-    OpenSpan **best = top, **link = top;
-    int best_score = 0;
-    for (size_t depth = 0; *link && depth < SEARCH_DEPTH && best_score < SAME_NAME + SAME_LANE;
-         depth++, link = &(*link)->below) {
-        const int score = (!end->name.n || str_equal((*link)->name, end->name) ? SAME_NAME : 0) +
-                          (str_equal((*link)->lane, end->lane) ? SAME_LANE : 0);
-        if (score > best_score) {
+    Str wanted = pairing->texts.keys[end->texts];
+    const Str lane = key_take(&wanted), name = key_take(&wanted);
+    HeldEdge **best = top, **link = top;
+    int best_score = -1;
+    for (size_t depth = 0; *link && depth < SEARCH_DEPTH; depth++, link = &(*link)->below) {
+        const bool yields = (*best)->place > end->place && (*best)->ns == (*link)->ns;
+        if (best_score == SAME_NAME + SAME_LANE && !yields)
+            break;
+        Str texts = pairing->texts.keys[(*link)->texts];
+        int score = str_equal(key_take(&texts), lane) ? SAME_LANE : 0;
+        score += !name.n || str_equal(key_take(&texts), name) ? SAME_NAME : 0;
+        if (score > best_score || (score == best_score && yields && (*link)->place < end->place)) {
             best = link;
             best_score = score;
         }
@@ -52,25 +60,38 @@ static OpenSpan **best_match(OpenSpan **top, const OpenSpan *end)
     return best;
 }
 
-OpenSpan *pairing_end(Pairing *pairing, const OpenSpan *end, bool by_name)
+static Edge edge_of(const Pairing *pairing, const HeldEdge *held)
 {
-    OpenSpan **top = top_of(pairing, end->key), **link = by_name ? best_match(top, end) : top;
-    OpenSpan *span = *link;
-    if (!span)
-        return NULL;
-    *link = span->below;
-    if (link == top && span->below)
-        span->below->other = span->other;
-    else if (link == top)
-        *top = span->other;
-    pairing->count--;
-    return span;
+    return (Edge){.ns = held->ns, .texts = pairing->texts.keys[held->texts]};
 }
 
-void pairing_free(Pairing *pairing)
+bool pairing_finish(Pairing *pairing, bool (*take)(void *job, const Edge *begin, const Edge *end),
+                    void *job, LeftOut *left_out)
 {
-    for (size_t i = 0; i < BUCKETS && pairing->count; i++)
-        while (pairing->tops[i])
-            free(pairing_end(pairing, pairing->tops[i], false));
-    free(pairing->tops);
+    if (pairing->disordered)
+        qsort(pairing->edges, pairing->count, sizeof *pairing->edges, by_time);
+    size_t open = 0;
+    bool ok = true;
+    for (size_t i = 0; i < pairing->count && ok; i++) {
+        HeldEdge *edge = &pairing->edges[i];
+        Stack *stack = groups_totals(&pairing->stacks, edge->stack);
+        if (edge->begins) {
+            edge->below = stack->top;
+            stack->top = edge;
+            open++;
+        } else if (stack->top) {
+            HeldEdge **link = best_match(pairing, &stack->top, edge);
+            const Edge begin = edge_of(pairing, *link), end = edge_of(pairing, edge);
+            *link = (*link)->below;
+            open--;
+            ok = take(job, &begin, &end);
+        } else {
+            left_out_add(left_out, FAULT_NO_BEGINNING, 1, 0);
+        }
+    }
+    left_out_add(left_out, FAULT_NO_END, open, 0);
+    groups_free(&pairing->stacks);
+    interner_free(&pairing->texts);
+    free(pairing->edges);
+    return ok;
 }

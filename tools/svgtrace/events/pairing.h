@@ -1,28 +1,30 @@
-/* Pairing: the spans of a Chrome trace that have begun and not yet ended, in a stack for each key.
- * Start from {0}. It owns copies of their texts. */
+/* Pairing: the begins and ends of a Chrome trace. A file may hold them in any order, so they wait
+ * for its end, and are then paired by time. Start from {0}. It owns copies of their texts. */
 #ifndef SVGTRACE_EVENTS_PAIRING_H
 #define SVGTRACE_EVENTS_PAIRING_H
 
-#include "lib/base/str.h"
-
-enum { OPEN_LIMIT = 1000000 };
-
-typedef struct OpenSpan {
-    Str key, lane, name, category, detail;
-    int64_t start_ns;
-    struct OpenSpan *below; /* private, as is the next */
-    struct OpenSpan *other; /* the top of another stack with the same hash */
-} OpenSpan;
+#include "lib/base/groups.h"
+#include "lib/tables/events.h"
 
 typedef struct {
-    OpenSpan **tops;
-    size_t count;
+    int64_t ns;
+    bool begins;
+    Str key;   /* only edges with one key pair */
+    Str texts; /* packed as in groups.h: its lane, its name, and then any others */
+} Edge;
+
+typedef struct {
+    Groups stacks; /* by key */
+    Interner texts;
+    struct HeldEdge *edges;
+    size_t count, capacity;
+    bool disordered;
 } Pairing;
 
-void pairing_begin(Pairing *pairing, const OpenSpan *span);
-/* Takes off the span that `end` closes: the latest under its key, or with `by_name` the latest
- * that agrees best in name and lane. NULL if there is none. The caller frees it. */
-OpenSpan *pairing_end(Pairing *pairing, const OpenSpan *end, bool by_name);
-void pairing_free(Pairing *pairing);
+void pairing_add(Pairing *pairing, const Edge *edge);
+/* Calls `take` for each pair until it fails, counts the edges that have none, and frees all. An end
+ * closes the latest span under its key that agrees best with it in name and lane. */
+bool pairing_finish(Pairing *pairing, bool (*take)(void *job, const Edge *begin, const Edge *end),
+                    void *job, LeftOut *left_out);
 
 #endif

@@ -74,9 +74,9 @@ static void describe(Threads *threads, Thread thread, Detail detail, Buf *out)
         buf_printf(out, " (%.*s/%.*s)", STR_ARG(thread.pid), STR_ARG(thread.tid));
 }
 
-void threads_name_lanes(Threads *threads, Intake *intake)
+void threads_name_lanes(Threads *threads, Trace *trace)
 {
-    const size_t count = intake_deferred_count(intake);
+    const size_t first = trace_last_file(trace)->first_lane, count = trace->lane_count - first;
     Detail *details = allocate(count, sizeof *details);
     uint32_t *ids = allocate(count, sizeof *ids);
     Buf name = {0};
@@ -84,7 +84,7 @@ void threads_name_lanes(Threads *threads, Intake *intake)
         size_t *bearers = allocate(count, sizeof *bearers);
         Interner names = {0};
         for (size_t i = 0; i < count; i++) {
-            describe(threads, thread_of(intake_deferred_key(intake, i)), details[i], &name);
+            describe(threads, thread_of(trace->lanes[first + i].name), details[i], &name);
             bearers[ids[i] = intern(&names, buf_str(&name))]++;
         }
         for (size_t i = 0; i < count; i++)
@@ -93,8 +93,8 @@ void threads_name_lanes(Threads *threads, Intake *intake)
         free(bearers);
     }
     for (size_t i = 0; i < count; i++) {
-        describe(threads, thread_of(intake_deferred_key(intake, i)), details[i], &name);
-        intake_name_deferred(intake, i, buf_str(&name));
+        describe(threads, thread_of(trace->lanes[first + i].name), details[i], &name);
+        trace->lanes[first + i].name = arena_copy(&trace->lane_names, buf_str(&name));
     }
     buf_free(&name);
     free(details);

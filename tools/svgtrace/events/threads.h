@@ -3,7 +3,7 @@
 #ifndef SVGTRACE_EVENTS_THREADS_H
 #define SVGTRACE_EVENTS_THREADS_H
 
-#include "tools/svgtrace/events/intake.h"
+#include "tools/svgtrace/events/trace.h"
 
 typedef enum { PROCESS_NAME, PROCESS_LABELS, THREAD_NAME, THREAD_ON_GPU } ThreadFact;
 
@@ -14,7 +14,8 @@ typedef struct {
     Buf key;
 } Threads;
 
-/* The key of a deferred lane. A thread's async spans have a lane of their own. It lies in `key`. */
+/* The key of a lane, until it is named. A thread's async spans have a lane of their own. It lies in
+ * `key`. */
 static inline Str thread_key(Buf *key, Str pid, Str tid, bool async)
 {
     char *start = buf_room(key, pid.n + tid.n + 2), *end = copy_text(start, pid);
@@ -26,8 +27,8 @@ static inline Str thread_key(Buf *key, Str pid, Str tid, bool async)
 
 /* A later note replaces an earlier one. */
 void threads_note(Threads *threads, ThreadFact fact, Str lane_key, Str value);
-/* Names all the deferred lanes, each differently. */
-void threads_name_lanes(Threads *threads, Intake *intake);
+/* Replaces the keys of the last file's lanes with names that all differ. */
+void threads_name_lanes(Threads *threads, Trace *trace);
 void threads_free(Threads *threads);
 
 #endif

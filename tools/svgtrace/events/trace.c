@@ -1,10 +1,172 @@
 #include "tools/svgtrace/events/trace.h"
 
+#include "lib/base/groups.h"
+#include "lib/tables/devices.h"
+
+#define NO_EVENTS .first_ns = INT64_MAX, .last_ns = INT64_MIN
+
+void trace_add_file(Trace *trace, const char *source)
+{
+    RESERVE(trace->files, trace->file_capacity, trace->file_count + 1);
+    trace->files[trace->file_count++] =
+        (TraceFile){.source = source, .first_lane = trace->lane_count, .label = STR("")};
+}
+
 void trace_add_lane(Trace *trace, Str name)
 {
     RESERVE(trace->lanes, trace->lane_capacity, trace->lane_count + 1);
-    trace->lanes[trace->lane_count++] = (Lane){
-        .name = arena_copy(&trace->lane_names, name), .first_ns = INT64_MAX, .last_ns = INT64_MIN};
+    trace->lanes[trace->lane_count++] =
+        (Lane){arena_copy(&trace->lane_names, name), trace->file_count - 1, NO_EVENTS};
+}
+
+/* The lanes from `first` to before `end`, as one. */
+static Lane extent_of(const Trace *trace, size_t first, size_t end)
+{
+    Lane extent = {NO_EVENTS};
+    for (const Lane *lane = trace->lanes + first; first++ < end; lane++) {
+        lane_widen(&extent, lane->first_ns, lane->last_ns);
+        extent.zero_count += lane->zero_count;
+        if (lane->zero_end_ns > extent.zero_end_ns)
+            extent.zero_end_ns = lane->zero_end_ns;
+    }
+    return extent;
+}
+
+/* Files whose clocks differ would be drawn as two specks, at the two ends of the picture. */
+static void check_clock(const Trace *trace, const TraceFile *file)
+{
+    const double far = 1000, least_gap_ns = 60e9;
+    const Lane known = extent_of(trace, 0, file->first_lane);
+    const Lane fresh = extent_of(trace, file->first_lane, trace->lane_count);
+    const Wide later = (Wide)fresh.first_ns - known.last_ns,
+               earlier = (Wide)known.first_ns - fresh.last_ns;
+    const Wide lengths = (Wide)known.last_ns - known.first_ns + fresh.last_ns - fresh.first_ns;
+    const double gap = (double)(later > earlier ? later : earlier);
+    if (gap > least_gap_ns && gap > far * (double)lengths)
+        warn_at(file->source, 0,
+                "its events lie %s s from those of the earlier files: if it is from another run "
+                "or clock, draw it alone",
+                figure_grouped(figure_places(gap / 1e9, 0)).text);
+}
+
+static void settle_lane(Lane *lane, const TraceFile *file)
+{
+    const int64_t clock = file->clock_ns;
+    if (lane->zero_count && !file->lost_stamps)
+        lane_widen(lane, 0, lane->zero_end_ns);
+    if ((!clock && !file->lost_stamps) || lane->first_ns > lane->last_ns) {
+        lane->count = lane->first_ns > lane->last_ns ? 0 : lane->count;
+        return;
+    }
+    lane->first_ns += clock;
+    lane->last_ns += clock;
+    size_t kept = 0;
+    for (const Event *event = lane->events; event < lane->events + lane->count; event++)
+        if (event->start || !file->lost_stamps)
+            lane->events[kept++] = (Event){event->start + clock, event->end + clock, event->tag, 0};
+    lane->count = kept;
+}
+
+bool trace_end_file(Trace *trace, LeftOut *left_out, bool for_picture)
+{
+    TraceFile *file = trace_last_file(trace);
+    Lane all = extent_of(trace, file->first_lane, trace->lane_count);
+    file->lost_stamps =
+        all.zero_count && stamps_are_lost(all.zero_end_ns, all.first_ns, all.last_ns);
+    if (file->lost_stamps)
+        left_out_add(left_out, FAULT_LOST_STAMP, all.zero_count, 0);
+    lane_widen(&all, 0, all.zero_end_ns);
+    const bool fits = (Wide)all.first_ns + file->clock_ns >= INT64_MIN &&
+                      (Wide)all.last_ns + file->clock_ns <= INT64_MAX;
+    file->clock_ns = fits ? file->clock_ns : 0;
+    for (size_t i = file->first_lane; i < trace->lane_count; i++)
+        settle_lane(&trace->lanes[i], file);
+    if (for_picture && file->first_lane && file->first_lane < trace->lane_count)
+        check_clock(trace, file);
+    return fits || fail_at(file->source, 0, "its times are past what 64 bits of nanoseconds hold");
+}
+
+/* How many bytes two paths share at their two ends. */
+static size_t likeness(Str a, Str b)
+{
+    size_t front = 0, back = 0;
+    while (front < a.n && front < b.n && a.p[front] == b.p[front])
+        front++;
+    while (back < a.n && back < b.n && a.p[a.n - 1 - back] == b.p[b.n - 1 - back])
+        back++;
+    return front + back;
+}
+
+/* The file that a lane's trace is named after: 12_kernel_trace.csv for 12_hip_api_trace.csv. */
+static size_t main_file(const Trace *trace, size_t own)
+{
+    const TraceFile *files = trace->files;
+    size_t best = own, most = 0;
+    for (size_t i = 0; i < trace->file_count && files[own].companion; i++) {
+        const size_t shared = 1 + likeness(str_of(files[i].source), str_of(files[own].source));
+        if (!files[i].companion && shared > most) {
+            best = i;
+            most = shared;
+        }
+    }
+    return best;
+}
+
+/* Whether two main files have a lane of one name, or both have GPUs. */
+static bool has_several_traces(const Trace *trace, const size_t *mains)
+{
+    Groups owners = {.size = sizeof(size_t)};
+    bool several = false, is_new;
+    for (size_t i = 0; i < trace->lane_count && !several; i++) {
+        const Lane *lane = &trace->lanes[i];
+        const bool on_gpu = lane_place(lane->name).role != LANE_HOST;
+        size_t *owner = groups_enter(&owners, on_gpu ? STR("GPU") : lane->name, &is_new);
+        several = !is_new && *owner != mains[lane->file];
+        *owner = mains[lane->file];
+    }
+    groups_free(&owners);
+    return several;
+}
+
+void trace_label_lanes(Trace *trace)
+{
+    size_t *mains = allocate(trace->file_count, sizeof *mains);
+    Interner ranks = {0};
+    for (size_t i = 0; i < trace->file_count; i++) {
+        mains[i] = main_file(trace, i);
+        if (trace->files[i].rank.n)
+            intern(&ranks, figure_str(&trace->files[i].rank));
+    }
+    const bool several = trace->file_count > 1 && has_several_traces(trace, mains);
+    const bool by_rank = ranks.count == trace->file_count;
+    for (size_t i = 0; several && i < trace->lane_count; i++) {
+        Lane *lane = &trace->lanes[i];
+        const TraceFile *named = &trace->files[mains[lane->file]];
+        buf_set(&trace->key, lane->name);
+        buf_printf(&trace->key, by_rank ? " (rank %s)" : " (%s)",
+                   by_rank ? named->rank.text : named->source);
+        const Str labelled = arena_copy(&trace->lane_names, buf_str(&trace->key));
+        trace->files[lane->file].label = str_from(labelled, lane->name.n);
+        lane->name = labelled;
+    }
+    interner_free(&ranks);
+    free(mains);
+}
+
+void trace_join_lanes(Trace *trace)
+{
+    Groups firsts = {.size = sizeof(Lane *)};
+    for (size_t i = 0; trace->file_count > 1 && i < trace->lane_count; i++) {
+        Lane *lane = &trace->lanes[i], **first = groups_at(&firsts, lane->name);
+        if (!*first) {
+            *first = lane;
+            continue;
+        }
+        lane_widen(*first, lane->first_ns, lane->last_ns);
+        for (; lane->count; lane->count--)
+            lane_add(*first, lane->events[lane->count - 1]);
+    }
+    groups_free(&firsts);
 }
 
 /* Lanes tend to fill at one pace, and reading stalls while they all move. So they grow in long
@@ -35,18 +197,6 @@ uint32_t trace_kind(Trace *trace, Str name, Str class)
     RESERVE(trace->kind_classes, trace->kind_capacity, trace->kinds.count);
     trace->kind_classes[kind] = class_id;
     return kind;
-}
-
-void trace_free(Trace *trace)
-{
-    for (size_t i = 0; i < trace->lane_count; i++)
-        free(trace->lanes[i].events);
-    free(trace->lanes);
-    free(trace->kind_classes);
-    interner_free(&trace->classes);
-    interner_free(&trace->kinds);
-    arena_free(&trace->lane_names);
-    buf_free(&trace->key);
 }
 
 static int64_t later_by(int64_t time, int64_t offset)

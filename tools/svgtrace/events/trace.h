@@ -1,11 +1,12 @@
-/* Trace: the events of all inputs, held for drawing at 24 bytes each. Start from {0}.
- * It owns its arrays and copies of all names. */
+/* Trace: the events of all inputs, held for drawing at 24 bytes each. Start from {0}, in
+ * lasting memory. It owns its arrays and copies of all names. */
 #ifndef SVGTRACE_EVENTS_TRACE_H
 #define SVGTRACE_EVENTS_TRACE_H
 
-#include "lib/base/buf.h"
+#include "lib/base/figure.h"
 #include "lib/base/intern.h"
 #include "lib/base/intervals.h"
+#include "lib/tables/events.h"
 
 enum {
     LANE_LIMIT = 100000,
@@ -18,40 +19,76 @@ enum {
 typedef Interval Event;
 
 typedef struct {
+    const char *source;
+    size_t first_lane;
+    /* Its reader may set these three. */
+    int64_t clock_ns; /* what its times count from */
+    Figure rank;      /* in its job, if it says so */
+    bool companion;   /* it holds the copies or host calls of a run whose kernels are in another */
+    bool lost_stamps; /* its spans that start at 0 are left out */
+    Str label;        /* " (rank 3)", which ends the names of its lanes; mostly empty */
+} TraceFile;
+
+typedef struct {
     Str name;
+    size_t file;
     Event *events;
     size_t count, capacity;
     int64_t first_ns, last_ns; /* over all events read, held or not */
-    int64_t shift_ns;          /* what was added to its times, to bring it to the common clock */
+    /* Until the file ends, the spans that start at 0 count here instead: see stamps_are_lost(). */
+    int64_t zero_end_ns;
+    size_t zero_count;
 } Lane;
 
 typedef struct {
+    TraceFile *files;
     Lane *lanes;
-    size_t lane_count, lane_capacity;
+    size_t file_count, file_capacity, lane_count, lane_capacity;
     Interner classes, kinds;
     uint16_t *kind_classes;
     size_t kind_capacity;
-    size_t left_out;    /* spans that are not work */
-    size_t sources;     /* files that held events */
-    const char *source; /* the first of them */
+    size_t idle; /* spans that were left out, as they are not work */
     Arena lane_names;
     Buf key;
 } Trace;
 
+void trace_add_file(Trace *trace, const char *source);
+/* It belongs to the last file. */
 void trace_add_lane(Trace *trace, Str name);
+/* Takes out spans with lost time stamps, and brings the rest to the file's clock. Reports times
+ * that leave the range of 64 bits, and for a picture, warns of a file far from the others. */
+bool trace_end_file(Trace *trace, LeftOut *left_out, bool for_picture);
+/* Where the files are several ranks or runs, ends each lane's name with its rank or file. */
+void trace_label_lanes(Trace *trace);
+/* Moves the events of lanes that still have one name into the first of them. */
+void trace_join_lanes(Trace *trace);
 uint32_t trace_kind(Trace *trace, Str name, Str class);
-void trace_free(Trace *trace);
 void lane_grow(Lane *lane);
+
+static inline TraceFile *trace_last_file(const Trace *trace)
+{
+    return &trace->files[trace->file_count - 1];
+}
 
 static inline Str kind_name(const Trace *trace, uint32_t kind)
 {
     return str_from(trace->kinds.keys[kind], sizeof *trace->kind_classes);
 }
 
-static inline void lane_note(Lane *lane, int64_t start, int64_t end)
+static inline void lane_widen(Lane *lane, int64_t start, int64_t end)
 {
     lane->first_ns = start < lane->first_ns ? start : lane->first_ns;
     lane->last_ns = end > lane->last_ns ? end : lane->last_ns;
+}
+
+static inline void lane_note(Lane *lane, int64_t start, int64_t end)
+{
+    if (start) {
+        lane_widen(lane, start, end);
+    } else {
+        lane->zero_end_ns = end > lane->zero_end_ns ? end : lane->zero_end_ns;
+        lane->zero_count++;
+    }
 }
 
 static inline void lane_add(Lane *lane, Event event)

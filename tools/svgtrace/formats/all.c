@@ -1,8 +1,5 @@
 #include "tools/svgtrace/formats/all.h"
 
-#include "lib/base/message.h"
-#include "tools/svgtrace/syntax/delimited.h"
-
 /* Files from the same profilers that hold no timeline, by two words that they contain. */
 static const struct {
     const char *word, *other_word, *advice;
@@ -20,15 +17,16 @@ static const struct {
      "--format csv"},
     {"%EventDef", "%EndEventDef", "this is a raw Paje trace: convert it with pj_dump FILE"},
     {"SQLite format 3", "",
-     "this is a database: export it as CSV, with rocpd convert or nsys stats"},
+     "this is a database: for those of nsys and rocprofv3, \"Databases\" in docs/traces.md has a "
+     "line of sqlite3 that lists the events"},
 };
 
 /* As people first write an events table: with no unit, or with no lane. */
 static bool is_nearly_events(const Header *header, const Header *current)
 {
     (void)current;
-    return has_column(header, "start start_s start_ms start_us start_ns") &&
-           has_column(header, "lane name");
+    return names_any(header->names, "start start_s start_ms start_us start_ns") != NO_COLUMN &&
+           names_any(header->names, "lane name") != NO_COLUMN;
 }
 
 static bool explain(Input *input, void *job)
@@ -39,9 +37,9 @@ static bool explain(Input *input, void *job)
     for (size_t i = 0; i < COUNT_OF(near_misses); i++)
         if (str_contains(head, near_misses[i].word) &&
             str_contains(head, near_misses[i].other_word))
-            return fail_at(input->name, 0, "%s", near_misses[i].advice);
+            return fail_as(REASON_UNKNOWN, input->name, 0, "%s", near_misses[i].advice);
     if (table_recognise(input, is_nearly_events))
-        return fail_at(input->name, 0,
+        return fail_as(REASON_UNKNOWN, input->name, 0,
                        "an events table needs the columns lane, start_ns, and end_ns or dur_ns; "
                        "s, ms or us may stand for ns");
     return fail_unknown_format(input, svgtrace_formats.description);
@@ -49,11 +47,8 @@ static bool explain(Input *input, void *job)
 
 static const Format unknown_format = {"unknown", NULL, explain};
 
-static const Format *const formats[] = {
-    &chrome_format,  &magma_format,  &slate_format,  &pj_dump_format,
-    &events_format,  &table_format,  &nsys_format,   &rocprofv3_format,
-    &rocprof_format, &nvprof_format, &starvz_format, &unknown_format,
-};
+#define ADDRESS(format) &(format),
+static const Format *const formats[] = {EACH_FORMAT(ADDRESS) & unknown_format};
 
 const Formats svgtrace_formats = {
     formats, COUNT_OF(formats),

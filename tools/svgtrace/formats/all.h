@@ -5,8 +5,22 @@
 #include "lib/cli/formats.h"
 #include "lib/csv/table.h"
 
-extern const Format chrome_format, magma_format, slate_format, pj_dump_format, events_format,
-    rocprofv3_format, rocprof_format, nsys_format, nvprof_format, starvz_format, table_format;
+/* The first that recognises an input reads it. */
+#define EACH_FORMAT(ROW)  \
+    ROW(chrome_format)    \
+    ROW(magma_format)     \
+    ROW(slate_format)     \
+    ROW(pj_dump_format)   \
+    ROW(events_format)    \
+    ROW(table_format)     \
+    ROW(nsys_format)      \
+    ROW(rocprofv3_format) \
+    ROW(rocprof_format)   \
+    ROW(nvprof_format)    \
+    ROW(starvz_format)
+
+#define DECLARE_FORMAT(format) extern const Format format;
+EACH_FORMAT(DECLARE_FORMAT)
 
 extern const Formats svgtrace_formats;
 

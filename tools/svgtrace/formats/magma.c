@@ -1,11 +1,10 @@
 /* The SVG that MAGMA's tracer writes: a layer for each lane, and a labelled rect for each event.
  * The scale follows the events, so they wait for it. */
-#include "lib/base/message.h"
 #include "tools/svgtrace/formats/all.h"
 #include "tools/svgtrace/job.h"
 #include "tools/svgtrace/syntax/markup.h"
 
-enum { PIXELS_PER_SECOND = 200, TIME_ZERO_X = 85, BATCH = 4096 };
+enum { PIXELS_PER_SECOND = 200, TIME_ZERO_X = 85 };
 
 typedef struct {
     double x, width;
@@ -25,7 +24,7 @@ typedef struct {
     Bar *bars;
     size_t count, capacity;
     Interner texts;
-    Buf key, scratch;
+    Buf key;
 } Drawing;
 
 static bool recognise(Input *input)
@@ -35,11 +34,12 @@ static bool recognise(Input *input)
                                     str_contains(head, "inkscape:label=\"gpu "));
 }
 
-static void enter_layer(Drawing *drawing, const Markup *tag)
+static void enter_layer(Drawing *drawing, const Markup *markup)
 {
-    Str label;
-    if (!markup_attribute(tag, "inkscape:label", &drawing->scratch, &label))
+    drawing->key.n = 0;
+    if (!markup_attribute(markup, "inkscape:label", &drawing->key))
         return;
+    Str label = buf_str(&drawing->key);
     drawing->in_scale = str_is(label, "scale");
     drawing->lane.n = 0;
     const bool cpu = str_skip(&label, "core ");
@@ -47,19 +47,16 @@ static void enter_layer(Drawing *drawing, const Markup *tag)
         buf_printf(&drawing->lane, "%s %.*s", cpu ? "CPU" : "GPU", STR_ARG(label));
 }
 
-static bool take_bar(Drawing *drawing, const Markup *tag)
+static bool take_bar(Drawing *drawing, const Markup *markup)
 {
-    Bar bar = {.line = (uint32_t)tag->line};
-    Str text;
+    Bar bar = {.line = (uint32_t)markup->line};
     buf_set(&drawing->key, buf_str(&drawing->lane));
     buf_char(&drawing->key, '\0');
-    markup_attribute(tag, "class", &drawing->scratch, &text);
-    buf_add(&drawing->key, text);
+    markup_attribute(markup, "class", &drawing->key);
     buf_char(&drawing->key, '\0');
-    if (!markup_attribute(tag, "inkscape:label", &drawing->scratch, &text))
+    if (!markup_attribute(markup, "inkscape:label", &drawing->key))
         return true;
-    buf_add(&drawing->key, text);
-    if (!markup_number(tag, "x", &bar.x) || !markup_number(tag, "width", &bar.width))
+    if (!markup_number(markup, "x", &bar.x) || !markup_number(markup, "width", &bar.width))
         return false;
     bar.texts = intern(&drawing->texts, buf_str(&drawing->key));
     RESERVE(drawing->bars, drawing->capacity, drawing->count + 1);
@@ -67,17 +64,17 @@ static bool take_bar(Drawing *drawing, const Markup *tag)
     return true;
 }
 
-static bool take(void *job, const Markup *tag)
+static bool take(void *job, const Markup *markup)
 {
     Drawing *drawing = job;
-    if (str_is(tag->name, "g")) {
-        enter_layer(drawing, tag);
-    } else if (str_is(tag->name, "rect") && drawing->lane.n) {
-        return take_bar(drawing, tag);
-    } else if (drawing->in_scale && str_is(tag->name, "line")) {
-        return markup_number(tag, "x1", &drawing->next_tick.x);
-    } else if (drawing->in_scale && str_is(tag->name, "/text") &&
-               parse_double(str_trim(tag->before), &drawing->next_tick.seconds)) {
+    if (str_is(markup->tag.name, "g")) {
+        enter_layer(drawing, markup);
+    } else if (str_is(markup->tag.name, "rect") && drawing->lane.n) {
+        return take_bar(drawing, markup);
+    } else if (drawing->in_scale && str_is(markup->tag.name, "line")) {
+        return markup_number(markup, "x1", &drawing->next_tick.x);
+    } else if (drawing->in_scale && str_is(markup->tag.name, "/text") &&
+               parse_double(str_trim(markup->tag.before), &drawing->next_tick.seconds)) {
         drawing->last_tick = drawing->next_tick;
         if (!drawing->ticks++)
             drawing->first_tick = drawing->next_tick;
@@ -85,7 +82,7 @@ static bool take(void *job, const Markup *tag)
     return true;
 }
 
-static bool deliver(const Drawing *drawing, Intake *intake, const char *source)
+static bool deliver(const Drawing *drawing, Intake *intake)
 {
     /* People patch the tracer's fixed scale, so the ticks have the last word. */
     const Tick first = drawing->first_tick, last = drawing->last_tick;
@@ -99,27 +96,22 @@ static bool deliver(const Drawing *drawing, Intake *intake, const char *source)
         Span span = {.lane = str_cut(&texts, '\0'), .detail = STR("")};
         span.class = str_cut(&texts, '\0');
         span.name = texts;
-        if (!markup_span(source, bar->line, (bar->x - zero) / scale, bar->width / scale,
-                         &span.start_ns, &span.end_ns))
-            return false;
-        intake_add(intake, 0, &span);
-        if (i % BATCH == 0 && !intake_commit(intake, 0))
+        if (!markup_deliver(intake, &span, bar->line, (bar->x - zero) / scale, bar->width / scale))
             return false;
     }
-    return intake_commit(intake, 0);
+    return true;
 }
 
 static bool read_trace(Input *input, void *job)
 {
     Intake *intake = ((Job *)job)->intake;
     Drawing drawing = {0};
-    intake_columns(intake, (Names){0}, NULL, &drawing.texts.text);
-    const bool ok = markup_read(input, take, &drawing) && deliver(&drawing, intake, input->name);
+    intake_columns(intake, (Names){0}, &drawing.texts.text);
+    const bool ok = markup_read(input, take, &drawing) && deliver(&drawing, intake);
     free(drawing.bars);
     interner_free(&drawing.texts);
     buf_free(&drawing.lane);
     buf_free(&drawing.key);
-    buf_free(&drawing.scratch);
     return ok;
 }
 

@@ -1,37 +1,17 @@
 /* The trace reports of nsys stats: cuda_gpu_trace, cuda_api_trace and nvtx_pushpop_trace. */
-#include "tools/svgtrace/formats/all.h"
 #include "tools/svgtrace/syntax/delimited.h"
-#include "tools/svgtrace/syntax/times.h"
 
-/* The column titled as "Start (ns)" is. */
-static TimeColumn time_column(const Header *header, const char *word)
-{
-    for (size_t i = 0; i < header->names.count; i++) {
-        Str title = header->titles[i];
-        if (str_is_fold(str_trim(str_cut(&title, '(')), word) && title.n)
-            return (TimeColumn){(int)i, unit_places(str_trim(str_cut(&title, ')')))};
-    }
-    return (TimeColumn){NO_COLUMN, 0};
-}
+static const ColumnSpec on_gpu[] = {
+    {SPAN_NAME, "name", REQUIRED, NULL}, {SPAN_START, "start", REQUIRED | TIMED, NULL},
+    {SPAN_END, "end", TIMED, NULL},      {SPAN_DURATION, "duration", REQUIRED | TIMED, NULL},
+    {SPAN_LANE, "device", SHARED, ""},   {SPAN_LANE_2, "strm", REQUIRED | SHARED, " stream "},
+};
 
-static bool is_header(const Header *header, const Header *current)
-{
-    (void)current;
-    return has_column(header, "name") && has_column(header, "strm tid") &&
-           time_column(header, "start").column != NO_COLUMN &&
-           time_column(header, "duration").column != NO_COLUMN;
-}
-
-static EventColumns columns_of(const Header *header)
-{
-    const bool on_gpu = has_column(header, "strm");
-    return (EventColumns){
-        any_column(header, "name"),
-        NO_COLUMN,
-        {time_column(header, "start"), time_column(header, "end"), time_column(header, "duration")},
-        {{on_gpu ? "" : "Process ", any_column(header, on_gpu ? "device" : "pid")},
-         {on_gpu ? " stream " : " thread ", any_column(header, on_gpu ? "strm" : "tid")}}};
-}
+static const ColumnSpec on_host[] = {
+    {SPAN_NAME, "name", REQUIRED, NULL},    {SPAN_START, "start", REQUIRED | TIMED, NULL},
+    {SPAN_END, "end", TIMED, NULL},         {SPAN_DURATION, "duration", REQUIRED | TIMED, NULL},
+    {SPAN_LANE, "pid", SHARED, "Process "}, {SPAN_LANE_2, "tid", REQUIRED | SHARED, " thread "},
+};
 
 /* Captured output has these between two reports. */
 static bool is_furniture(void *job, const Header *header, Str line)
@@ -41,16 +21,6 @@ static bool is_furniture(void *job, const Header *header, Str line)
            str_starts(line, "SKIPPED:") || str_starts(line, "** ");
 }
 
-static bool recognise(Input *input)
-{
-    return table_recognise(input, is_header);
-}
-
-static bool read_trace(Input *input, void *job)
-{
-    static const Dialect dialect = {
-        .is_header = is_header, .columns_of = columns_of, .is_furniture = is_furniture};
-    return delimited_read(input, &dialect, job);
-}
-
-const Format nsys_format = {"nsys", recognise, read_trace};
+static const Dialect dialect = {{COLUMN_SPECS(on_gpu), COLUMN_SPECS(on_host)},
+                                .is_furniture = is_furniture};
+DELIMITED_FORMAT(nsys_format, "nsys", dialect);

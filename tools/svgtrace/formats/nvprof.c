@@ -1,34 +1,13 @@
 /* nvprof --print-gpu-trace --csv. The row under the header holds each column's unit. */
-#include "tools/svgtrace/formats/all.h"
 #include "tools/svgtrace/syntax/delimited.h"
-#include "tools/svgtrace/syntax/times.h"
 
-static bool is_header(const Header *header, const Header *current)
-{
-    (void)current;
-    return has_column(header, "start") && has_column(header, "duration") &&
-           has_column(header, "device") && has_column(header, "stream") &&
-           has_column(header, "name");
-}
-
-static EventColumns columns_of(const Header *header)
-{
-    return (EventColumns){
-        any_column(header, "name"),
-        NO_COLUMN,
-        {{any_column(header, "start"), -1}, {NO_COLUMN, 0}, {any_column(header, "duration"), -1}},
-        {{"", any_column(header, "device")}, {" stream ", any_column(header, "stream")}}};
-}
-
-static bool take_units(const Row *row, EventColumns *columns)
-{
-    const int start = unit_places(row_text(row, columns->times.start.column));
-    if (start < 0)
-        return false;
-    columns->times.start.places = start;
-    columns->times.duration.places = unit_places(row_text(row, columns->times.duration.column));
-    return true;
-}
+static const ColumnSpec on_gpu[] = {
+    {SPAN_NAME, "name", REQUIRED, NULL},
+    {SPAN_START, "start", REQUIRED, NULL},
+    {SPAN_DURATION, "duration", REQUIRED, NULL},
+    {SPAN_LANE, "device", REQUIRED | SHARED, ""},
+    {SPAN_LANE_2, "stream", REQUIRED | SHARED, " stream "},
+};
 
 /* The profiler's own lines start with ==, and the program's output can be mixed in. That has few
  * commas, and a space after them. */
@@ -46,18 +25,6 @@ static bool is_furniture(void *job, const Header *header, Str line)
                                       separators < header->names.count / 2);
 }
 
-static bool recognise(Input *input)
-{
-    return table_recognise(input, is_header);
-}
-
-static bool read_trace(Input *input, void *job)
-{
-    static const Dialect dialect = {.is_header = is_header,
-                                    .columns_of = columns_of,
-                                    .take_units = take_units,
-                                    .is_furniture = is_furniture};
-    return delimited_read(input, &dialect, job);
-}
-
-const Format nvprof_format = {"nvprof", recognise, read_trace};
+static const Dialect dialect = {
+    {COLUMN_SPECS(on_gpu)}, .unit = UNIT_IN_NEXT_ROW, .is_furniture = is_furniture};
+DELIMITED_FORMAT(nvprof_format, "nvprof", dialect);

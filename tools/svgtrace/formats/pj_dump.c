@@ -1,28 +1,29 @@
 /* pj_dump's CSV. It has no header, and each kind of row has its own cells; only states are spans.
  */
 #include "lib/io/blocks.h"
-#include "lib/io/json.h"
-#include "lib/tables/events.h"
 #include "tools/svgtrace/formats/all.h"
 #include "tools/svgtrace/job.h"
 #include "tools/svgtrace/syntax/paje.h"
 
-enum { NATURE, CONTAINER, TYPE, START, END, DURATION, DEPTH, VALUE, TITLE_LINES = 5 };
+enum { NATURE = 0, START = 3, END = 4, TITLE_LINES = 5 };
 
-static const char *const state_columns[PAJE_CELLS] = {"nature", "container", "type",  "start",
-                                                      "end",    "duration",  "depth", "value"};
+static const ColumnSpec states[] = {
+    {SPAN_NAME, "value", REQUIRED, NULL},  {SPAN_START, "start", REQUIRED, NULL},
+    {SPAN_END, "end", REQUIRED, NULL},     {SPAN_LANE, "container", REQUIRED, NULL},
+    {SPAN_LANE_2, "type", REQUIRED, NULL},
+};
 
 typedef struct {
     _Alignas(CACHE_LINE) uint64_t line;
     Buf lane;
-} Desk;
+} Worker;
 
 typedef struct {
     Intake *intake;
     Header header; /* made up, so that the cells read as any table's do */
-    SpanColumns times;
+    SpanColumns columns;
     uint64_t first_line;
-    Desk *desks;
+    Worker *workers;
 } Dump;
 
 static bool is_nature(Str word)
@@ -68,7 +69,7 @@ static bool frame(void *job, Block *block)
     Dump *dump = job;
     const char *end = memrchr(block->text, '\n', block->size);
     block->used = block->last ? block->size : end ? (size_t)(end - block->text) + 1 : 0;
-    dump->desks[block->worker].line = block->line;
+    dump->workers[block->worker].line = block->line;
     block->line += count_lines((Str){block->text, block->used});
     return true;
 }
@@ -83,10 +84,13 @@ static bool take_row(Dump *dump, size_t worker, const Row *row, size_t cells)
     if (cells < PAJE_CELLS)
         return row_cut_off(row, "a State row has %d cells, and this one has %zu: it may be cut off",
                            PAJE_CELLS, cells);
-    Span span = {.name = row_text(row, VALUE), .detail = STR("")};
-    if (!span_read(row, &dump->times, &span.start_ns, &span.end_ns))
-        return false;
-    paje_state(row_text(row, CONTAINER), row_text(row, TYPE), &span, &dump->desks[worker].lane);
+    Span span = {.detail = STR("")};
+    const CellState state = span_read(row, &dump->columns, intake_left_out(dump->intake, worker),
+                                      &span.start_ns, &span.end_ns);
+    if (state != CELL_FILLED)
+        return state == CELL_MISSING;
+    paje_state(row, dump->columns.fields, cells < COLUMN_LIMIT ? cells : COLUMN_LIMIT, &span,
+               &dump->workers[worker].lane);
     intake_add(dump->intake, worker, &span);
     return true;
 }
@@ -95,7 +99,7 @@ static bool work(void *job, const Block *block)
 {
     Dump *dump = job;
     uint32_t starts[CSV_STARTS];
-    Row row = {&dump->header, NULL, starts, dump->desks[block->worker].line};
+    Row row = {&dump->header, NULL, starts, dump->workers[block->worker].line};
     for (Str rest = {block->text, block->used}; rest.n; row.line++) {
         const Str line = str_line(&rest);
         const size_t cells = csv_split(line, dump->header.separator, starts).cells;
@@ -112,40 +116,31 @@ static bool commit(void *job, const Block *block)
     return intake_commit(dump->intake, block->worker);
 }
 
-static void make_header(Header *header, const Input *input, Str rows, char separator)
-{
-    Buf line = {0};
-    for (size_t i = 0; i < PAJE_CELLS; i++) {
-        buf_repeat(&line, separator, i > 0);
-        buf_put(&line, state_columns[i]);
-    }
-    header_parse(header, buf_str(&line), separator);
-    header->source = input->name;
-    header_settle_marks(header, rows);
-    buf_free(&line);
-}
-
 static bool read_trace(Input *input, void *any_job)
 {
     static const Stages stages = {frame, work, commit};
+    static Worker *workers;
+    workers = workers ? workers : workers_state(sizeof *workers);
     const Job *job = any_job;
-    const int chosen = job->settings->paje_places, places = chosen < 0 ? PAJE_PLACES : chosen;
-    Dump dump = {.intake = job->intake,
-                 .times = {{START, places}, {END, places}, {DURATION, places}}};
+    Dump dump = {.intake = job->intake, .workers = workers};
     Str rows = input_head(input);
     char separator = ',';
     dump.first_line = find_first_row(input, &rows, &separator);
-    make_header(&dump.header, input, rows, separator);
-    if (chosen < 0 && !str_contains(rows, "Worker") && !str_contains(rows, "Scheduler"))
+    buf_set(&workers->lane, STR("nature,container,type,start,end,duration,depth,value"));
+    header_parse(&dump.header, buf_str(&workers->lane), ',');
+    dump.header.separator = separator;
+    dump.header.source = input->name;
+    header_settle_marks(&dump.header, rows);
+    span_columns_bind((ColumnSpecs)COLUMN_SPECS(states), &dump.header, &dump.columns);
+    dump.columns.fields[SPAN_START].places = dump.columns.fields[SPAN_END].places =
+        paje_places(job->settings);
+    if (job->settings->paje_places < 0 && !str_contains(rows, "Worker") &&
+        !str_contains(rows, "Scheduler"))
         warn_at(input->name, 0,
                 "pj_dump gives no unit, so times are read as ms, as StarPU writes "
                 "them; --time-unit s reads seconds");
-    intake_columns(job->intake, (Names){0}, NULL, &dump.header.memory);
-    dump.desks = allocate_aligned(thread_count(), sizeof *dump.desks);
+    intake_columns(job->intake, (Names){0}, &dump.header.memory);
     const bool ok = blocks_run(input, &stages, &dump);
-    for (size_t i = 0; i < thread_count(); i++)
-        buf_free(&dump.desks[i].lane);
-    free(dump.desks);
     header_free(&dump.header);
     return ok;
 }

@@ -1,18 +1,15 @@
 /* The SVG that SLATE's tracer writes. A comment gives the scale, a "data" comment opens each rank,
  * and a rect's y tells its thread. */
-#include "lib/base/message.h"
 #include "tools/svgtrace/formats/all.h"
 #include "tools/svgtrace/job.h"
 #include "tools/svgtrace/syntax/markup.h"
-
-#include <math.h>
 
 typedef struct {
     Intake *intake;
     double pixels_per_second, pixels_per_thread;
     size_t ranks;
     double top, y; /* of this rank's thread 0, which comes first, and of `lane`; NaN at first */
-    Buf lane, scratch;
+    Buf lane, label;
 } Drawing;
 
 static bool recognise(Input *input)
@@ -20,9 +17,9 @@ static bool recognise(Input *input)
     return markup_is_svg(input) && str_contains(str_head(input_head(input), 4096), "<!-- hscale ");
 }
 
-static bool take_comment(Drawing *drawing, const Markup *tag)
+static bool take_comment(Drawing *drawing, const Markup *markup)
 {
-    Str words = tag->inside;
+    Str words = markup->tag.inside;
     if (str_is(words, "data")) {
         drawing->ranks++;
         drawing->top = drawing->y = NAN;
@@ -34,7 +31,7 @@ static bool take_comment(Drawing *drawing, const Markup *tag)
     return (parse_double(str_trim(horizontal), &drawing->pixels_per_second) &&
             parse_double(str_word(&words), &drawing->pixels_per_thread) &&
             drawing->pixels_per_second > 0 && drawing->pixels_per_thread > 0) ||
-           fail_at(tag->source, tag->line, "hscale and vscale must be numbers above zero");
+           fail_at(markup->source, markup->line, "hscale and vscale must be numbers above zero");
 }
 
 /* A label is the name, a space and an index. */
@@ -47,14 +44,12 @@ static Str without_index(Str label)
                                                                      : label;
 }
 
-static bool take_bar(Drawing *drawing, const Markup *tag, Str label)
+static bool take_bar(Drawing *drawing, const Markup *markup, Str label)
 {
     double x, y, width;
     Span span = {.name = without_index(label), .class = STR(""), .detail = STR("")};
-    if (!markup_number(tag, "x", &x) || !markup_number(tag, "y", &y) ||
-        !markup_number(tag, "width", &width) ||
-        !markup_span(tag->source, tag->line, x / drawing->pixels_per_second,
-                     width / drawing->pixels_per_second, &span.start_ns, &span.end_ns))
+    if (!markup_number(markup, "x", &x) || !markup_number(markup, "y", &y) ||
+        !markup_number(markup, "width", &width))
         return false;
     if (y != drawing->y) {
         drawing->top = isnan(drawing->top) ? y : drawing->top;
@@ -64,34 +59,34 @@ static bool take_bar(Drawing *drawing, const Markup *tag, Str label)
                    (y - drawing->top) / drawing->pixels_per_thread);
     }
     span.lane = buf_str(&drawing->lane);
-    intake_add(drawing->intake, 0, &span);
-    return intake_commit(drawing->intake, 0);
+    return markup_deliver(drawing->intake, &span, markup->line, x / drawing->pixels_per_second,
+                          width / drawing->pixels_per_second);
 }
 
-static bool take(void *job, const Markup *tag)
+static bool take(void *job, const Markup *markup)
 {
     Drawing *drawing = job;
-    Str label;
-    if (str_is(tag->name, "!--"))
-        return take_comment(drawing, tag);
-    if (!str_is(tag->name, "rect") ||
-        !markup_attribute(tag, "inkscape:label", &drawing->scratch, &label))
+    drawing->label.n = 0;
+    if (str_is(markup->tag.name, "!--"))
+        return take_comment(drawing, markup);
+    if (!str_is(markup->tag.name, "rect") ||
+        !markup_attribute(markup, "inkscape:label", &drawing->label))
         return true;
     if (!drawing->ranks || drawing->pixels_per_second <= 0)
-        return fail_at(tag->source, tag->line,
+        return fail_at(markup->source, markup->line,
                        "an event stands before the hscale and data comments");
-    return take_bar(drawing, tag, label);
+    return take_bar(drawing, markup, buf_str(&drawing->label));
 }
 
 static bool read_trace(Input *input, void *job)
 {
     Drawing drawing = {.intake = ((Job *)job)->intake};
     Arena memory = {0};
-    intake_columns(drawing.intake, (Names){0}, NULL, &memory);
+    intake_columns(drawing.intake, (Names){0}, &memory);
     const bool ok = markup_read(input, take, &drawing);
     arena_free(&memory);
     buf_free(&drawing.lane);
-    buf_free(&drawing.scratch);
+    buf_free(&drawing.label);
     return ok;
 }
 

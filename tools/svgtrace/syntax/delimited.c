@@ -1,120 +1,126 @@
 #include "tools/svgtrace/syntax/delimited.h"
 
-#include "tools/svgtrace/formats/all.h"
+#include "lib/base/units.h"
+#include "tools/svgtrace/syntax/paje.h"
 
 typedef struct {
-    EventColumns columns;
-    const Carry *carry;
-} Binding;
-
-typedef struct {
-    _Alignas(CACHE_LINE) Buf lane;
-    Str *others;
-    Figure *figures;
-    size_t capacity, figure_capacity;
-} Desk;
+    SpanColumns columns;
+    const PassedColumns *passed;
+} BoundSpans;
 
 typedef struct {
     const Dialect *dialect;
     Job *job;
-    Desk *desks;
+    bool has_kernels;
 } Delivery;
 
-int any_column(const Header *header, const char *names)
+static const ColumnSpecs *layout_of(const Dialect *dialect, const Header *header)
 {
-    int column = NO_COLUMN;
-    for (Str rest = str_of(names); rest.n && column == NO_COLUMN;)
-        column = names_find(header->names, str_word(&rest));
-    return column;
+    if (dialect->kind)
+        return header->kind == dialect->kind ? &event_specs : NULL;
+    for (size_t i = 0; i < MOST_LAYOUTS && dialect->layouts[i].count; i++)
+        if (columns_found(dialect->layouts[i], header->names))
+            return &dialect->layouts[i];
+    return NULL;
+}
+
+bool dialect_fits(const Dialect *dialect, const Header *header)
+{
+    return layout_of(dialect, header) &&
+           !(dialect->unless && names_any(header->names, dialect->unless) != NO_COLUMN);
 }
 
 static bool bind(void *job, Header *header)
 {
-    const Delivery *delivery = job;
-    Binding *binding = header->binding;
-    EventColumns *columns = &binding->columns;
-    SpanColumns *times = &columns->times;
-    *columns = delivery->dialect->columns_of(header);
-    if (delivery->dialect->least_cells && delivery->dialect->least_cells < header->least_cells)
-        header->least_cells = delivery->dialect->least_cells;
-    if (delivery->dialect->paje_unit && delivery->job->settings->paje_places >= 0)
-        times->start.places = times->end.places = times->duration.places =
-            delivery->job->settings->paje_places;
-    const int own[] = {columns->name,     columns->class,         times->start.column,
-                       times->end.column, times->duration.column, any_column(header, "lane")};
-    bool *used = arena_allocate(&header->memory, header->names.count);
-    for (size_t i = 0; i < COUNT_OF(own); i++)
-        if (own[i] != NO_COLUMN)
-            used[own[i]] = true;
-    binding->carry = intake_columns(delivery->job->intake, header->names, used, &header->memory);
+    Delivery *delivery = job;
+    const Dialect *dialect = delivery->dialect;
+    Intake *intake = delivery->job->intake;
+    BoundSpans *bound = header->binding;
+    const ColumnSpecs *layout = layout_of(dialect, header);
+    const Names passed = span_columns_bind(*layout, header, &bound->columns);
+    bound->passed = intake_columns(intake, passed, &header->memory);
+    delivery->has_kernels |= dialect->kind || layout == dialect->layouts;
+    if (dialect->unit == UNIT_OF_PAJE && header->least_cells > PAJE_CELLS)
+        header->least_cells = PAJE_CELLS;
+    if (dialect->unit == UNIT_OF_PAJE || dialect->unit == UNIT_NS)
+        for (SpanField field = SPAN_START; field <= SPAN_DURATION; field++)
+            bound->columns.fields[field].places =
+                dialect->unit == UNIT_NS ? 0 : paje_places(delivery->job->settings);
     return true;
 }
 
-/* The other cells, with numbers spelt as C does, whatever saved the file. */
-static const Str *other_cells(Desk *desk, const Row *row, const Carry *carry)
+/* True if the row gives the units of the times, and is no event. */
+static bool take_units(const Row *row, BoundField *fields)
 {
-    const Header *header = row->header;
-    RESERVE(desk->others, desk->capacity, header->names.count);
-    RESERVE(desk->figures, desk->figure_capacity, header->names.count);
-    for (size_t i = 0; i < header->names.count; i++) {
-        Str cell = carry->targets[i] == NO_COLUMN ? STR("") : row_text(row, (int)i);
-        if (cell.n && header->marks.comma == READS_DECIMAL &&
-            !column_is_text(header->names.name[i]) &&
-            number_respell(cell, header->marks, &desk->figures[i]) == SPELT_NUMBER)
-            cell = figure_str(&desk->figures[i]);
-        desk->others[i] = cell;
+    if (!time_unit_named(row_text(row, fields[SPAN_START].column)))
+        return false;
+    for (SpanField field = SPAN_START; field <= SPAN_DURATION; field++) {
+        const UnitOfTime *unit = time_unit_named(row_text(row, fields[field].column));
+        fields[field].places = unit ? unit->places : -1;
     }
-    return desk->others;
+    return true;
 }
 
-static inline Str lane_name(const Row *row, const LanePart *parts, Buf *lane)
+static bool has_units(const BoundField *fields)
 {
-    if (!parts[1].word && !*parts[0].word)
-        return row_text(row, parts[0].column);
+    for (SpanField field = SPAN_START; field <= SPAN_DURATION; field++)
+        if (fields[field].column != NO_COLUMN && fields[field].places < 0)
+            return false;
+    return true;
+}
+
+/* Each part's word and then its cell. rocprofv3 writes an agent as 1 or as "Agent 1", by version.
+ */
+static inline Str lane_name(const Row *row, const BoundField *fields, Buf *lane)
+{
+    if (fields[SPAN_LANE_2].column == NO_COLUMN && !*fields[SPAN_LANE].text)
+        return row_text(row, fields[SPAN_LANE].column);
     lane->n = 0;
-    for (size_t i = 0; i < LANE_PARTS && parts[i].word; i++) {
-        buf_put(lane, parts[i].word);
-        buf_add(lane, row_text(row, parts[i].column));
+    for (SpanField part = SPAN_LANE; part < SPAN_FIELDS; part++) {
+        if (fields[part].column == NO_COLUMN)
+            continue;
+        const Str cell = row_text(row, fields[part].column);
+        buf_put(lane, fields[part].text);
+        buf_add(lane, str_from(cell, str_starts(cell, "Agent ") ? strlen("Agent ") : 0));
     }
-    return buf_str(lane);
-}
-
-/* For a row without a name. A spreadsheet's sum of the times would pass for a long event. */
-static bool is_total(const Row *row, const EventColumns *columns)
-{
-    const Str first = row_text(row, 0);
-    return !row_text(row, columns->lane[0].column).n || str_is_fold(first, "total") ||
-           str_is_fold(first, "sum");
+    return str_trim(buf_str(lane));
 }
 
 static bool take_rows(void *job, const Row *rows, size_t count, size_t worker)
 {
     const Delivery *delivery = job;
     const Dialect *dialect = delivery->dialect;
-    Desk *desk = &delivery->desks[worker];
-    Binding *binding = rows->header->binding;
-    const EventColumns *columns = &binding->columns;
-    Span span = {.detail = STR(""), .carry = binding->carry};
-    for (const Row *row = rows; row < rows + count; row++) {
-        if (dialect->take_units && dialect->take_units(row, &binding->columns))
+    Intake *intake = delivery->job->intake;
+    LeftOut *left_out = intake_left_out(intake, worker);
+    BoundSpans *bound = rows->header->binding;
+    BoundField *fields = bound->columns.fields;
+    Span span = {.detail = STR(""), .passed = bound->passed};
+    Buf lane = {0};
+    bool timed = has_units(fields), ok = true;
+    for (const Row *row = rows; row < rows + count && ok; row++) {
+        if (dialect->unit == UNIT_IN_NEXT_ROW && take_units(row, fields)) {
+            timed = has_units(fields);
             continue;
-        if (columns->times.start.places < 0 || columns->times.duration.places < 0 ||
-            columns->times.end.places < 0)
-            return row_fail(row, "the times have no unit: expected s, ms, us or ns above this row");
-        if (!span_read(row, &columns->times, &span.start_ns, &span.end_ns))
-            return false;
-        span.lane = lane_name(row, columns->lane, &desk->lane);
-        span.name = row_text(row, columns->name);
-        span.class = row_text(row, columns->class);
-        if (!span.name.n && is_total(row, columns))
-            return row_fail(row, "the row looks like a total, not an event: delete it");
-        if (span.carry)
-            span.others = other_cells(desk, row, span.carry);
-        if (dialect->adjust)
-            dialect->adjust(row, columns, &span, &desk->lane);
-        intake_add(delivery->job->intake, worker, &span);
+        }
+        ok = timed ||
+             row_fail(row, "the times have no unit: expected s, ms, us or ns above this row");
+        const CellState state =
+            ok ? span_read(row, &bound->columns, left_out, &span.start_ns, &span.end_ns) : CELL_BAD;
+        ok = state != CELL_BAD;
+        if (state != CELL_FILLED)
+            continue;
+        span.row = row;
+        if (dialect->unit == UNIT_OF_PAJE) {
+            paje_state(row, fields, row->header->names.count, &span, &lane);
+        } else {
+            span.lane = lane_name(row, fields, &lane);
+            span.name = row_text(row, fields[SPAN_NAME].column);
+            span.class = row_text(row, fields[SPAN_CLASS].column);
+        }
+        intake_add(intake, worker, &span);
     }
-    return true;
+    buf_free(&lane);
+    return ok;
 }
 
 static bool commit(void *job, size_t worker)
@@ -123,23 +129,17 @@ static bool commit(void *job, size_t worker)
     return intake_commit(delivery->job->intake, worker);
 }
 
-bool delimited_read(Input *input, const Dialect *dialect, Job *job)
+bool dialect_read(const Dialect *dialect, HeaderTest *is_header, Input *input, Job *job)
 {
-    const TableReader reader = {.is_header = dialect->is_header,
+    const TableReader reader = {.is_header = is_header,
                                 .bind = bind,
-                                .binding_size = sizeof(Binding),
+                                .binding_size = sizeof(BoundSpans),
                                 .rows = take_rows,
-                                .in_order = dialect->take_units != NULL,
+                                .in_order = dialect->unit == UNIT_IN_NEXT_ROW,
                                 .commit = commit,
                                 .is_furniture = dialect->is_furniture};
-    Delivery delivery = {dialect, job, allocate_aligned(thread_count(), sizeof(Desk))};
-    const bool ok =
-        is_first_table(input, dialect->is_header) && table_read(input, &reader, &delivery);
-    for (size_t i = 0; i < thread_count(); i++) {
-        buf_free(&delivery.desks[i].lane);
-        free(delivery.desks[i].others);
-        free(delivery.desks[i].figures);
-    }
-    free(delivery.desks);
+    Delivery delivery = {dialect, job, false};
+    const bool ok = is_first_table(input, is_header) && table_read(input, &reader, &delivery);
+    trace_last_file(intake_trace(job->intake))->companion = !delivery.has_kernels;
     return ok;
 }

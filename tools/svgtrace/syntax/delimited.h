@@ -1,45 +1,43 @@
-/* The reader that all traces with a header line share. A format says which columns are what. */
+/* The reader that all traces with a header line share. A format only says which columns are what.
+ */
 #ifndef SVGTRACE_SYNTAX_DELIMITED_H
 #define SVGTRACE_SYNTAX_DELIMITED_H
 
-#include "lib/csv/table.h"
-#include "lib/tables/events.h"
+#include "tools/svgtrace/formats/all.h"
 #include "tools/svgtrace/job.h"
 
-enum { LANE_PARTS = 3 };
-
-/* A lane's name is each part's word and then its cell: "GPU " 0 " queue " 2. */
-typedef struct {
-    const char *word;
-    int column;
-} LanePart;
+enum { MOST_LAYOUTS = 3 };
 
 typedef struct {
-    int name, class;
-    SpanColumns times;
-    LanePart lane[LANE_PARTS]; /* ends at a NULL word */
-} EventColumns;
-
-typedef struct {
-    HeaderTest *is_header;
-    EventColumns (*columns_of)(const Header *header);
-    /* The rest is optional. `adjust` has the last word on each span; its lane lies in `lane`. */
-    void (*adjust)(const Row *row, const EventColumns *columns, Span *span, Buf *lane);
-    /* True if the row gives the columns' units and is no event. Rows then arrive in order. */
-    bool (*take_units)(const Row *row, EventColumns *columns);
+    /* Their fields are SpanFields, and a lane part's text is the word before its cell. The first
+     * that fits a header is used. Any but the very first is a companion: see TraceFile. */
+    ColumnSpecs layouts[MOST_LAYOUTS];
+    /* The rest is optional. */
+    const TableKind *kind; /* one of our own tables, in place of layouts */
+    const char *unless;    /* a column that rules the format out */
+    /* Where a time's unit stands, if not in its column's name. */
+    enum { UNIT_IN_NAME, UNIT_NS, UNIT_IN_NEXT_ROW, UNIT_OF_PAJE } unit;
     bool (*is_furniture)(void *job, const Header *header, Str line);
-    size_t least_cells; /* rows may be this short */
-    bool paje_unit;     /* times are in the unit of --time-unit */
 } Dialect;
 
-bool delimited_read(Input *input, const Dialect *dialect, Job *job);
+bool dialect_fits(const Dialect *dialect, const Header *header);
+bool dialect_read(const Dialect *dialect, HeaderTest *is_header, Input *input, Job *job);
 
-/* The first of these space-separated columns that is there, or NO_COLUMN. */
-int any_column(const Header *header, const char *names);
-
-static inline bool has_column(const Header *header, const char *names)
-{
-    return any_column(header, names) != NO_COLUMN;
-}
+/* Defines the Format of a file's one Dialect. */
+#define DELIMITED_FORMAT(format, name, dialect)                        \
+    static bool is_header(const Header *header, const Header *current) \
+    {                                                                  \
+        (void)current;                                                 \
+        return dialect_fits(&(dialect), header);                       \
+    }                                                                  \
+    static bool recognise(Input *input)                                \
+    {                                                                  \
+        return table_recognise(input, is_header);                      \
+    }                                                                  \
+    static bool read_trace(Input *input, void *job)                    \
+    {                                                                  \
+        return dialect_read(&(dialect), is_header, input, job);        \
+    }                                                                  \
+    const Format format = {name, recognise, read_trace}
 
 #endif

@@ -2,10 +2,11 @@
 #ifndef SVGTRACE_SYNTAX_ENVELOPE_H
 #define SVGTRACE_SYNTAX_ENVELOPE_H
 
+#include "lib/base/figure.h"
 #include "lib/io/json.h"
 
 typedef struct {
-    char text[32];
+    char text[128];
     size_t n;
 } Token;
 
@@ -15,6 +16,7 @@ typedef struct {
     bool bare;        /* the whole file is that array */
     bool rocprofv3;   /* it is rocprofv3's own JSON */
     int64_t clock_ns; /* what the time stamps count from, if the file says */
+    Figure rank;      /* in its job, if PyTorch says so */
     JsonNest nest;
     /* The rest is private. */
     bool started, in_string, escaping, in_value;

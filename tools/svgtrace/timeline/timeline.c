@@ -1,6 +1,7 @@
 /* Lays the timeline out: which lanes and times, how tall each lane is, its names, axis and legend.
  */
 #include "tools/svgtrace/draw/axis.h"
+#include "tools/svgtrace/events/listing.h"
 #include "tools/svgtrace/timeline/scene.h"
 
 #include <math.h>
@@ -18,11 +19,13 @@ enum {
     DETAIL_BYTES = 550000,
 };
 
-static int by_name(const void *a, const void *b)
+/* Each rank's lanes stay together. */
+static int by_name(const void *a, const void *b, void *trace)
 {
     const Lane *x = ((const Track *)a)->lane, *y = ((const Track *)b)->lane;
-    const int order = str_compare_natural(x->name, y->name);
-    return order ? order : (x > y) - (x < y);
+    const TraceFile *files = ((const Trace *)trace)->files;
+    const int order = str_compare_natural(files[x->file].label, files[y->file].label);
+    return order ? order : str_compare_natural(x->name, y->name);
 }
 
 static bool fail_no_lane(const Trace *trace)
@@ -45,7 +48,7 @@ static bool choose_lanes(Scene *scene, const Settings *settings)
     scene->tracks = allocate(trace->lane_count, sizeof *scene->tracks);
     for (size_t i = 0; i < trace->lane_count; i++) {
         Lane *lane = &trace->lanes[i];
-        if (settings->lanes && !pattern_matches(settings->lanes, lane->name, &scratch))
+        if (!lane_is_chosen(settings, lane->name, &scratch))
             continue;
         matches++;
         scene->event_count += lane->count;
@@ -54,8 +57,8 @@ static bool choose_lanes(Scene *scene, const Settings *settings)
     }
     buf_free(&scratch);
     if (!trace->lane_count)
-        return fail("nothing to draw: %s", trace->left_out ? "no span is work; --all keeps them all"
-                                                           : "there are no events");
+        return fail("nothing to draw: %s",
+                    trace->idle ? "no span is work; --all keeps them all" : "there are no events");
     if (!matches)
         return fail_no_lane(trace);
     if (!scene->track_count)
@@ -63,7 +66,7 @@ static bool choose_lanes(Scene *scene, const Settings *settings)
     if (scene->track_count > DRAWN_LANE_LIMIT)
         return fail("%zu lanes are more than the limit of %d in a picture: pick some with --lanes",
                     scene->track_count, DRAWN_LANE_LIMIT);
-    qsort(scene->tracks, scene->track_count, sizeof *scene->tracks, by_name);
+    qsort_r(scene->tracks, scene->track_count, sizeof *scene->tracks, by_name, scene->trace);
     scene->row_limit =
         MOST_ROWS / scene->track_count < ROW_LIMIT ? MOST_ROWS / scene->track_count : ROW_LIMIT;
     return true;
@@ -236,9 +239,9 @@ static void draw_legend(const Scene *scene, const Settings *settings, Svg *svg)
 static void draw_heading(const Scene *scene, const Settings *settings, Svg *svg)
 {
     const Trace *trace = scene->trace;
-    const char *slash = strrchr(trace->source, '/');
-    const bool named = trace->sources == 1 && strcmp(trace->source, "stdin") != 0;
-    const char *title = named ? (slash ? slash + 1 : trace->source) : "Timeline";
+    const char *source = trace->files->source, *slash = strrchr(source, '/');
+    const bool named = trace->file_count == 1 && strcmp(source, "stdin") != 0;
+    const char *title = named ? (slash ? slash + 1 : source) : "Timeline";
     svg_start(svg, "timeline", settings->width ? (double)settings->width : DEFAULT_WIDTH,
               str_of(settings->title ? settings->title : title));
     Buf note = {0};

@@ -1,0 +1,236 @@
+/* Goes through each lane's spans in order of start, to find what overlaps and what is nested. */
+#include "tools/flopsum/events/events.h"
+
+static void sift_down(Chunk *heap, size_t count, size_t at)
+{
+    const Chunk moving = heap[at];
+    for (size_t child; (child = 2 * at + 1) < count; at = child) {
+        child += child + 1 < count && interval_before(heap[child + 1].at, heap[child].at);
+        if (!interval_before(heap[child].at, moving.at))
+            break;
+        heap[at] = heap[child];
+    }
+    heap[at] = moving;
+}
+
+size_t chunks_order(Chunk *chunks, size_t count)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++) {
+        intervals_sort(chunks[i].at, (size_t)(chunks[i].end - chunks[i].at));
+        chunks[kept] = chunks[i];
+        kept += chunks[i].at < chunks[i].end;
+    }
+    for (size_t i = kept / 2; i-- > 0;)
+        sift_down(chunks, kept, i);
+    return kept;
+}
+
+Chunk chunks_take(Chunk *heap, size_t *count)
+{
+    Chunk run = *heap;
+    int64_t limit = INT64_MAX;
+    for (size_t i = 1; i < 3 && i < *count; i++)
+        limit = heap[i].at->start < limit ? heap[i].at->start : limit;
+    do
+        heap->at++;
+    while (heap->at < heap->end && heap->at->start < limit);
+    run.end = heap->at;
+    if (heap->at == heap->end)
+        *heap = heap[--*count];
+    sift_down(heap, *count, 0);
+    return run;
+}
+
+/* One group, as a thread that sweeps lanes sees it. */
+typedef struct {
+    int64_t reach;  /* how far its spans cover... */
+    size_t cluster; /* ...this cluster of spans that overlap each other */
+    Wide overlapped, nested;
+} Cover;
+
+typedef struct {
+    int64_t end, children_reach;
+    Cover *cover;
+} OpenSpan;
+
+typedef struct {
+    size_t group_count, cluster, depth, capacity;
+    Cover *covers; /* NULL until some spans overlap */
+    OpenSpan *open;
+} Sweep;
+
+/* Profilers round starts and lengths apart, so a child may seem to outlast its parent a little. */
+static inline bool is_nested(Interval span, int64_t parent_end)
+{
+    const int64_t length = span.end - span.start, slack = length < 100000 ? length / 100 : 1000;
+    return span.end - slack <= parent_end;
+}
+
+static inline void open_span(Sweep *sweep, Interval span, const Portion *portion)
+{
+    Cover *cover = &sweep->covers[portion->groups[span.mark]];
+    cover->reach = cover->cluster == sweep->cluster ? cover->reach : INT64_MIN;
+    cover->cluster = sweep->cluster;
+    cover->overlapped += span.end - span.start - (int64_t)interval_uncovered(span, &cover->reach);
+    /* A span that ends before this one is parent to no later one: this one is nearer. */
+    while (sweep->depth && !is_nested(span, sweep->open[sweep->depth - 1].end))
+        sweep->depth--;
+    if (sweep->depth) {
+        OpenSpan *parent = &sweep->open[sweep->depth - 1];
+        const Interval within = {span.start, span.end < parent->end ? span.end : parent->end, 0, 0};
+        parent->cover->nested += interval_uncovered(within, &parent->children_reach);
+    }
+    RESERVE(sweep->open, sweep->capacity, sweep->depth + 1);
+    sweep->open[sweep->depth++] = (OpenSpan){span.end, INT64_MIN, cover};
+}
+
+/* A span that overlaps no other changes no group, so it is opened only once the next meets it. */
+static void sweep_lane(Sweep *sweep, Lane *lane)
+{
+    Chunk *heap = memcpy(allocate(lane->chunk_count, sizeof *heap), lane->chunks,
+                         lane->chunk_count * sizeof *heap);
+    const Interval *lone = NULL;
+    const Portion *lone_portion = NULL;
+    int64_t reach = INT64_MIN;
+    uint64_t busy = 0;
+    for (size_t count = chunks_order(heap, lane->chunk_count); count;) {
+        const Chunk run = chunks_take(heap, &count);
+        for (const Interval *span = run.at; span < run.end; span++) {
+            if (span->start >= reach) {
+                lone = span;
+                lone_portion = run.portion;
+                reach = span->end;
+                busy += (uint64_t)(span->end - span->start);
+                continue;
+            }
+            if (lone) {
+                sweep->covers =
+                    sweep->covers ? sweep->covers : allocate(sweep->group_count, sizeof(Cover));
+                sweep->cluster++;
+                sweep->depth = 0;
+                open_span(sweep, *lone, lone_portion);
+                lone = NULL;
+            }
+            open_span(sweep, *span, run.portion);
+            busy += interval_uncovered(*span, &reach);
+        }
+    }
+    lane->busy = busy;
+    free(heap);
+}
+
+static void sweep_lanes(EventsTally *tally)
+{
+    Groups *groups = &tally->tally.groups;
+    const size_t lanes = groups_count(&tally->lanes);
+#pragma omp parallel num_threads((int)thread_count()) if (is_worth_threads(tally) && lanes > 1)
+    {
+        Sweep sweep = {.group_count = groups_count(groups)};
+#pragma omp for schedule(dynamic) nowait
+        for (size_t i = 0; i < lanes; i++)
+            sweep_lane(&sweep, groups_totals(&tally->lanes, i));
+#pragma omp critical(busy_times)
+        for (size_t i = 0; sweep.covers && i < sweep.group_count; i++) {
+            EventTotals *totals = groups_totals(groups, i);
+            totals->busy -= sweep.covers[i].overlapped;
+            totals->self -= sweep.covers[i].nested;
+        }
+        free(sweep.covers);
+        free(sweep.open);
+    }
+}
+
+static void drop_lost_spans(EventsTally *tally, Chunk *chunk, LeftOut *left_out)
+{
+    for (Interval *span = chunk->end; span-- > chunk->at;) {
+        if (span->start)
+            continue;
+        EventTotals *totals =
+            groups_totals(&tally->tally.groups, chunk->portion->groups[span->mark]);
+        totals->events--;
+        totals->time -= span->end;
+        left_out_add(left_out, FAULT_LOST_STAMP, 1, span->tag);
+        *span = *--chunk->end;
+    }
+}
+
+/* `file` holds the extent and the faults of all the portion's file. */
+static void join_lanes(EventsTally *tally, Portion *portion, Portion *file, bool lost)
+{
+    portion_number(portion, groups_count(&tally->tally.groups));
+    Buf *key = &tally->lanes.scratch;
+    for (size_t i = 0; i < groups_count(&portion->lanes); i++) {
+        Lane *part = groups_totals(&portion->lanes, i);
+        part->chunks[part->chunk_count - 1].end = part->next;
+        buf_set(key, (Str){(const char *)&file->file, sizeof file->file});
+        buf_add(key, groups_key(&portion->lanes, i));
+        for (Chunk *chunk = part->chunks; chunk < part->chunks + part->chunk_count; chunk++) {
+            if (lost)
+                drop_lost_spans(tally, chunk, &file->left_out);
+            if (chunk->at == chunk->end)
+                continue;
+            Lane *lane = groups_at(&tally->lanes, buf_str(key));
+            lane->name = groups_key(&portion->lanes, i);
+            lane->file = file;
+            tally->spans += (size_t)(chunk->end - chunk->at);
+            lane_append(lane, *chunk);
+        }
+    }
+}
+
+/* The portions of a file follow each other, from `file` to before the one returned. */
+static Portion *join_file(EventsTally *tally, Portion *file, bool *ok)
+{
+    Portion *end = file->next;
+    for (; end && end->file == file->file; end = end->next) {
+        file->first = end->first < file->first ? end->first : file->first;
+        file->last = end->last > file->last ? end->last : file->last;
+        file->zero_end = end->zero_end > file->zero_end ? end->zero_end : file->zero_end;
+        left_out_merge(&file->left_out, &end->left_out);
+    }
+    const bool lost =
+        file->zero_end >= 0 && stamps_are_lost(file->zero_end, file->first, file->last);
+    if (file->zero_end >= 0 && !lost) {
+        file->first = file->first < 0 ? file->first : 0;
+        file->last = file->last > file->zero_end ? file->last : file->zero_end;
+    }
+    for (Portion *portion = file; portion != end; portion = portion->next)
+        join_lanes(tally, portion, file, lost);
+    const bool any_good = file->first <= file->last;
+    tally->files += any_good;
+    tally->window += any_good ? (Wide)file->last - file->first : 0;
+    *ok &= left_out_report(&file->left_out, file->source, any_good);
+    return end;
+}
+
+/* Summaries cannot show whether their spans overlapped, unless each row is for another lane. */
+static void doubt_summaries(EventsTally *tally)
+{
+    for (size_t i = 0; i < groups_count(&tally->summarised); i++) {
+        const size_t rows = *(const size_t *)groups_totals(&tally->summarised, i);
+        Str key = groups_key(&tally->summarised, i);
+        key_take(&key);
+        EventTotals *totals = groups_at(&tally->tally.groups, key);
+        const uint32_t sources = totals->marks & (FROM_SPANS | WITH_LANE | WITHOUT_LANE);
+        totals->marks |= rows > 1 || sources & (sources - 1) ? MARK(BUSY_S) : 0;
+    }
+}
+
+bool events_settle(EventsTally *tally, bool sweep)
+{
+    Groups *groups = &tally->tally.groups;
+    bool ok = true;
+    tally->lanes.size = sizeof(Lane);
+    for (Portion *file = tally->portions; file;)
+        file = join_file(tally, file, &ok);
+    if (sweep)
+        sweep_lanes(tally);
+    doubt_summaries(tally);
+    for (size_t i = 0; i < groups_count(groups); i++) {
+        EventTotals *totals = groups_totals(groups, i);
+        totals->busy += totals->time;
+        totals->self += totals->time;
+    }
+    return ok || tally->spans || groups_count(&tally->summarised);
+}
