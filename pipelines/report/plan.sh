@@ -16,13 +16,12 @@ list_inputs() {
     local id stat kind format path role name folder table in old
     in=$(realpath -z --relative-to=. -- "$IN" | escape_paths)
     old=$(realpath -z --relative-to=. -- "$OLD" | escape_paths)
-    sound=() counted=()
     while IFS=$'\t' read -r id stat kind format path; do
         [[ $id && $kind != part && ($id != +* || $kind != @(unknown|other)) ]] || continue
         role=input name=$path folder=$in table=tables/$id.csv
         [[ $id != +* ]] || role=old name="in the baseline: $path" folder=$old table=$S/old/$id.csv
         stat_of[$id]=$stat path_of[$id]=$path file_of[$id]=$table stat=${stat#*:}
-        line "$id" $role "$kind" "${format#-}" "$name" "${stat%%:*}" "${path_of[${original_of[$id]:--}]}" \
+        line "$id" $role "$kind" "${format#-}" "$name" "${stat%%:*}" '' \
             "$folder/$path" "$table" "charts/$id.svg" "summaries/$id.html" "$S/outlines/$id.csv" \
             "$S/blocks/$id.txt" "$S/in/$id.messages"
         [[ -f summaries/$id.html || $role == old && -f $table ]] || continue
@@ -30,7 +29,6 @@ list_inputs() {
         [[ $kind != dbcsr ]] || printf -v "file_of[$id]" './%b/%b' "$folder" "$path"
         [[ $role == input ]] || kind=+$kind
         sound[$kind]+=" $id"
-        [[ ${original_of[$id]} ]] || counted[$kind]+=" $id"
     done <"$S/inputs"
 }
 
@@ -132,11 +130,14 @@ ask_of_each_kind() {
 }
 
 read -r tools <"$S/settings"
-list_inputs >"$S/manifest"
-flopsum --page copies "$S/manifest" >"$S/copies"
+list_inputs >"$S/listed"
+flopsum --page copies "$S/listed" >"$S/copies"
 while read -r id original; do original_of[$id]=$original; done <"$S/copies"
+for kind in "${!sound[@]}"; do
+    for id in ${sound[$kind]}; do [[ ${original_of[$id]} ]] || counted[$kind]+=" $id"; done
+done
 {
-    list_inputs
+    with_awk 'FILENAME == ARGV[1] { original[$1] = $2; next } { $7 = original[$1] } 1' "$S/copies" "$S/listed"
     [[ ! $BASELINE ]] || compare
     ask_of_each_kind
     while IFS= read -r problem; do refuse "unlisted$((++count))" check listing "$problem"; done <"$S/unlisted"

@@ -41,11 +41,11 @@ empty_doubtful_jobs() {
     local jobs
     [[ ! -e $S/unfinished ]] || made_files -newer "$S/unfinished" -delete
     jobs=$(
-        [[ ! -e $S/unfinished ]] || printf '%s\n' "$S"/asked/*
+        [[ ! -e $S/unfinished ]] || printf '%s\n' "$S"/asked/* "$S/settings"
         grep -ohE "$S/in/[A-Za-z0-9_.+-]+-[0-9a-f]{11}" "$S"/batch*.sh /dev/null || true
         grep -rlE --include='*.messages' '^(fatal|unreadable),' "$S"/{in,asked} | sed 's/\.messages$//' || true
     )
-    rm -f "$S"/batch*.sh ${jobs:+"$S/plan.mk"}
+    rm -f "$S"/batch*.sh ${jobs:+"$S/plan.mk" "$S/surveyed"}
     xargs -r truncate -s 0 <<<"$jobs"
 }
 
@@ -91,7 +91,6 @@ sources() {
 write_jobs() {
     local id file kind format turn=0
     local -A lists=([inputs.mk]='')
-    mkdir -p {,"$S"/failed/}{tables,charts,summaries,totals,"$S"/{old,blocks,answers}} "$S"/outlines
     if store "$S/inputs" "$(printf '%s\n' "${inputs[@]}" | tab_sort -k5 -k1,1)" || ((${#fresh[@]})); then
         rm -f "$S/plan.mk"
         made_files | while read -r file; do
@@ -137,7 +136,7 @@ flags=${MAKEFLAGS%% *}
 check_settings
 take_turn
 cd -- "$OUT"
-mkdir -p "$S"/{in,asked}
+mkdir -p "$S"/{in,asked} tables charts summaries
 [[ ! -e $S/inputs.mk ]] || empty_doubtful_jobs
 # Other tools or rules make all earlier work stale.
 tools=$({ hash -t loopfilt csvnorm flopsum svgtrace | cut -f2 && printf '%s\n' "$PIPELINES"/{report.mk,common.*,report/*}; } |
@@ -147,10 +146,19 @@ declare -A kept fresh
     listing=$(list_files "$IN" "$BASELINE")
     [[ ! $BASELINE ]] || old_listing=$(list_files "$BASELINE" "$IN")
 } 2>"$S/unlisted"
-survey "$IN" "$listing" ''
-[[ ! $BASELINE ]] || survey "$OLD" "$old_listing" +
-close_outputs <(sources)
-write_jobs
+surveyed=$(cksum <<<"$tools $listing $old_listing $OLD_IS_REPORT ${LAUNCH:+$BATCHES}")
+if [[ -f $S/surveyed && $(<"$S/surveyed") == "$surveyed" ]]; then
+    mapfile -t inputs <"$S/inputs"
+    close_outputs <(sources)
+else
+    rm -f "$S/surveyed"
+    survey "$IN" "$listing" ''
+    [[ ! $BASELINE ]] || survey "$OLD" "$old_listing" +
+    close_outputs <(sources)
+    write_jobs
+    echo "$surveyed" >"$S/surveyed"
+fi
+mkdir -p {,"$S"/failed/}{tables,charts,summaries,totals,"$S"/{old,blocks,answers}} "$S"/outlines
 store "$S/settings" "$(printf '%q\n' "$tools" "$IN" "$OUT" "$BASELINE" "$THRESHOLD" "$TITLE" "$SHOW" \
     "$(<"$S/unlisted")")" || true
 run_rules

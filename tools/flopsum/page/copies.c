@@ -59,7 +59,7 @@ static void *take_fingerprint(void *job, size_t index)
     const Fingerprinting *printing = job;
     Fingerprint *print = &printing->prints[index];
     const Item *item = print->item = &printing->manifest->items[index];
-    if (!item->cell[ITEM_TABLE].n || str_is(item->cell[ITEM_KIND], "other"))
+    if (!item->cell[ITEM_INPUT].n || !item->cell[ITEM_TABLE].n || str_is(item->cell[ITEM_KIND], "other"))
         return NULL;
     /* Two runs of CP2K have one table of shapes, and only their logs hold their times. */
     const bool whole = str_is(item->cell[ITEM_KIND], "dbcsr");

@@ -155,6 +155,9 @@ static int by_importance(const void *a, const void *b)
 void manifest_gather_findings(Manifest *manifest)
 {
     Buf text = {0};
+    Interner ids = {0};
+    for (size_t i = 0; i < manifest->item_count; i++)
+        intern(&ids, manifest->items[i].cell[ITEM_ID]);
     for (Item *item = manifest->items; item < manifest->items + manifest->item_count; item++) {
         read_messages(manifest, item);
         if (str_is(item->cell[ITEM_KIND], "other") && item->cell[ITEM_TABLE].n &&
@@ -174,16 +177,18 @@ void manifest_gather_findings(Manifest *manifest)
         }
         if (item->role == ROLE_INPUT && !made && item->error.n)
             item->cell[ITEM_KIND] = STR("broken");
-        if (item->role == ROLE_INPUT && item->cell[ITEM_ORIGINAL].n) {
+        const uint32_t original = intern_find(&ids, item->cell[ITEM_ORIGINAL]);
+        if (item->role == ROLE_INPUT && original != NOT_INTERNED) {
             text.n = 0;
             buf_printf(&text, "The same measurements as %s, so they count once.",
-                       item->cell[ITEM_ORIGINAL].p);
+                       manifest->items[original].cell[ITEM_NAME].p);
             add_finding(manifest, (Finding){item, STR("Copies"), buf_str(&text), .weight = 0});
         } else if (item->role != ROLE_TOTAL) {
             read_findings(manifest, item);
         }
     }
     buf_free(&text);
+    interner_free(&ids);
     if (manifest->finding_count)
         qsort(manifest->findings, manifest->finding_count, sizeof(Finding), by_importance);
 }
