@@ -30,7 +30,7 @@ KeyColumns grouping_bind(const Grouping *grouping, Header *header)
     for (size_t i = 0; i < grouping->count; i++) {
         const Place place = place_of(&grouping->columns[i], header->names);
         columns[i] = (KeyColumn){place, !place.in_extra && !column_is_text(place.wanted->name),
-                                 NO_COLUMN, STR("")};
+                                 NO_COLUMN, STR(""), NULL};
     }
     return (KeyColumns){columns, grouping->count};
 }
@@ -55,7 +55,9 @@ ALWAYS_INLINE void add_row_key(Buf *key, KeyColumns columns, const Row *row, Buf
         const KeyColumn *column = &columns.columns[i];
         Str cell = place_value(column->place, row_text(row, column->place.index), scratch);
         Figure plain;
-        if (!cell.n)
+        if (column->spell)
+            cell = column->spell(row, cell, scratch);
+        else if (!cell.n)
             cell =
                 column->fallback == NO_COLUMN ? column->otherwise : row_text(row, column->fallback);
         else if (column->numeric)

@@ -23,6 +23,8 @@ typedef struct {
     bool numeric;  /* may hold numbers, whose spelling must not split a group */
     int fallback;  /* a column to use where this one is empty, or NO_COLUMN */
     Str otherwise; /* with no such column, the cell to use */
+    /* Optional, in place of those three: what the cell counts as. It may lie in `scratch`. */
+    Str (*spell)(const Row *row, Str cell, Buf *scratch);
 } KeyColumn;
 
 typedef struct {

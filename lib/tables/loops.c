@@ -39,13 +39,10 @@ const TableKind loops_summary = {.name = "loops-summary",
                                  .labels = LOOP_LABELS};
 
 const Remedy remedies[REMEDY_COUNT] = {
-    {"no_scalar_int", "no scalar integer", LOOP_SPEEDUP_NO_SCALAR_INT, "saved_no_scalar_int_pct",
-     "app_speedup_no_scalar_int"},
-    {"fp_vec", "FP vectorised", LOOP_SPEEDUP_FP_VEC, "saved_fp_vec_pct", "app_speedup_fp_vec"},
-    {"full_vec", "fully vectorised", LOOP_SPEEDUP_FULL_VEC, "saved_full_vec_pct",
-     "app_speedup_full_vec"},
-    {"balance", "perfect balance", LOOP_SPEEDUP_BALANCE, "saved_balance_pct",
-     "app_speedup_balance"},
+    {"no_scalar_int", "no scalar integer", LOOP_SPEEDUP_NO_SCALAR_INT, "saved_no_scalar_int_pct"},
+    {"fp_vec", "FP vectorised", LOOP_SPEEDUP_FP_VEC, "saved_fp_vec_pct"},
+    {"full_vec", "fully vectorised", LOOP_SPEEDUP_FULL_VEC, "saved_full_vec_pct"},
+    {"balance", "perfect balance", LOOP_SPEEDUP_BALANCE, "saved_balance_pct"},
 };
 
 double gain_app_speedup(double saved_pct)
@@ -174,4 +171,15 @@ Str profile_name(Header *header, bool several_inputs)
     const Str kept = arena_copy(&header->memory, buf_str(&name));
     buf_free(&name);
     return kept;
+}
+
+bool event_measures_time(Str event)
+{
+    static const char *const marks[] = {"cycles", "CYCLES", "-clock", "clk_unhalted",
+                                        "CLK_UNHALTED"};
+    event = str_head(event, str_find(event, ","));
+    bool found = !event.n;
+    for (size_t i = 0; i < COUNT_OF(marks); i++)
+        found |= str_contains(event, marks[i]);
+    return found && !str_contains(event, "stall");
 }

@@ -40,11 +40,10 @@ typedef enum {
 extern const Str loop_columns[LOOP_COLUMNS];
 
 typedef struct {
-    const char *name;        /* as --gain takes it */
-    const char *title;       /* for people */
-    LoopColumn speedup;      /* the loop's own speed-up */
-    const char *saved;       /* the column of the share saved */
-    const char *app_speedup; /* the column of the whole-program speed-up */
+    const char *name;   /* as --gain takes it */
+    const char *title;  /* for people */
+    LoopColumn speedup; /* the loop's own speed-up */
+    const char *saved;  /* the column of the share saved */
 } Remedy;
 
 enum { REMEDY_COUNT = 4 };
@@ -121,6 +120,10 @@ static inline CodeOwner code_owner(Str module, Str function)
     const CodeOwner owner = module_owner(module);
     return owner == CODE_APPLICATION ? function_owner(function) : owner;
 }
+
+/* Whether shares of this event of perf's are shares of the time, as those of cycles are and those
+ * of page faults are not. True for no name. */
+bool event_measures_time(Str event);
 
 /* A profile that came through a pipe has no name that tells it from another. */
 static inline bool source_is_named(Str source)

@@ -45,11 +45,35 @@ shows 'coverage adds up to 157.68%' 'report amg.csv amg.csv'
 
 # Two profiles as one run, though they stay under 100%.
 loopfilt --where 'coverage_pct<10' amg.csv >cool.csv
-prints '83.86,,,,' "cat cool.csv cool.csv | pick coverage_pct,$SPEEDUPS --total"
+prints '83.86,,,,' "{ cat cool.csv; sed 1d cool.csv; } | pick coverage_pct,$SPEEDUPS --total"
 shows 'a loop is listed twice, so these loops are not those of one run' 'report cool.csv cool.csv'
 same 'flopsum --format csv cool.csv cool.csv' 'flopsum --format csv cool.csv cool.csv | flopsum --format csv'
 fails 2 'several profiles as one run' 'flopsum --baseline cool.csv cool.csv cool.csv'
 prints '1.2500' "printf 'loop_id,module,coverage_pct,speedup_fp_vec\n1,a,20,2\n1,b,20,2\n' | pick app_speedup_fp_vec --total"
+
+# Profiles that came through a pipe stay apart, in two files or in one.
+printf 'function,coverage_pct\npush,40\n' | loopfilt >one.csv
+printf 'function,coverage_pct\npull,45\n' | loopfilt >two.csv
+prints $'one.csv,40\ntwo.csv,45' 'pick source,coverage_pct --total one.csv two.csv'
+prints $'stdin,40\nstdin:3,45' 'cat one.csv two.csv | pick source,coverage_pct --total'
+prints $'one.csv,40\ntwo.csv,45' 'loopfilt one.csv two.csv | pick source,coverage_pct --total'
+
+# Profiles by function
+printf '%s\n' module,function,coverage_pct app,io,21 app,mix._omp_fn.{0,1},15 libgomp.so.1,0x1f6{2,7},14 \
+    libmpi.so.40,MPI_Wait,9 app,dgemm_,6 libc.so.6,memset,2 '[kernel.kallsyms],schedule,4' >mixed.csv
+shows 'the hottest function is mix, with 30.00% of the run. If it took no time at all, the program would be up to 1.43 times' \
+    'report mixed.csv'
+shows 'the application has 51.0%, the OpenMP runtime 28.0%, MPI 9.0%, BLAS 6.0%, system libraries 2.0%, the kernel 4.0%.' \
+    'report mixed.csv'
+shows 'the hottest function is code with no symbol in libgomp.so.1, with 28.00%' 'report --where module!=app mixed.csv'
+shows 'the hottest module is app, with 57.00%' 'report --by module mixed.csv'
+prints $'mix,30\n[libgomp.so.1],28' 'pick function,coverage_pct --top 2 mixed.csv'
+holds '! report mixed.csv | grep -i loop'
+awk 'BEGIN { print "function,coverage_pct\nf,70"; for (i = 0; i < 3800; i++) print "g" i ",0.01" }' >rounded.csv
+shows 'each of many small ones was rounded' 'report rounded.csv'
+holds '! report rounded.csv | grep "not those of one run"'
+prints 'Serial loops,warn' 'flopsum --findings --format csv --columns topic,tone amg.csv | sed -n 2p'
+shows 'On all threads, they could make the program up to 1.20 times as fast' 'report amg.csv'
 
 # A spreadsheet's totals are not loops, but a function may be called sum.
 table() { printf '%s\n' source,loop_id,function,coverage_pct a,1,sum,30 a,2,Total,10 "$@"; }
@@ -62,12 +86,12 @@ prints '2,40' "printf 'source,function,loops,coverage_pct\na,f,2,40\nTotal,,2,40
 fails 2 'may be a row of totals' "printf 'function,coverage_pct\nf,30\nSum,30\n' | flopsum"
 
 # Scaling
-shows 't2 2 16.00 1.00 20.00 1.00 100 t4 4 9.50 1.68 12.50 1.60 80 t8 8 7.00 2.29 10.00 2.00 50' 'report scaling.csv'
-shows 'sweep 12.00 6.00 3.00 4.00 100 spmv 4.00 3.00 3.00 1.33 33' 'report scaling.csv'
-shows 'from 2 to 8 threads it becomes about 2.00 times as fast, an efficiency of 50%' 'report scaling.csv'
+prints $'module,threads,time_s,speedup,efficiency_pct\nheat,2,20,1.0000,100.00\nheat,4,12.5,1.6000,80.00\nheat,8,10,2.0000,50.00' \
+    'flopsum --scaling threads --format csv scaling.csv'
+shows 'from threads=2 to 8 it becomes 2.00 times as fast, an efficiency of 50%' 'report scaling.csv'
 
 # Two builds
-prints $'function,old,new,ratio,verdict\nsweep,10,5,0.5000,faster\ncopy_field,3,,,missing\nspmv,1,2,2.0000,slower' \
+prints $'function,old,new,ratio,verdict,unit\nsweep,10,5,0.5000,faster,s\ncopy_field,3,,,missing,s\nspmv,1,2,2.0000,slower,s' \
     'flopsum --baseline old.csv --format csv --top 3 heat.csv'
 shows 'Vanished since the baseline: copy_field (3 s)' 'report --baseline old.csv heat.csv'
 shows 'pack_halo (0.5 s), read_mesh (0.1 s)' 'report --baseline old.csv heat.csv'
@@ -77,9 +101,9 @@ printf 'function,coverage_pct,time_s\nhot,99,10\ncold,0.1,0.01\n' >noise.csv
 prints $'cold,2.0000,same\nhot,1.0000,same' \
     "sed s/0.01/0.02/ noise.csv | pick function,ratio,verdict --baseline noise.csv --threshold 5"
 printf 'function,coverage_pct,time_s\nhot,50,10\nadded,50,10\n' >grown.csv
-fails 1 'The loops take 20 s, against 10 s in the baseline: slower' 'flopsum --baseline noise.csv --threshold 5 grown.csv'
+fails 1 'The profiled code takes 20 s, against 10 s in the baseline: slower' 'flopsum --baseline noise.csv --threshold 5 grown.csv'
 fails 1 'added,,10,,new' 'flopsum --baseline noise.csv --threshold 5 --format csv grown.csv'
-shows 'The loops of t8 take 7 s, against 7 s' 'report --baseline scaling.csv scaling.csv'
+shows 'The profiled code of t8 takes 7 s, against 7 s' 'report --baseline scaling.csv scaling.csv'
 fails 2 'several profiles' 'flopsum --baseline old.csv heat.csv amg.csv'
 fails 2 'no seconds to compare' "loopfilt $L/perf_report.txt | flopsum --baseline old.csv"
 

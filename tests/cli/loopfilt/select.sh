@@ -40,7 +40,7 @@ for expected in no_scalar_int=1.0497 fp_vec=1.2811 full_vec=1.2967 balance=1.097
 done
 prints 't2,1.4286 t4,1.3158 t8,1.1765 t8,1.3559' "column run,running_speedup --gain fp_vec --top 4 $SCALING"
 prints '12 11' "ids --gain full_vec --where 'running_speedup<1.6' $HEAT"
-prints '2671,' "(cat $AMG; echo; sed 1d $AMG) | column loop_id,running_speedup --gain fp_vec --top 1"
+prints '2671,' "(cat $AMG; echo; grep '^[0-9]' $AMG) | column loop_id,running_speedup --gain fp_vec --top 1"
 prints '3574,' "(loopfilt --where loop_id=3574 $AMG; loopfilt --where 'coverage_pct<10' $AMG) |
     column loop_id,running_speedup --gain fp_vec --top 1"
 same "loopfilt --gain fp_vec $AMG" "loopfilt --gain fp_vec $AMG | loopfilt --gain fp_vec"

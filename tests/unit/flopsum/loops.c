@@ -1,34 +1,37 @@
+#include "tools/flopsum/loops/loops.h"
 #include "tools/flopsum/gather.h"
-#include "tools/flopsum/loops/summary.h"
 
 #include "tests/unit/suite.h"
+
+#include <sys/mman.h>
 
 enum { PARTS = 4, MOST_LOOPS = 300 };
 
 /* Appends the summary of `table` as CSV. */
 static void summarise(Str table, const char *by, Buf *out)
 {
-    Request request = {.common = {.top = -1, .format = "csv"}, .by = by};
-    Gathering gathering = {.request = &request};
+    Request *request = allocate_lasting(1, sizeof *request);
+    *request = (Request){.common = {.top = -1, .format = "csv"}, .by = by};
+    request->shaping = request->common;
+    Gathering gathering = {.request = request};
     Input input;
     ck_assert(input_open_memory(&input, "test", table));
-    Tally *tally = gather_input(&gathering, &input);
+    struct Tally *tally = gather_input(&gathering, &input);
     ck_assert_ptr_nonnull(tally);
-    Summary summary;
-    Grid grid = {0};
-    ck_assert(loops_summary_make(&summary, gathering.plan, tally));
-    loops_summary_grid(&summary, summary.runs, summary.run_count, &grid);
-    Str *cells = allocate(grid.names.count, sizeof *cells);
-    csv_write(out, grid.names.name, grid.names.count);
-    for (size_t row = 0; row < grid.rows; row++) {
-        grid_row(&grid, row, cells);
-        csv_write(out, cells, grid.names.count);
-    }
-    free(cells);
-    grid_free(&grid);
-    loops_summary_free(&summary);
-    loops_subject.discard(gathering.plan, tally);
     input_close(&input);
+
+    Buf path = {0};
+    Str printed;
+    const int file = memfd_create("summary", 0);
+    buf_printf(&path, "/proc/self/fd/%d", file);
+    Output *output = output_open(buf_text(&path));
+    gathering_answer(&gathering, tally, NULL, output);
+    output_close(output);
+    ck_assert(input_open(&input, path.p) && input_all(&input, LINE_LIMIT, &printed));
+    buf_add(out, printed);
+    input_close(&input);
+    buf_free(&path);
+    tally_free(&gathering, tally);
     gathering_free(&gathering);
 }
 

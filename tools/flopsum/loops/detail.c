@@ -45,12 +45,22 @@ void detail_add_savings(RunDetail *detail, const HotLoop *loop)
 {
     if (loop->coverage_pct > 0)
         detail->coverage_pct += loop->coverage_pct;
-    /* Twice the bound, so that rounding in this sum cannot matter. */
+    /* Far past the bound, so that no rounding can matter. */
     if (coverage_over_100(detail->coverage_pct / 4, 0))
         return;
     for (size_t i = 0; i < REMEDY_COUNT; i++)
         if (loop->saved_pct[i] > 0)
             add_saving(&detail->savings[i], (float)loop->saved_pct[i]);
+}
+
+void detail_note_program(RunDetail *detail, Str module, double coverage_pct)
+{
+    if (coverage_pct > detail->program_pct ||
+        (coverage_pct == detail->program_pct &&
+         str_compare(module, buf_str(&detail->program)) < 0)) {
+        buf_set(&detail->program, module);
+        detail->program_pct = coverage_pct;
+    }
 }
 
 bool detail_merge(RunDetail *sum, RunDetail *part)
@@ -65,10 +75,18 @@ bool detail_merge(RunDetail *sum, RunDetail *part)
             add_saving(&sum->savings[remedy], part->savings[remedy].each[i]);
     sum->coverage_pct += part->coverage_pct;
     sum->most_threads = fmax(sum->most_threads, part->most_threads);
-    sum->numbered |= part->numbered;
+    sum->loops += part->loops;
+    sum->unplaced_loops += part->unplaced_loops;
+    detail_note_program(sum, buf_str(&part->program), part->program_pct);
+    if (!sum->scaled.n)
+        buf_add(&sum->scaled, buf_str(&part->scaled));
+    sum->own_model |= part->own_model;
+    sum->cpu_seconds |= part->cpu_seconds;
     sum->summarised |= part->summarised;
-    sum->one_thread.size = sizeof(LoopTotals);
-    return groups_merge(&sum->one_thread, &part->one_thread, loop_totals_merge, NULL);
+    for (size_t i = 0; i < CODE_OWNERS; i++)
+        if (!totals_merge(&loop_figures, &sum->owned[i], &part->owned[i]))
+            return false;
+    return summary_merge(&loop_figures, &sum->one_thread, &part->one_thread, NULL);
 }
 
 /* Savings are summed as integers, so that their order cannot change a count. */
@@ -80,7 +98,7 @@ static int64_t saving_units(double saved_pct)
 typedef struct {
     size_t count;
     int64_t units;
-} Share;
+} Bucket;
 
 /* A radix selection, since positive floats are ordered as their bits are. Each pass takes whole
  * buckets of the largest savings, and looks further into the one that would reach the goal. */
@@ -91,10 +109,10 @@ size_t detail_loops_for_most(const RunDetail *detail, size_t remedy, double save
     if (!(saved_pct > 0))
         return 0;
     const int64_t wanted = saving_units(gain_most_pct(saved_pct));
-    Share taken = {0}, open = {0};
+    Bucket taken = {0}, open = {0};
     uint64_t prefix = 0;
     for (int shift = 2 * BITS; shift >= 0; shift -= BITS) {
-        Share buckets[BUCKETS] = {{0}};
+        Bucket buckets[BUCKETS] = {{0}};
         for (size_t i = 0; i < savings->count; i++) {
             uint32_t bits;
             memcpy(&bits, &savings->each[i], sizeof bits);
@@ -126,4 +144,6 @@ void detail_free(RunDetail *detail)
     for (size_t i = 0; i < REMEDY_COUNT; i++)
         free(detail->savings[i].each);
     groups_free(&detail->one_thread);
+    buf_free(&detail->program);
+    buf_free(&detail->scaled);
 }

@@ -1,24 +1,28 @@
 /* The report on one run: findings first, then the tables that they rest on. */
-#include "tools/flopsum/loops/summary.h"
-#include "tools/flopsum/present.h"
-
-#include <math.h>
+#include "tools/flopsum/loops/loops.h"
 
 enum { SERIAL_FUNCTIONS = 10 };
-#define NOTABLE_SERIAL_PCT 1.0
+#define NOTABLE_PCT 1.0
 #define NOTABLE_SPEEDUP 1.005
 
+static const Topic hottest_topic = {"Hottest code", TONE_INFO},
+                   gain_topic = {"Possible gain", TONE_INFO},
+                   owners_topic = {"Whose code takes the time", TONE_INFO},
+                   serial_topic = {"Serial loops", TONE_WARN},
+                   doubt_topic = {"Doubtful profiles", TONE_WARN};
+
 typedef struct {
-    const Summary *summary;
+    const Runs *runs;
     const Run *run;
+    const RunDetail *detail;
     Report *report;
-    const char *label; /* "loops.html (run_0)" */
-    const char *noun;  /* what a row is */
+    Buf label; /* "loops.html (run_0)" */
+    Buf text;
 } Section;
 
-static void label_run(Buf *label, const Run *run)
+static void label_run(Buf *label, const Run *run, bool with_source)
 {
-    const bool named = run->source.n && !str_is(run->source, "stdin");
+    const bool named = with_source && source_is_named(run->source);
     if (named)
         buf_add(label, run->source);
     if (run->name.n)
@@ -28,9 +32,25 @@ static void label_run(Buf *label, const Run *run)
         buf_put(label, "the profile");
 }
 
+/* Starts a finding's text with "In run 2, ". */
+static Buf *start_finding(Section *section)
+{
+    section->text.n = 0;
+    buf_printf(&section->text, "In %s, ", buf_text(&section->label));
+    return &section->text;
+}
+
+static void end_finding(Section *section, Topic topic, double weight_pct)
+{
+    report_finding(section->report, topic, weight_pct, "%s", buf_text(&section->text));
+}
+
 static void add_name(Buf *out, Str function)
 {
-    add_shortened(out, function.n ? function : STR("an unnamed function"));
+    if (str_starts(function, "[") && str_ends(function, "]")) /* see function_or_module() */
+        buf_printf(out, "code with no symbol in %.*s", (int)function.n - 2, function.p + 1);
+    else
+        name_shortened(out, function.n ? function : STR("an unnamed function"));
 }
 
 static void hot_texts(const Section *section, const HotLoop *loop, Str *texts)
@@ -38,7 +58,7 @@ static void hot_texts(const Section *section, const HotLoop *loop, Str *texts)
     Str key = buf_str(&loop->texts);
     for (size_t i = 0; i < HOT_TEXTS; i++)
         texts[i] = key_take(&key);
-    if (section->summary->plan->fold)
+    if (section->runs->folded)
         texts[HOT_FUNCTION] = function_parent(texts[HOT_FUNCTION]);
 }
 
@@ -49,203 +69,246 @@ static void add_place(Buf *out, const Str *texts)
         buf_printf(out, "%s%.*s", texts[HOT_FILE].n ? ":" : "line ", STR_ARG(texts[HOT_LINE]));
 }
 
-/* The remedy that saves the most; its saving is NaN if none is known. */
-static size_t best_remedy(const double *saved_pct)
-{
-    size_t best = 0;
-    for (size_t i = 1; i < REMEDY_COUNT; i++)
-        best = saved_pct[i] > saved_pct[best] || isnan(saved_pct[best]) ? i : best;
-    return best;
-}
-
-static size_t best_remedy_of(const LoopTotals *totals)
-{
-    double saved_pct[REMEDY_COUNT];
-    for (size_t i = 0; i < REMEDY_COUNT; i++)
-        saved_pct[i] = totals_figure(totals, SUM_SAVED + i);
-    return best_remedy(saved_pct);
-}
-
 static double hot_speedup(const Section *section, const HotLoop *loop)
 {
     return section->run->pasted ? NAN
                                 : gain_app_speedup(loop->saved_pct[best_remedy(loop->saved_pct)]);
 }
 
-static void find_hottest(const Section *section)
+/* A share of the run; or with no shares, of the seconds that are listed, which is no smaller. */
+static double share_of(const Run *run, double coverage_pct, double seconds)
 {
-    const RunDetail *detail = section->run->detail;
-    const HotLoop *loop = &detail->hot[0];
-    if (detail->summarised || !(loop->coverage_pct > 0 || loop->time_s > 0))
+    return isnan(coverage_pct) ? 100 * seconds / totals_figure(&run->totals, FIGURE_TIME)
+                               : coverage_pct;
+}
+
+static double share_of_totals(const Run *run, const LoopTotals *totals)
+{
+    return share_of(run, totals_figure(totals, FIGURE_COVERAGE),
+                    totals_figure(totals, FIGURE_TIME));
+}
+
+static void add_amount(Buf *text, double coverage_pct, double seconds)
+{
+    if (isnan(coverage_pct))
+        buf_printf(text, ", with %s.", figure_seconds(seconds, false).text);
+    else
+        buf_printf(text, ", with %s%% of the run.", figure_places(coverage_pct, 2).text);
+}
+
+/* Shares of page faults bound no time. perf names a run after its event. */
+static void add_amdahls_bound(Section *section, double share_pct)
+{
+    const Run *run = section->run;
+    const bool of_time = run->totals.marks & MARK(FIGURE_TIME) || section->detail->loops ||
+                         event_measures_time(run->name);
+    if (of_time && !run->pasted && gain_app_speedup(share_pct) >= NOTABLE_SPEEDUP)
+        buf_printf(&section->text,
+                   " If it took no time at all, the program would be up to %s times as fast.",
+                   figure_places(gain_app_speedup(share_pct), 2).text);
+}
+
+static void find_hottest_loop(Section *section)
+{
+    const HotLoop *loop = &section->detail->hot[0];
+    const double share = share_of(section->run, loop->coverage_pct, loop->time_s);
+    if (section->detail->summarised || !(share > 0))
         return;
     Str texts[HOT_TEXTS];
-    Buf text = {0};
+    Buf *text = start_finding(section);
     hot_texts(section, loop, texts);
-    buf_printf(&text, "In %s, the hottest %s is ", section->label, section->noun);
-    if (detail->numbered)
-        buf_printf(&text, "%.*s%sin ", STR_ARG(texts[HOT_ID]), texts[HOT_ID].n ? " " : "");
-    add_name(&text, texts[HOT_FUNCTION]);
+    buf_printf(text, "the hottest loop is %.*s%sin ", STR_ARG(texts[HOT_ID]),
+               texts[HOT_ID].n ? " " : "");
+    add_name(text, texts[HOT_FUNCTION]);
     if (texts[HOT_FILE].n || texts[HOT_LINE].n) {
-        buf_put(&text, " at ");
-        add_place(&text, texts);
+        buf_put(text, " at ");
+        add_place(text, texts);
     }
-    if (isnan(loop->coverage_pct))
-        buf_printf(&text, ", with %s.", duration_text(loop->time_s).text);
-    else
-        buf_printf(&text, ", with %s%% of the run.", figure_places(loop->coverage_pct, 2).text);
+    add_amount(text, loop->coverage_pct, loop->time_s);
     if (texts[HOT_ADVICE].n)
-        buf_printf(&text, " The likely cause: %.*s.", STR_ARG(texts[HOT_ADVICE]));
+        buf_printf(text, " The likely cause: %.*s.", STR_ARG(texts[HOT_ADVICE]));
     if (hot_speedup(section, loop) >= NOTABLE_SPEEDUP)
-        buf_printf(&text, " Fixing it alone could make the program up to %s times as fast.",
+        buf_printf(text, " Fixing it alone could make the program up to %s times as fast.",
                    figure_places(hot_speedup(section, loop), 2).text);
-    report_finding(section->report, TOPIC_OTHER, 0, "%s", buf_text(&text));
-    buf_free(&text);
+    else
+        add_amdahls_bound(section, share);
+    end_finding(section, hottest_topic, share);
+}
+
+/* Unless all rows are loops, what is hottest is a group: one function is often several rows. */
+static void find_hottest_group(Section *section)
+{
+    const Run *run = section->run;
+    const char *by = section->runs->request->by;
+    if (section->detail->loops == (uint64_t)run->totals.loops || !run->rows.grouping->count)
+        return;
+    const LoopTotals *totals = summary_totals(&run->rows, 0);
+    const double share = share_of_totals(run, totals);
+    if (!(share > 0))
+        return;
+    Buf *text = start_finding(section);
+    const Str noun =
+        run->rows.grouping->count > 1 ? STR("group") : run->rows.grouping->columns->name;
+    buf_printf(text, "the hottest %.*s is ", STR_ARG(noun));
+    for (Str key = summary_key(&run->rows, 0); key.n; buf_put(text, key.n ? " " : "")) {
+        const Str cell = key_take(&key);
+        if (by)
+            name_shortened(text, cell.n ? cell : STR("(none)"));
+        else
+            add_name(text, cell);
+    }
+    add_amount(text, totals_figure(totals, FIGURE_COVERAGE), totals_figure(totals, FIGURE_TIME));
+    add_amdahls_bound(section, share);
+    end_finding(section, hottest_topic, share);
+}
+
+static void find_owners(Section *section)
+{
+    const LoopTotals *owned = section->detail->owned;
+    const double all = share_of_totals(section->run, &section->run->totals);
+    const double others = all - fmax(0, share_of_totals(section->run, &owned[CODE_APPLICATION]));
+    if (section->detail->summarised || !(others >= NOTABLE_PCT))
+        return;
+    Buf *text = start_finding(section);
+    const size_t start = text->n;
+    for (CodeOwner owner = 0; owner < CODE_OWNERS; owner++) {
+        const double share = share_of_totals(section->run, &owned[owner]);
+        if (share >= 0.05)
+            buf_printf(text, "%s%s %s%s%%", text->n > start ? ", " : "", code_owner_names[owner],
+                       text->n > start        ? ""
+                       : owner == CODE_SYSTEM ? "have "
+                                              : "has ",
+                       figure_places(share, 1).text);
+    }
+    buf_char(text, '.');
+    if (share_of_totals(section->run, &owned[CODE_OPENMP]) >= 10 ||
+        share_of_totals(section->run, &owned[CODE_MPI]) >= 10)
+        buf_put(text,
+                " Time in OpenMP and MPI is mostly waiting: look for serial code and imbalance.");
+    end_finding(section, owners_topic, others);
 }
 
 /* Zero if the loops are not known one by one. */
 static size_t loops_for_most(const Run *run, size_t remedy)
 {
-    if (run->detail->summarised || isnan(run_speedup(run, run->totals, remedy)))
+    if (run->detail.summarised || isnan(run_speedup(run, &run->totals, remedy)))
         return 0;
-    return detail_loops_for_most(run->detail, remedy,
-                                 totals_figure(run->totals, SUM_SAVED + remedy));
+    return detail_loops_for_most(&run->detail, remedy,
+                                 totals_figure(&run->totals, saved_figure(remedy)));
 }
 
-static void find_best_remedy(const Section *section)
+static void find_best_remedy(Section *section)
 {
     const Run *run = section->run;
-    const size_t best = best_remedy_of(run->totals), loops = loops_for_most(run, best);
-    const double speedup = run_speedup(run, run->totals, best);
+    const size_t best = best_remedy_of(&run->totals), loops = loops_for_most(run, best);
+    const double speedup = run_speedup(run, &run->totals, best);
     if (!(speedup >= NOTABLE_SPEEDUP))
         return;
-    Buf most = {0};
+    Buf *text = start_finding(section);
+    buf_printf(text, "the best remedy is \"%s\": the whole program could be up to %s times as fast",
+               remedies[best].title, figure_places(speedup, 2).text);
     if (loops)
-        buf_printf(&most, ", and %s of %s give%s 80%% of that", figure_count((Wide)loops).text,
-                   counted(run->totals->loops, "loop").text, loops == 1 ? "s" : "");
-    report_finding(section->report, TOPIC_OTHER, 0,
-                   "In %s, the best remedy is \"%s\": the whole program could be up to %s times "
-                   "as fast%s.",
-                   section->label, remedies[best].title, figure_places(speedup, 2).text,
-                   buf_text(&most));
-    buf_free(&most);
+        buf_printf(
+            text, ", and %zu of %s give%s 80%% of that", loops,
+            figure_counted(run->totals.loops,
+                           section->detail->loops == (uint64_t)run->totals.loops ? "loop" : "row")
+                .text,
+            loops == 1 ? "s" : "");
+    buf_char(text, '.');
+    end_finding(section, gain_topic, totals_figure(&run->totals, saved_figure(best)));
 }
 
-static void find_pasted(const Section *section)
-{
-    if (!section->run->pasted)
-        return;
-    const double coverage = totals_figure(section->run->totals, SUM_COVERAGE);
-    Buf sign = {0};
-    if (coverage_over_100(coverage, (double)section->run->totals->loops))
-        buf_printf(&sign, "coverage adds up to %s%%", figure_places(coverage, 2).text);
-    else if (section->run->detail->summarised)
-        buf_put(&sign, "a summary was made from several profiles");
-    else
-        buf_put(&sign, "a loop is listed twice");
-    report_finding(section->report, TOPIC_OTHER, 0,
-                   "In %s, %s, so these loops are not those of one run and the speed-ups are left "
-                   "empty. Give the tables to loopfilt as separate files, or each its own --tag "
-                   "source=NAME.",
-                   section->label, buf_text(&sign));
-    buf_free(&sign);
-}
-
-static int longest_first(const void *left, const void *right)
-{
-    const int64_t a = ((const LoopTotals *)left)->sum[SUM_TIME];
-    const int64_t b = ((const LoopTotals *)right)->sum[SUM_TIME];
-    return (a < b) - (a > b);
-}
-
-static Str serial_name(const Groups *functions, uint32_t id)
-{
-    Str key = functions->keys.keys[id];
-    return key_take(&key);
-}
-
-/* The functions with serial loops, longest first; NULL if they are not worth a finding. The caller
- * frees it. */
-static uint32_t *serial_functions(const Run *run)
-{
-    const LoopTotals serial = run_serial_totals(run);
-    const double seconds = totals_figure(&serial, SUM_TIME);
-    if (!(seconds > 0) || 100 * seconds / run_seconds(run) < NOTABLE_SERIAL_PCT)
-        return NULL;
-    return groups_order(&run->detail->one_thread, longest_first);
-}
-
-static void find_serial(const Section *section, const uint32_t *order)
+static void find_pasted(Section *section)
 {
     const Run *run = section->run;
-    const Groups *functions = &run->detail->one_thread;
-    const LoopTotals serial = run_serial_totals(run);
-    const bool one = serial.loops == 1;
-    const double waiting = run->detail->most_threads - 1;
-    Buf text = {0};
-    buf_printf(&text, "In %s, %s%s in ", section->label, counted(serial.loops, "serial loop").text,
-               functions->keys.count > 1 ? ", chiefly" : "");
-    add_name(&text, serial_name(functions, order[0]));
-    buf_put(&text, functions->keys.count > 1 ? "," : "");
-    if (totals_have(&serial, SUM_COVERAGE))
-        buf_printf(&text, " %s %s%% coverage, yet", one ? "has" : "have",
-                   figure_places(totals_figure(&serial, SUM_COVERAGE), 2).text);
-    buf_printf(&text, " take%s %s", one ? "s" : "",
-               duration_text(totals_figure(&serial, SUM_TIME)).text);
-    if (!isnan(run_seconds(run)))
-        buf_printf(&text, " of a run of about %s s", figure_significant(run_seconds(run), 2).text);
-    report_finding(section->report, TOPIC_OTHER, 0, "%s while %s %s.", buf_text(&text),
-                   figure_places(waiting, 0).text, waiting == 1 ? "thread waits" : "threads wait");
-    buf_free(&text);
+    if (!run->pasted)
+        return;
+    const double coverage = totals_figure(&run->totals, FIGURE_COVERAGE);
+    Buf *text = start_finding(section);
+    if (coverage_over_100(coverage, (double)run->totals.loops))
+        buf_printf(text, "coverage adds up to %s%%", figure_places(coverage, 2).text);
+    else
+        buf_put(text, section->detail->summarised ? "a summary was made from several profiles"
+                                                  : "a loop is listed twice");
+    buf_put(text,
+            ", so these loops are not those of one run and the speed-ups are left empty. Give the "
+            "tables to loopfilt as separate files, or each its own --tag source=NAME.");
+    end_finding(section, doubt_topic, 100);
 }
 
-static void show_serial(const Section *section, const uint32_t *order)
+/* The share of the run for which one thread worked alone; NaN if the run's seconds are unknown. */
+static double serial_pct(const Run *run, const LoopTotals *serial)
 {
-    const Groups *functions = &section->run->detail->one_thread;
+    const double share = 100 * totals_figure(serial, FIGURE_TIME) / run_seconds(run);
+    return share > 100 ? 100 : share;
+}
+
+static void find_serial(Section *section, const LoopTotals *serial, const SummaryRows *functions)
+{
+    const Run *run = section->run;
+    const bool one = serial->loops == 1,
+               all_loops = section->detail->loops == (uint64_t)run->totals.loops;
+    const double threads = section->detail->most_threads, share = serial_pct(run, serial);
+    Buf *text = start_finding(section);
+    Str key = summary_key(functions, 0);
+    buf_printf(text, "%s%s in ",
+               figure_counted(serial->loops, all_loops ? "serial loop" : "serial part").text,
+               functions->count > 1 ? ", chiefly" : "");
+    add_name(text, key_take(&key));
+    buf_put(text, functions->count > 1 ? "," : "");
+    if (serial->marks & MARK(FIGURE_COVERAGE))
+        buf_printf(text, " %s %s%% coverage, yet", one ? "has" : "have",
+                   figure_places(totals_figure(serial, FIGURE_COVERAGE), 2).text);
+    buf_printf(text, " take%s %s", one ? "s" : "",
+               figure_seconds(totals_figure(serial, FIGURE_TIME), false).text);
+    if (!isnan(share))
+        buf_printf(text, " of a run of about %s s", figure_significant(run_seconds(run), 2).text);
+    buf_printf(text, " while %s %s.", figure_places(threads - 1, 0).text,
+               threads == 2 ? "thread waits" : "threads wait");
+    if (!isnan(share))
+        buf_printf(text, " On all threads, %s could make the program up to %s times as fast.",
+                   one ? "it" : "they", figure_places(gain_serial_speedup(share, threads), 2).text);
+    end_finding(section, serial_topic, gain_saved_pct(share, threads));
+}
+
+static void grid_name(Grid *grid, Str name, Buf *scratch)
+{
+    scratch->n = 0;
+    name_shortened(scratch, name);
+    grid_text(grid, buf_str(scratch));
+}
+
+static void show_serial(Section *section, const SummaryRows *functions)
+{
     Grid grid = {0};
-    grid_columns(&grid, "serial loops in,loops,coverage_pct,max_thread_time_s");
-    for (size_t i = 0; i < functions->keys.count && i < SERIAL_FUNCTIONS; i++) {
-        const LoopTotals *totals = groups_totals(functions, order[i]);
-        grid_shortened(&grid, serial_name(functions, order[i]));
+    grid_columns(&grid, "serial code in,rows,coverage_pct,max_thread_time_s");
+    for (size_t i = 0; i < functions->count && i < SERIAL_FUNCTIONS; i++) {
+        const LoopTotals *totals = summary_totals(functions, i);
+        Str key = summary_key(functions, i);
+        grid_name(&grid, key_take(&key), &section->text);
         grid_figure(&grid, figure_count(totals->loops));
-        grid_figure(&grid, figure_places(totals_figure(totals, SUM_COVERAGE), 2));
-        grid_figure(&grid, figure_places(totals_figure(totals, SUM_TIME), 2));
+        grid_figure(&grid, figure_places(totals_figure(totals, FIGURE_COVERAGE), 2));
+        grid_figure(&grid, figure_places(totals_figure(totals, FIGURE_TIME), 2));
     }
     report_table(section->report, &grid);
     grid_free(&grid);
 }
 
-/* The summary's first columns, and in place of its eight on remedies, the best one. */
-static void brief_grid(const Summary *summary, const Run *run, Grid *grid)
-{
-    grouping_name_columns(&summary->plan->grouping, grid);
-    grid_columns(grid, "loops,coverage_pct,time_s,vec_ratio_pct,flops,best_remedy,app_speedup");
-    for (size_t i = 0; i < run->group_count; i++) {
-        const LoopTotals *totals = run_totals_at(run, i);
-        const size_t best = best_remedy_of(totals);
-        const double speedup = run_speedup(run, totals, best);
-        const Figure flops = figure_count(totals->flops);
-        grid_shortened_key(grid, run_key_at(run, i));
-        grid_figure(grid, figure_count(totals->loops));
-        grid_figure(grid, figure_places(totals_figure(totals, SUM_COVERAGE), 2));
-        grid_figure(grid, figure_places(totals_figure(totals, SUM_TIME), 2));
-        grid_figure(grid, figure_places(totals_vec_ratio(totals), 1));
-        grid_text(grid, totals_have(totals, SUM_FLOPS) ? figure_str(&flops) : STR(""));
-        grid_text(grid, speedup > 1 ? str_of(remedies[best].name) : STR(""));
-        grid_figure(grid, figure_places(speedup, 4));
-    }
-}
-
+/* Unless the user names columns, the best remedy stands in for the eight on all remedies. */
 static void show_groups(const Section *section)
 {
-    const Request *request = section->summary->plan->request;
-    Grid grid = {0};
-    if (request->common.sort || request->common.columns)
-        loops_summary_grid(section->summary, section->run, 1, &grid);
-    else if (section->summary->plan->grouping.count)
-        brief_grid(section->summary, section->run, &grid);
-    if (grid.rows)
-        present_in_report(request, section->report, &grid);
-    grid_free(&grid);
+    const Request *request = section->runs->request;
+    SummaryRows rows = section->run->rows;
+    if (!request->common.sort && !request->common.columns) {
+        rows.lead_names = NULL;
+        rows.lead = STR("");
+        rows.hidden = MARK(FIGURE_FLOPS) - MARK(FIGURE_REMEDIES);
+        rows.hidden |=
+            section->detail->loops || section->detail->summarised ? 0 : MARK(FIGURE_LOOPS);
+        rows.count = rows.grouping->count ? rows.count : 0;
+    }
+    if (rows.count)
+        summary_report(request, &rows, 1, section->report);
 }
 
 static void show_remedies(const Section *section)
@@ -254,13 +317,13 @@ static void show_remedies(const Section *section)
     Grid grid = {0};
     grid_columns(&grid, "remedy,--gain,saved_pct,whole-program speed-up,loops for 80% of it");
     for (size_t i = 0; i < REMEDY_COUNT; i++) {
-        const double speedup = run_speedup(run, run->totals, i);
+        const double speedup = run_speedup(run, &run->totals, i);
         const size_t loops = loops_for_most(run, i);
         if (isnan(speedup))
             continue;
         grid_text(&grid, str_of(remedies[i].title));
         grid_text(&grid, str_of(remedies[i].name));
-        grid_figure(&grid, figure_places(totals_figure(run->totals, SUM_SAVED + i), 2));
+        grid_figure(&grid, figure_places(totals_figure(&run->totals, saved_figure(i)), 2));
         grid_figure(&grid, figure_places(speedup, 4));
         grid_figure(&grid, figure_places(loops ? (double)loops : NAN, 0));
     }
@@ -269,9 +332,9 @@ static void show_remedies(const Section *section)
     grid_free(&grid);
 }
 
-static void show_hottest(const Section *section)
+static void show_hottest(Section *section)
 {
-    const RunDetail *detail = section->run->detail;
+    const RunDetail *detail = section->detail;
     Grid grid = {0};
     Buf place = {0};
     grid_columns(&grid, "hottest loop,function,at,coverage_pct,advice,app_speedup,time_s");
@@ -281,7 +344,7 @@ static void show_hottest(const Section *section)
         place.n = 0;
         add_place(&place, texts);
         grid_text(&grid, texts[HOT_ID]);
-        grid_shortened(&grid, texts[HOT_FUNCTION]);
+        grid_name(&grid, texts[HOT_FUNCTION], &section->text);
         grid_text(&grid, buf_str(&place));
         grid_figure(&grid, figure_places(loop->coverage_pct, 2));
         grid_text(&grid, texts[HOT_ADVICE]);
@@ -293,43 +356,86 @@ static void show_hottest(const Section *section)
     grid_free(&grid);
 }
 
-static void show_heading(const Section *section)
+static void show_heading(Section *section)
 {
-    const LoopTotals *totals = section->run->totals;
-    Buf text = {0};
-    buf_printf(&text, "%s in %s", counted(totals->loops, section->noun).text, section->label);
-    if (totals_have(totals, SUM_COVERAGE))
-        buf_printf(&text, ", covering %s%% of the run",
-                   figure_places(totals_figure(totals, SUM_COVERAGE), 2).text);
-    if (totals_have(totals, SUM_TIME))
-        buf_printf(&text, " (%s s)", figure_places(totals_figure(totals, SUM_TIME), 2).text);
-    report_heading(section->report, "%s", buf_text(&text));
-    buf_free(&text);
+    const LoopTotals *totals = &section->run->totals;
+    const RunDetail *detail = section->detail;
+    const Wide others = totals->loops - (Wide)detail->loops;
+    Buf *text = &section->text;
+    if (detail->loops)
+        buf_printf(text, "%s%s", figure_counted(detail->loops, "loop").text, others ? " and " : "");
+    /* A summary does not say what its rows were, unless it has a loop's figures. */
+    if (others)
+        buf_put(text, figure_counted(others, !detail->summarised                      ? "function"
+                                             : totals->marks >= MARK(FIGURE_REMEDIES) ? "loop"
+                                                                                      : "row")
+                          .text);
+    buf_printf(text, " in %s", buf_text(&section->label));
+    if (totals->marks & MARK(FIGURE_COVERAGE))
+        buf_printf(text, ", covering %s%% of the run",
+                   figure_places(totals_figure(totals, FIGURE_COVERAGE), 2).text);
+    if (totals->marks & MARK(FIGURE_TIME))
+        buf_printf(text, " (%s s%s)", figure_places(totals_figure(totals, FIGURE_TIME), 2).text,
+                   detail->cpu_seconds ? " of CPU time" : "");
+    report_heading(section->report, "%s", buf_text(text));
 }
 
-void report_loops_run(const Summary *summary, const Run *run, Report *report)
+static void show_gaps(const Section *section)
 {
-    const RunDetail *detail = run->detail;
-    Buf label = {0};
-    label_run(&label, run);
-    const Section section = {summary, run, report, buf_text(&label),
-                             detail->numbered || detail->summarised ? "loop" : "function"};
-    uint32_t *serial = serial_functions(run);
+    const Run *run = section->run;
+    const double coverage = totals_figure(&run->totals, FIGURE_COVERAGE);
+    if (isnan(coverage) && run->totals.marks & MARK(FIGURE_TIME))
+        report_paragraph(section->report, "This profile gives no shares of the run; loopfilt "
+                                          "--total-time SECONDS works them out.");
+    if (coverage > 100 + NOTABLE_PCT && !run->pasted && !section->detail->loops)
+        report_paragraph(section->report,
+                         "The shares add up to over 100%% because each of many small ones was "
+                         "rounded. perf report -n prints the samples, which give exact shares.");
+    if (section->detail->own_model && section->detail->unplaced_loops)
+        report_paragraph(
+            section->report,
+            "There are no source lines for %s of the application. Building with -g adds files, "
+            "lines and inlined code, and shows which vector bodies and remainders belong together.",
+            figure_counted(section->detail->unplaced_loops, "loop").text);
+}
+
+void report_loops_run(const Runs *runs, const Run *run, Report *report)
+{
+    const RunDetail *detail = &run->detail;
+    Section section = {.runs = runs, .run = run, .detail = detail, .report = report};
+    const Str input = report->source;
+    report->source = source_is_named(run->source) ? run->source : input;
+    label_run(&section.label, run, !runs->request->findings);
+
+    SummaryTable longest_first = loop_figures;
+    longest_first.ranked_by[0] = FIGURE_TIME;
+    const SummaryRows functions = summary_rows(&longest_first, NULL, &detail->one_thread);
+    const LoopTotals serial = run_serial_totals(run);
+    const bool has_serial = serial.time > 0 && !(serial_pct(run, &serial) < NOTABLE_PCT);
+    const bool serial_leads =
+        has_serial && !(gain_serial_speedup(serial_pct(run, &serial), detail->most_threads) <
+                        hot_speedup(&section, detail->hot));
+
     show_heading(&section);
     find_pasted(&section);
-    find_hottest(&section);
+    if (serial_leads)
+        find_serial(&section, &serial, &functions);
+    find_hottest_loop(&section);
+    find_hottest_group(&section);
     find_best_remedy(&section);
-    if (serial)
-        find_serial(&section, serial);
+    if (has_serial && !serial_leads)
+        find_serial(&section, &serial, &functions);
+    find_owners(&section);
+
     show_groups(&section);
     show_remedies(&section);
-    if (detail->numbered && !detail->summarised && !summary->plan->request->total)
+    if (detail->loops && !detail->summarised && !runs->request->total)
         show_hottest(&section);
-    if (serial && detail->one_thread.keys.count > 1)
-        show_serial(&section, serial);
-    if (!totals_have(run->totals, SUM_COVERAGE) && totals_have(run->totals, SUM_TIME))
-        report_paragraph(report, "This profile gives no shares of the run; loopfilt --total-time "
-                                 "SECONDS works them out.");
-    free(serial);
-    buf_free(&label);
+    if (has_serial && functions.count > 1)
+        show_serial(&section, &functions);
+    show_gaps(&section);
+    report->source = input;
+    free(functions.order);
+    buf_free(&section.label);
+    buf_free(&section.text);
 }

@@ -1,113 +1,96 @@
 /* Adds up loops tables, and flopsum's own summaries of them. */
 #include "lib/tables/totals.h"
 #include "tools/flopsum/loops/loops.h"
-#include "tools/flopsum/present.h"
-
-#include <math.h>
 
 typedef struct {
     KeyColumns key;
-    int column[LOOP_COLUMNS];
-    int advice;
-    Place flops;
-    int loops, vec_coverage, saved[REMEDY_COUNT], speedup[REMEDY_COUNT]; /* of a summary */
+    int at[LOOP_COLUMNS], advice;
+    Place flops, model, time_basis, scaled;
+    SummaryPlaces summary;
     RowLabels labels;
-} Binding;
+    Str profile; /* see profile_name() */
+} LoopColumns;
 
-static bool raw_names;
+typedef struct {
+    struct Tally runs;
+    Buf scratch;
+    Buf module; /* of the last row, and whose it is */
+    CodeOwner owner;
+} LoopsTally;
+
+static const Request *request;
+static bool raw_names, detailed;
+static Wanted flops = {.name = STR_INIT("flops")}, model = {.name = STR_INIT("model")},
+              time_basis = {.name = STR_INIT("time_basis")}, scaled = {.option = "--scaling"};
 
 static const Option options[] = {
     {"raw-names", 0, NULL, set_flag, &raw_names,
      "loops: keep f.omp_outlined.2 and the like apart from f"},
 };
 
-static Plan *plan_loops(const Request *request)
+static void prepare(Request *given)
 {
     static const Str run_key[] = {STR_INIT("source"), STR_INIT("run")};
-    LoopsPlan *plan = allocate(1, sizeof *plan);
-    Grouping *grouping = &plan->grouping;
-    plan->request = request;
-    plan->fold = !raw_names;
-    plan->detailed = wants_report(request) && !request->baseline.count;
-    plan->flops.name = STR("flops");
-    *grouping = grouping_requested(request, "function");
+    request = given;
+    detailed = (wants_report(request) || request->scaling) && !request->baseline.count;
+    scaled.name = str_of(request->scaling ? request->scaling : "threads");
+    Grouping *grouping = &given->grouping;
     const size_t asked = grouping->count;
     grouping->count = 0;
     for (size_t i = 0; i < asked; i++)
         if (names_find(NAMES(run_key), grouping->columns[i].name) == NO_COLUMN)
             memmove(&grouping->columns[grouping->count++], &grouping->columns[i], sizeof(Wanted));
-    return plan;
 }
 
-static Tally *start(Plan *plan, size_t file)
+static Str function_key(const Row *row, Str function, Buf *scratch)
 {
-    (void)plan;
-    LoopsTally *tally = allocate(1, sizeof *tally);
-    *tally = (LoopsTally){.runs = {.size = sizeof(RunTally)}, .file = file};
-    return tally;
+    const LoopColumns *columns = row->header->binding;
+    return function.n && is_letter(*function.p)
+               ? function
+               : function_or_module(function, row_text(row, columns->at[LOOP_MODULE]), scratch);
 }
 
-static bool bind(Plan *loops_plan, Header *header)
+static bool find_columns(Header *header)
 {
-    LoopsPlan *plan = loops_plan;
     const Names names = header->names;
-    Binding *binding = header->binding;
+    LoopColumns *columns = header->binding;
     if (names_index(names, "source_function") != NO_COLUMN &&
         names_index(names, "function") == NO_COLUMN)
         return fail_at(header->source, header->line,
                        "this is MAQAO's own table: read it with loopfilt FILE | flopsum");
-    *binding = (Binding){.key = grouping_bind(&plan->grouping, header),
-                         .labels = row_labels(header->kind, names),
-                         .advice = names_index(names, "advice"),
-                         .flops = place_of(&plan->flops, names),
-                         .loops = names_index(names, "loops"),
-                         .vec_coverage = names_index(names, "vec_coverage_pct")};
+    *columns = (LoopColumns){.key = grouping_bind(&request->grouping, header),
+                             .advice = names_index(names, "advice"),
+                             .flops = place_of(&flops, names),
+                             .model = place_of(&model, names),
+                             .time_basis = place_of(&time_basis, names),
+                             .scaled = place_of(&scaled, names),
+                             .summary = summary_places(&loop_figures, names),
+                             .labels = row_labels(header->kind, names)};
+    /* Summaries are there to be merged. */
+    if (header->kind == &loops_table)
+        columns->profile =
+            profile_name(header, request->common.file_count > 1 || request->baseline.count > 1);
     for (size_t i = 0; i < LOOP_COLUMNS; i++)
-        binding->column[i] = names_find(names, loop_columns[i]);
-    for (size_t i = 0; i < REMEDY_COUNT; i++) {
-        binding->saved[i] = names_index(names, remedies[i].saved);
-        binding->speedup[i] = names_index(names, remedies[i].app_speedup);
-    }
+        columns->at[i] = names_find(names, loop_columns[i]);
+    for (size_t i = 0; !raw_names && i < columns->key.count; i++)
+        if (str_is_fold(request->grouping.columns[i].name, "function") &&
+            !columns->key.columns[i].place.in_extra)
+            columns->key.columns[i].spell = function_key;
     return true;
 }
 
-double totals_figure(const LoopTotals *totals, size_t sum)
-{
-    return totals_have(totals, sum) ? fixed_double(totals->sum[sum]) : NAN;
-}
+/* One of a group's sums. */
+typedef struct {
+    LoopTotals *totals;
+    size_t figure;
+    int64_t *sum;
+} Sum;
 
-static bool fail_too_large(void)
+ALWAYS_INLINE bool add_to(Sum to, int64_t more)
 {
-    return fail("a total of the loops' shares or seconds overflows: it is past 9 billion");
-}
-
-ALWAYS_INLINE bool add_to(LoopTotals *totals, size_t sum, int64_t more)
-{
-    totals->known |= 1U << sum;
-    return !__builtin_add_overflow(totals->sum[sum], more, &totals->sum[sum]) || fail_too_large();
-}
-
-static bool add_to_flops(LoopTotals *totals, Wide more)
-{
-    totals->known |= 1U << SUM_FLOPS;
-    return add_checked(&totals->flops, more, "flops");
-}
-
-static bool add_to_count(LoopTotals *totals, Wide more)
-{
-    return !__builtin_add_overflow(totals->loops, more, &totals->loops) ||
-           fail("the number of loops overflows");
-}
-
-bool loop_totals_merge(void *into, void *from)
-{
-    LoopTotals *sum = into;
-    const LoopTotals *part = from;
-    for (size_t i = 0; i < SUM_COUNT; i++)
-        if (totals_have(part, i) && !add_to(sum, i, part->sum[i]))
-            return false;
-    return add_to_count(sum, part->loops) &&
-           (!totals_have(part, SUM_FLOPS) || add_to_flops(sum, part->flops));
+    to.totals->marks |= MARK(to.figure);
+    return !__builtin_add_overflow(*to.sum, more, to.sum) ||
+           fail("a total of the loops' shares or seconds overflows: it is past 9 billion");
 }
 
 /* NaN if missing. */
@@ -120,8 +103,7 @@ ALWAYS_INLINE bool read_figure(const Row *row, int column, double *figure)
 }
 
 /* Adds a cell to a sum, exactly, and gives its value too. */
-ALWAYS_INLINE bool add_cell(LoopTotals *totals, size_t sum, const Row *row, int column,
-                            double *figure)
+ALWAYS_INLINE bool add_cell(Sum to, const Row *row, int column, double *figure)
 {
     Decimal value;
     Wide fixed;
@@ -129,150 +111,196 @@ ALWAYS_INLINE bool add_cell(LoopTotals *totals, size_t sum, const Row *row, int 
     *figure = NAN;
     if (state != CELL_FILLED)
         return state == CELL_MISSING;
-    if (value.digits < 0 && sum < SUM_SAVED)
+    if (value.digits < 0)
         return row_reject(row, column, "which cannot be negative") != CELL_BAD;
     if (!decimal_scale(value, FIXED_PLACES, &fixed) || fixed != (int64_t)fixed)
         return row_reject(row, column, "which is too large") != CELL_BAD;
     *figure = decimal_double(value);
-    return add_to(totals, sum, (int64_t)fixed);
+    return add_to(to, (int64_t)fixed);
 }
 
 /* Adds a figure that was worked out from the cell in `column`. */
-ALWAYS_INLINE bool add_derived(LoopTotals *totals, size_t sum, const Row *row, int column,
-                               double figure)
+ALWAYS_INLINE bool add_derived(Sum to, const Row *row, int column, double figure)
 {
     Fixed fixed;
     if (isnan(figure))
         return true;
     if (!fixed_from_double(figure, &fixed) || fixed != (int64_t)fixed)
         return row_reject(row, column, "which is out of range") != CELL_BAD;
-    return add_to(totals, sum, (int64_t)fixed);
+    return add_to(to, (int64_t)fixed);
 }
 
 /* The mean ratio is weighted by the coverage in `weight_column`. */
 ALWAYS_INLINE bool add_vec_ratio(LoopTotals *totals, const Row *row, int weight_column)
 {
-    const Binding *binding = row->header->binding;
-    const int column = binding->column[LOOP_VEC_RATIO_PCT];
+    const int column = ((const LoopColumns *)row->header->binding)->at[LOOP_VEC_RATIO_PCT];
     double ratio, weight;
     if (!read_figure(row, column, &ratio))
         return false;
-    if (isnan(ratio))
-        return true;
-    return add_cell(totals, SUM_VEC_COVERAGE, row, weight_column, &weight) &&
-           add_derived(totals, SUM_VEC_WEIGHTED, row, column, weight * ratio);
+    return isnan(ratio) || (add_cell((Sum){totals, FIGURE_VEC_COVERAGE, &totals->vec_coverage}, row,
+                                     weight_column, &weight) &&
+                            add_derived((Sum){totals, FIGURE_VEC_WEIGHTED, &totals->vec_weighted},
+                                        row, column, weight * ratio));
 }
 
-static bool add_flops(LoopTotals *totals, const Row *row, Buf *scratch)
+static bool add_flops(LoopTotals *totals, const Row *row, Place place, Buf *scratch)
 {
-    const Place place = ((const Binding *)row->header->binding)->flops;
-    const Str cell = row_text(row, place.index);
     Decimal value;
-    Wide flops;
-    if (!cell.n)
-        return true;
-    if (place.in_extra)
-        return !decimal_parse(place_value(place, cell, scratch), &value) ||
-               !decimal_scale(value, 0, &flops) || add_to_flops(totals, flops);
-    const CellState state = row_scaled(row, place.index, 0, &flops);
-    return state == CELL_MISSING || (state == CELL_FILLED && add_to_flops(totals, flops));
+    Wide count = 0;
+    const CellState state =
+        !place.in_extra ? row_scaled(row, place.index, 0, &count)
+        : decimal_parse(place_value(place, row_text(row, place.index), scratch), &value) &&
+                decimal_scale(value, 0, &count)
+            ? CELL_FILLED
+            : CELL_MISSING;
+    totals->marks |= state == CELL_FILLED ? MARK(FIGURE_FLOPS) : 0;
+    return state != CELL_BAD && add_checked(&totals->flops, count, "flops");
 }
 
-static bool add_summary(RunTally *run, LoopTotals *totals, const Row *row)
+static bool add_summary(Run *run, LoopTotals *totals, const Row *row)
 {
-    const Binding *binding = row->header->binding;
-    const int coverage = binding->column[LOOP_COVERAGE_PCT];
-    Wide loops;
-    double saved;
-    for (size_t i = 0; i < REMEDY_COUNT; i++) {
-        if (!add_cell(totals, SUM_SAVED + i, row, binding->saved[i], &saved))
-            return false;
-        run->pasted |= !isnan(gain_app_speedup(saved)) && binding->speedup[i] != NO_COLUMN &&
-                       !row_text(row, binding->speedup[i]).n;
-    }
-    return row_count(row, binding->loops, &loops) != CELL_BAD && add_to_count(totals, loops) &&
-           add_vec_ratio(totals, row,
-                         binding->vec_coverage == NO_COLUMN ? coverage : binding->vec_coverage);
+    const LoopColumns *columns = row->header->binding;
+    const int *at = columns->summary.at;
+    LoopTotals more;
+    if (!totals_read(&loop_figures, &columns->summary, row, &more))
+        return false;
+    /* A summary of pasted profiles has savings, and withholds their speed-ups. */
+    for (size_t i = 0; i < REMEDY_COUNT; i++)
+        run->pasted |= !isnan(gain_app_speedup(totals_figure(&more, saved_figure(i)))) &&
+                       at[saved_figure(i) + 1] != NO_COLUMN &&
+                       !row_text(row, at[saved_figure(i) + 1]).n;
+    run->detail.summarised = true;
+    more.vec_coverage = 0;
+    return add_vec_ratio(
+               &more, row,
+               at[at[FIGURE_VEC_COVERAGE] == NO_COLUMN ? FIGURE_COVERAGE : FIGURE_VEC_COVERAGE]) &&
+           totals_merge(&loop_figures, totals, &more);
 }
 
-ALWAYS_INLINE bool add_loop(LoopTotals *totals, const Row *row, HotLoop *loop)
+ALWAYS_INLINE bool add_loop(LoopTotals *totals, const Row *row, HotLoop *loop, Buf *scratch)
 {
-    const Binding *binding = row->header->binding;
+    const LoopColumns *columns = row->header->binding;
+    const int *at = columns->at;
+    totals->loops++;
+    if (!add_cell((Sum){totals, FIGURE_COVERAGE, &totals->coverage}, row, at[LOOP_COVERAGE_PCT],
+                  &loop->coverage_pct) ||
+        !add_cell((Sum){totals, FIGURE_TIME, &totals->time}, row, at[LOOP_TIME_S], &loop->time_s) ||
+        (row_text(row, columns->flops.index).n && !add_flops(totals, row, columns->flops, scratch)))
+        return false;
 #pragma GCC unroll 4
     for (size_t i = 0; i < REMEDY_COUNT; i++) {
-        const int column = binding->column[remedies[i].speedup];
+        const int column = at[LOOP_SPEEDUP_NO_SCALAR_INT + i];
         double speedup;
         if (!read_figure(row, column, &speedup))
             return false;
         loop->saved_pct[i] = gain_saved_pct(loop->coverage_pct, speedup);
-        if (!add_derived(totals, SUM_SAVED + i, row, column, loop->saved_pct[i]))
+        if (!add_derived((Sum){totals, saved_figure(i), &totals->saved[i]}, row, column,
+                         loop->saved_pct[i]))
             return false;
     }
-    return add_to_count(totals, 1) &&
-           add_vec_ratio(totals, row, binding->column[LOOP_COVERAGE_PCT]);
+    return add_vec_ratio(totals, row, at[LOOP_COVERAGE_PCT]);
 }
 
-static bool add_one_thread(RunDetail *detail, const Row *row, bool fold)
+static bool add_share(LoopTotals *totals, const Row *row, double coverage_pct, double seconds)
 {
-    const int *column = ((const Binding *)row->header->binding)->column;
-    const Str function = row_text(row, column[LOOP_FUNCTION]);
-    double figure;
-    Groups *functions = &detail->one_thread;
-    functions->size = sizeof(LoopTotals);
-    functions->scratch.n = 0;
-    key_add(&functions->scratch, fold ? function_parent(function) : function);
-    LoopTotals *totals = groups_at(functions, buf_str(&functions->scratch));
+    const int *at = ((const LoopColumns *)row->header->binding)->at;
     totals->loops++;
-    return add_cell(totals, SUM_COVERAGE, row, column[LOOP_COVERAGE_PCT], &figure) &&
-           add_cell(totals, SUM_TIME, row, column[LOOP_MAX_THREAD_TIME_S], &figure);
+    return add_derived((Sum){totals, FIGURE_COVERAGE, &totals->coverage}, row,
+                       at[LOOP_COVERAGE_PCT], coverage_pct) &&
+           add_derived((Sum){totals, FIGURE_TIME, &totals->time}, row, 0, seconds);
 }
 
-static bool add_detail(const LoopsPlan *plan, RunDetail *detail, const Row *row,
-                       const HotLoop *loop)
+static bool add_one_thread(RunDetail *detail, const Row *row, double coverage_pct, Buf *scratch)
 {
-    const Binding *binding = row->header->binding;
-    const int *column = binding->column;
-    const int texts[HOT_TEXTS] = {column[LOOP_ID], column[LOOP_FUNCTION], column[LOOP_FILE],
-                                  column[LOOP_LINE_FIRST], binding->advice};
-    HotLoop *hot = detail_admit(detail, loop);
-    for (size_t i = 0; hot && i < HOT_TEXTS; i++)
-        key_add(&hot->texts, row_text(row, texts[i]));
+    const int *at = ((const LoopColumns *)row->header->binding)->at;
+    const Str function = function_key(row, row_text(row, at[LOOP_FUNCTION]), scratch);
+    Groups *functions = &detail->one_thread;
+    double seconds;
+    functions->scratch.n = 0;
+    key_add(&functions->scratch, raw_names ? function : function_parent(function));
+    return read_figure(row, at[LOOP_MAX_THREAD_TIME_S], &seconds) &&
+           add_share(groups_at(functions, buf_str(&functions->scratch)), row, coverage_pct,
+                     seconds);
+}
+
+static Str cell_at(const Row *row, Place place, Buf *scratch)
+{
+    return place_value(place, row_text(row, place.index), scratch);
+}
+
+/* What all rows of a run have in common is read from the first loop and the first row alone. */
+static void note_run(RunDetail *detail, const Row *row, Buf *scratch)
+{
+    const LoopColumns *columns = row->header->binding;
+    detail->own_model |= str_is(cell_at(row, columns->model, scratch), "flopkit");
+    detail->cpu_seconds |= str_is(cell_at(row, columns->time_basis, scratch), "cpu");
+    if (!detail->scaled.n)
+        buf_add(&detail->scaled, cell_at(row, columns->scaled, scratch));
+}
+
+static bool add_detail(LoopsTally *tally, RunDetail *detail, const Row *row, const HotLoop *loop)
+{
+    const LoopColumns *columns = row->header->binding;
+    const int *at = columns->at;
+    const Str module = row_text(row, at[LOOP_MODULE]), line = row_text(row, at[LOOP_LINE_FIRST]);
+    if (!str_equal(module, buf_str(&tally->module))) {
+        buf_set(&tally->module, module);
+        tally->owner = module_owner(module);
+    }
+    CodeOwner owner = tally->owner;
+    if (is_loop(row_text(row, at[LOOP_ID]), line)) {
+        const int texts[HOT_TEXTS] = {at[LOOP_ID], at[LOOP_FUNCTION], at[LOOP_FILE],
+                                      at[LOOP_LINE_FIRST], columns->advice};
+        HotLoop *hot = detail_admit(detail, loop);
+        for (size_t i = 0; hot && i < HOT_TEXTS; i++)
+            key_add(&hot->texts, i == HOT_FUNCTION
+                                     ? function_key(row, row_text(row, texts[i]), &tally->scratch)
+                                     : row_text(row, texts[i]));
+        if (!detail->loops++)
+            note_run(detail, row, &tally->scratch);
+        detail->unplaced_loops += !line.n && owner == CODE_APPLICATION;
+    } else {
+        owner = code_owner(module, row_text(row, at[LOOP_FUNCTION]));
+    }
+    if (owner == CODE_APPLICATION)
+        detail_note_program(detail, module, loop->coverage_pct);
     detail_add_savings(detail, loop);
-    detail->numbered = detail->numbered || row_text(row, column[LOOP_ID]).n ||
-                       row_text(row, column[LOOP_LINE_FIRST]).n;
     double threads;
-    if (!read_figure(row, column[LOOP_THREADS], &threads))
+    if (!add_share(&detail->owned[owner], row, loop->coverage_pct, loop->time_s) ||
+        !read_figure(row, at[LOOP_THREADS], &threads))
         return false;
     detail->most_threads = threads > detail->most_threads ? threads : detail->most_threads;
-    return !is_one_thread(threads) || add_one_thread(detail, row, plan->fold);
+    return !is_one_thread(threads) ||
+           add_one_thread(detail, row, loop->coverage_pct, &tally->scratch);
 }
 
 /* The rows are all of one run. */
-static bool add_to_run(const LoopsPlan *plan, LoopsTally *tally, RunTally *run, const Row *rows,
-                       size_t count)
+static bool add_to_run(LoopsTally *tally, Run *run, const Row *rows, size_t count)
 {
-    const Binding *binding = rows->header->binding;
-    const bool summary = rows->header->kind == &loops_summary;
+    const LoopColumns *columns = rows->header->binding;
+    const int *at = columns->at;
     uint32_t groups[ROW_BATCH];
-    HotLoop loop = {.file = tally->file};
-    run->groups.size = sizeof(LoopTotals);
-    run->detail.summarised |= summary;
-    groups_of_rows(&run->groups, binding->key, rows, count, groups);
+    HotLoop loop = {.file = tally->runs.file};
+    if (!run->groups.size) {
+        run->groups.size = run->detail.one_thread.size = sizeof(LoopTotals);
+        note_run(&run->detail, rows, &tally->scratch);
+    }
+    groups_of_rows(&run->groups, columns->key, rows, count, groups);
     for (size_t i = 0; i < count; i++) {
         const Row *row = &rows[i];
         LoopTotals *totals = groups_totals(&run->groups, groups[i]);
+        if (rows->header->kind == &loops_summary) {
+            if (!add_summary(run, totals, row))
+                return false;
+            continue;
+        }
         loop.line = row->line;
-        if (!add_cell(totals, SUM_COVERAGE, row, binding->column[LOOP_COVERAGE_PCT],
-                      &loop.coverage_pct) ||
-            !add_cell(totals, SUM_TIME, row, binding->column[LOOP_TIME_S], &loop.time_s) ||
-            !add_flops(totals, row, &tally->scratch) ||
-            !(summary ? add_summary(run, totals, row) : add_loop(totals, row, &loop)) ||
-            (plan->detailed && !summary && !add_detail(plan, &run->detail, row, &loop)))
+        if (!add_loop(totals, row, &loop, &tally->scratch) ||
+            (detailed && !add_detail(tally, &run->detail, row, &loop)))
             return false;
-        if (loop.coverage_pct >= SEEN_LEAST_PCT && !summary && !seen_loops_full(&run->seen))
-            seen_loops_add(&run->seen, row_text(row, binding->column[LOOP_ID]),
-                           row_text(row, binding->column[LOOP_MODULE]),
-                           row_text(row, binding->column[LOOP_FUNCTION]));
+        if (loop.coverage_pct >= SEEN_LEAST_PCT && !seen_loops_full(&run->seen))
+            seen_loops_add(&run->seen, row_text(row, at[LOOP_ID]), row_text(row, at[LOOP_MODULE]),
+                           row_text(row, at[LOOP_FUNCTION]));
     }
     return true;
 }
@@ -289,7 +317,7 @@ static inline Str raw_span(const Row *row, int a, int b)
 /* Copies the rows that are not a spreadsheet's totals. */
 static bool drop_totals(const Row *rows, size_t *count, Row *kept)
 {
-    const RowLabels *labels = &((const Binding *)rows->header->binding)->labels;
+    const RowLabels *labels = &((const LoopColumns *)rows->header->binding)->labels;
     const Row *const end = rows + *count;
     for (*count = 0; rows < end; rows++) {
         const CellState state = row_unless_totals(rows, labels);
@@ -302,32 +330,32 @@ static bool drop_totals(const Row *rows, size_t *count, Row *kept)
 }
 
 /* The rows share their source and run. */
-static bool add_stretch(const LoopsPlan *plan, LoopsTally *tally, const Row *rows, size_t count)
+static bool add_stretch(LoopsTally *tally, const Row *rows, size_t count)
 {
-    const int *column = ((const Binding *)rows->header->binding)->column;
-    const Str source = row_text(rows, column[LOOP_SOURCE]);
+    const LoopColumns *columns = rows->header->binding;
+    const Str source = row_text(rows, columns->at[LOOP_SOURCE]);
     const bool all_loops = source.n && !is_totals_word(source);
     Row kept[ROW_BATCH];
     if (!all_loops && !drop_totals(rows, &count, kept))
         return false;
     tally->scratch.n = 0;
-    key_add(&tally->scratch, source);
-    key_add(&tally->scratch, row_text(rows, column[LOOP_RUN]));
-    return !count || add_to_run(plan, tally, groups_at(&tally->runs, buf_str(&tally->scratch)),
+    key_add(&tally->scratch,
+            columns->profile.n && !source_is_named(source) ? columns->profile : source);
+    key_add(&tally->scratch, row_text(rows, columns->at[LOOP_RUN]));
+    return !count || add_to_run(tally, groups_at(&tally->runs.groups, buf_str(&tally->scratch)),
                                 all_loops ? rows : kept, count);
 }
 
 /* Rows come run by run, and source and run are neighbours, so one comparison tells a row's run. */
-static bool add(Plan *plan, Tally *loops, const Row *rows, size_t count)
+static bool add_rows(struct Tally *tally, const Row *rows, size_t count)
 {
-    LoopsTally *tally = loops;
-    const int *column = ((const Binding *)rows->header->binding)->column;
-    const int source = column[LOOP_SOURCE], name = column[LOOP_RUN];
+    const int *at = ((const LoopColumns *)rows->header->binding)->at;
+    const int source = at[LOOP_SOURCE], name = at[LOOP_RUN];
     for (size_t first = 0, end; first < count; first = end) {
         const Str span = raw_span(&rows[first], source, name);
         for (end = first + 1; end < count && str_equal(raw_span(&rows[end], source, name), span);)
             end++;
-        if (!add_stretch(plan, tally, rows + first, end - first))
+        if (!add_stretch((LoopsTally *)tally, rows + first, end - first))
             return false;
     }
     return true;
@@ -335,63 +363,61 @@ static bool add(Plan *plan, Tally *loops, const Row *rows, size_t count)
 
 static bool merge_run(void *into, void *from)
 {
-    RunTally *sum = into, *part = from;
-    if (!sum->groups.keys.count) {
+    Run *sum = into, *part = from;
+    if (!sum->groups.size) {
         *sum = *part;
-        *part = (RunTally){0};
+        *part = (Run){0};
         return true;
     }
     seen_loops_merge(&sum->seen, &part->seen);
     sum->pasted |= part->pasted;
-    return groups_merge(&sum->groups, &part->groups, loop_totals_merge, NULL) &&
+    return summary_merge(&loop_figures, &sum->groups, &part->groups, NULL) &&
            detail_merge(&sum->detail, &part->detail);
 }
 
-static bool merge(Plan *plan, Tally *into, Tally *from)
+static bool absorb(struct Tally *into, struct Tally *from)
 {
-    (void)plan;
-    return groups_merge(&((LoopsTally *)into)->runs, &((LoopsTally *)from)->runs, merge_run, NULL);
+    return groups_merge(&into->groups, &from->groups, merge_run, NULL);
 }
 
-static void discard(Plan *plan, Tally *loops)
+static void release(struct Tally *tally)
 {
-    (void)plan;
-    LoopsTally *tally = loops;
-    for (size_t i = 0; i < tally->runs.keys.count; i++) {
-        RunTally *run = groups_totals(&tally->runs, i);
+    for (size_t i = 0; i < groups_count(&tally->groups); i++) {
+        Run *run = groups_totals(&tally->groups, i);
         groups_free(&run->groups);
         detail_free(&run->detail);
         seen_loops_free(&run->seen);
     }
-    groups_free(&tally->runs);
-    buf_free(&tally->scratch);
-    free(tally);
+    buf_free(&((LoopsTally *)tally)->scratch);
+    buf_free(&((LoopsTally *)tally)->module);
 }
 
-static bool check(Plan *plan, Names seen)
+static void answer(struct Tally *tally, struct Tally *baseline, Output *output)
 {
-    return grouping_check(&((LoopsPlan *)plan)->grouping, seen);
-}
-
-static void finish(Plan *plan)
-{
-    grouping_free(&((LoopsPlan *)plan)->grouping);
-    free(plan);
+    Runs now = {.request = request, .folded = !raw_names}, old = now;
+    if ((request->scaling && !wanted_check(&scaled, request->seen)) || !runs_finish(&now, tally))
+        return;
+    if (!baseline)
+        print_loops(&now, output);
+    else if (runs_finish(&old, baseline))
+        print_loops_comparison(&old, &now, output);
 }
 
 const Subject loops_subject = {
     .name = "loops",
     .kinds = {&loops_table, &loops_summary},
+    .run_per_header = &loops_table,
     .options = options,
     .option_count = COUNT_OF(options),
-    .plan = plan_loops,
-    .start = start,
-    .bind = bind,
-    .binding_size = sizeof(Binding),
-    .add = add,
-    .merge = merge,
-    .print = loops_print,
-    .discard = discard,
-    .finish = finish,
-    .check = check,
+    .scales = true,
+    .default_by = "function",
+    .binding_size = sizeof(LoopColumns),
+    .tally_size = sizeof(LoopsTally),
+    .totals_size = sizeof(Run),
+    .prepare = prepare,
+    .find_columns = find_columns,
+    .add_rows = add_rows,
+    .absorb = absorb,
+    .release = release,
+    .answer = answer,
 };

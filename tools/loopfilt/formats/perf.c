@@ -32,6 +32,8 @@ static bool tidy(LoopText *loop)
 /* A group of events has a share for each, and its leader's comes first. */
 static Str bare_figure(Str cell)
 {
+    if (str_starts(cell, "+ ") || str_starts(cell, "- ")) /* the screen's marks for unfolding */
+        cell = str_from(cell, 1);
     return str_word(&cell);
 }
 
@@ -112,18 +114,6 @@ static Ruler ruler_of_titles(Str titles)
     return ruler;
 }
 
-/* Shares of page faults or cache misses are no shares of the time. */
-static bool measures_time(Str event)
-{
-    static const char *const marks[] = {"cycles", "CYCLES", "-clock", "clk_unhalted",
-                                        "CLK_UNHALTED"};
-    event = str_head(event, str_find(event, ","));
-    bool found = !event.n;
-    for (size_t i = 0; i < COUNT_OF(marks); i++)
-        found |= str_contains(event, marks[i]);
-    return found && !str_contains(event, "stall");
-}
-
 static bool start_table(Perf *perf, Ruler ruler, uint64_t line)
 {
     Feed *feed = &perf->feed;
@@ -139,7 +129,9 @@ static bool start_table(Perf *perf, Ruler ruler, uint64_t line)
     /* The kernel's two clocks count nanoseconds, on all threads together. */
     perf->cpu_seconds = isnan(given) && !str_contains(event, ",") &&
                         (str_starts(event, "cpu-clock") || str_starts(event, "task-clock"));
-    perf->run_s = perf->cpu_seconds ? perf->event_count / 1e9 : measures_time(event) ? given : NAN;
+    perf->run_s = perf->cpu_seconds            ? perf->event_count / 1e9
+                  : event_measures_time(event) ? given
+                                               : NAN;
     for (size_t i = 0; i < 3; i++)
         feed_cell(feed, str_of(columns[i].names));
     if (perf->cpu_seconds)
@@ -154,7 +146,7 @@ static bool start_table(Perf *perf, Ruler ruler, uint64_t line)
         interner_free(&perf->events);
     intern(&perf->events, event);
     perf->has_table = true;
-    perf->has_timer |= measures_time(event);
+    perf->has_timer |= event_measures_time(event);
     return feed_bind(feed, &perf_report, again ? NEW_PROFILE : SAME_PROFILE);
 }
 
@@ -223,18 +215,16 @@ static bool end_table(Perf *perf)
     return ok;
 }
 
-/* A row starts with a figure that stands within the first column; on the screen, behind a + or -
- * that unfolds it. Chains are indented past that column, or in their folded form not at all, and in
- * their flat form a share has a line to itself. */
+/* A row starts with a figure in the first column, and a gap follows. Chains are indented past that
+ * column or not at all, or have a share alone on a line, or on the screen one blank after it. */
 static bool is_row(const Perf *perf, const Input *input, Str line)
 {
-    Str first = ruler_cell(&perf->ruler, line, 0), rest = line;
-    const bool unfolds = str_starts(line, "+ ") || str_starts(line, "- ");
-    first = bare_figure(str_from(first, unfolds));
-    str_word(&rest);
-    return first.n && (unfolds || *line.p == ' ') && is_digit(*first.p) &&
-           (str_trim(rest).n || input->unterminated) &&
-           (str_contains(line, "%") || perf->share == NO_COLUMN || input->unterminated);
+    const Str first = bare_figure(ruler_cell(&perf->ruler, line, 0));
+    if (!first.n || !is_digit(*first.p) || !strchr(" +-", *line.p))
+        return false;
+    const Str after = str_from(line, str_find(line, "%") + 1);
+    return input->unterminated || perf->share == NO_COLUMN ||
+           (after.n > 1 && !(is_blank(*after.p) && !is_blank(after.p[1]) && !is_digit(after.p[1])));
 }
 
 static bool read_row(Perf *perf, const Input *input, Str line)
