@@ -129,7 +129,7 @@ int main(int argc, char **argv)
 #endif
     const int steps = argc > 1 ? (int)strtol(argv[1], NULL, 10) : 10;
     const int n = 2001 + argc, width = 5 + argc, per_row = 27, size = n * per_row;
-    double *x = calloc((size_t)size, sizeof *x), *y = calloc((size_t)n, sizeof *y), result = 1;
+    double *x = calloc((size_t)size, sizeof *x), *y = calloc((size_t)size, sizeof *y), result = 1;
     float *cells = calloc((size_t)size, sizeof *cells);
     int *row = calloc((size_t)n + 1, sizeof *row), *column = calloc((size_t)size, sizeof *column);
     if (!x || !y || !cells || !row || !column)
@@ -143,9 +143,9 @@ int main(int argc, char **argv)
     for (int step = 0; step < steps; step++) {
 #pragma omp parallel
         {
-            triad(n, 20000 * (rank + 1), y, x);
-            sparse(n, 600, row, column, x, y);
-            short_rows(n, 1500, width, cells);
+            triad(size, 600 * (rank + 1), y, x);
+            sparse(n, 300, row, column, x, y);
+            short_rows(size / width, 400, width, cells);
         }
         result += chain(2000000 + argc, result) + choice(4000000 + argc, column, result);
 #ifdef WITH_MPI

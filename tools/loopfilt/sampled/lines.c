@@ -104,7 +104,7 @@ static void find_remainders(Profile *profile, const Instruction *code, size_t co
         const uint32_t body = loop ? body_of(profile, at->place, first) : NONE;
         const bool shared =
             body != NONE && profile->regions[body].model.widest > loop->model.widest;
-        if (loop)
+        if (loop && (at->computes || at->loads || at->stores))
             loop->votes += shared ? 1 : -1;
         if (shared)
             loop->body = body;
