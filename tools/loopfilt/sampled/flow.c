@@ -6,188 +6,136 @@
 /* How many loops one jump may enter from the side. It bounds the work. */
 enum { MOST_SIDE_ENTRIES = 64 };
 
-typedef struct {
-    uint32_t from, to, next_out, next_in, entered;
+typedef struct Node Node;
+typedef struct Edge {
+    Node *from, *to;
+    struct Edge *next_out, *next_in;
+    size_t entered;
 } Edge;
 
-typedef struct {
-    uint32_t out, in;     /* lists of edges */
-    uint32_t order, last; /* in the search, from 1: its own number and its last descendant's */
-    uint32_t outer;       /* the header of a loop that has swallowed it, or itself */
-    uint32_t heads;       /* the loop whose header it is */
-} Node;
+struct Node {
+    Instruction *instruction;
+    Edge *out, *in;
+    size_t order, last;   /* in the search, from 1: its own number and its last descendant's */
+    Node *earlier;        /* the one before it in the search */
+    Node *below;          /* the one under it on a stack */
+    Node *outer;          /* the header of a loop that has swallowed it, or itself */
+    Node *before, *after; /* the nearest switches */
+    Node *jump, *rejoins; /* where it jumps, and where the next unconditional jump goes */
+};
 
-/* Nodes are numbered from the function's first instruction. */
-typedef struct {
-    Instruction *code;
-    Node *nodes;
-    Edge *edges;
-    uint32_t *by_order, *stack;
-    uint32_t count, edge_count, searched;
-} Graph;
-
-uint32_t add_region(Profile *profile, Region region)
+static void add_edge(Arena *memory, Node *from, Node *to)
 {
-    RESERVE(profile->regions, profile->region_room, profile->region_count + 1);
-    profile->regions[profile->region_count] = region;
-    return (uint32_t)profile->region_count++;
-}
-
-static int compare_address(const void *key, const void *item)
-{
-    const uint64_t a = *(const uint64_t *)key, b = ((const Instruction *)item)->address;
-    return (a > b) - (a < b);
-}
-
-uint32_t instruction_at(const Profile *profile, const Function *function, uint64_t address)
-{
-    const Instruction *found = function->count
-                                   ? bsearch(&address, profile->code + function->first,
-                                             function->count, sizeof *found, compare_address)
-                                   : NULL;
-    return found ? (uint32_t)(found - profile->code) : NONE;
-}
-
-static void add_edge(Graph *graph, uint32_t from, uint32_t to)
-{
-    graph->edges[graph->edge_count] =
-        (Edge){from, to, graph->nodes[from].out, graph->nodes[to].in, 0};
-    graph->nodes[from].out = graph->nodes[to].in = graph->edge_count++;
+    Edge *edge = arena_allocate(memory, sizeof *edge);
+    *edge = (Edge){from, to, from->out, to->in, 0};
+    from->out = to->in = edge;
 }
 
 /* A switch jumps through a table that is not in the disassembly, so its cases are code that nothing
  * leads to. Each goes to the switch before it, or if it jumps back, to the nearest to its target.
  */
-static void link_cases(Graph *graph, uint32_t first)
+static void link_nodes(Arena *memory, Node *nodes, Node *end)
 {
-    uint32_t *before = graph->stack, *after = graph->by_order, latest = NONE;
-    for (uint32_t i = 0; i < graph->count; i++)
-        before[i] = latest = graph->code[i].flow == FLOW_SWITCH ? i : latest;
-    if (latest == NONE)
-        return;
-    for (uint32_t i = graph->count, rejoins = NONE; i-- > 1;) {
-        const Instruction *instruction = &graph->code[i];
-        after[i] = latest = instruction->flow == FLOW_SWITCH ? i : latest;
-        if (instruction->flow >= FLOW_JUMP)
-            rejoins = instruction->jump == NONE ? NONE : instruction->jump - first;
-        graph->nodes[i].last = rejoins;
+    for (Node *node = end; node-- > nodes;) {
+        node->after = node->instruction->flow == FLOW_SWITCH ? node : node[1].after;
+        node->rejoins = node->instruction->flow >= FLOW_JUMP ? node->jump : node[1].rejoins;
+        if (node->jump)
+            add_edge(memory, node, node->jump);
     }
-    for (uint32_t i = 1; i < graph->count; i++) {
-        const uint32_t rejoins = graph->nodes[i].last, at = rejoins && rejoins < i ? rejoins : i;
-        const bool later = before[at] == NONE || (at < i && after[at] - at < at - before[at]);
-        if (graph->nodes[i].in == NONE && !graph->code[i].pads)
-            add_edge(graph, later ? after[at] : before[at], i);
+    for (Node *node = nodes, *before = NULL; node < end; node++) {
+        node->before = before = node->after == node ? node : before;
+        const bool reached = node->in || node == nodes;
+        const Node *at = node->rejoins && node->rejoins < node ? node->rejoins : node;
+        const bool later =
+            !at->before || (at < node && at->after && at->after - at < at - at->before);
+        if (!reached && !node->instruction->pads && nodes->after)
+            add_edge(memory, later ? at->after : at->before, node);
+        if ((reached || !node->instruction->pads) && node->instruction->flow < FLOW_JUMP &&
+            node + 1 < end)
+            add_edge(memory, node, node + 1);
     }
 }
 
-static void link_nodes(Graph *graph, uint32_t first)
+/* Depth first, using up the lists of outgoing edges. Returns the latest node that has a number. */
+static Node *search(Node *node, Node *latest)
 {
-    for (uint32_t i = 0; i < graph->count; i++)
-        if (graph->code[i].jump != NONE)
-            add_edge(graph, i, graph->code[i].jump - first);
-    for (uint32_t i = 0; i + 1 < graph->count; i++) {
-        const bool dead_padding = i && graph->code[i].pads && graph->nodes[i].in == NONE;
-        if (graph->code[i].flow < FLOW_JUMP && !dead_padding)
-            add_edge(graph, i, i + 1);
-    }
-    link_cases(graph, first);
-}
-
-/* Depth first. It uses up the lists of outgoing edges. */
-static void search(Graph *graph, uint32_t root)
-{
-    size_t depth = 0;
-    for (graph->stack[depth++] = root; depth;) {
-        Node *node = &graph->nodes[graph->stack[depth - 1]];
+    while (node) {
         if (!node->order) {
-            graph->by_order[graph->searched++] = graph->stack[depth - 1];
-            node->order = graph->searched;
+            node->order = latest ? latest->order + 1 : 1;
+            node->earlier = latest;
+            latest = node;
         }
-        if (node->out == NONE) {
-            node->last = graph->searched;
-            depth--;
-            continue;
-        }
-        const Edge *edge = &graph->edges[node->out];
-        node->out = edge->next_out;
-        if (!graph->nodes[edge->to].order)
-            graph->stack[depth++] = edge->to;
+        while (node->out && node->out->to->order)
+            node->out = node->out->next_out;
+        node->last = latest->order;
+        if (node->out)
+            node->out->to->below = node;
+        node = node->out ? node->out->to : node->below;
     }
+    return latest;
 }
 
-static uint32_t outermost(Node *nodes, uint32_t node)
+static Node *outermost(Node *node)
 {
-    while (nodes[node].outer != node)
-        node = nodes[node].outer = nodes[nodes[node].outer].outer;
+    while (node->outer != node)
+        node = node->outer = node->outer->outer;
     return node;
+}
+
+/* Puts `node` into the loop that starts at `header`, with any loop that starts at `node`. */
+static void swallow(Profile *profile, Node *header, Node *node)
+{
+    Region **loop = &header->instruction->loop, **inner = &node->instruction->loop;
+    if (!*loop)
+        *loop = add_region(profile, (Region){.is_loop = true, .header = header->instruction});
+    (*loop)->has_inner |= node != header && *inner;
+    *(node != header && *inner ? &(*inner)->parent : inner) = *loop;
+    node->outer = header;
 }
 
 /* If edges lead back to `header` from below it, walks them backwards and makes one loop of all that
  * it meets. An edge that comes in from the side is from then on an edge into the header. */
-static void close_loop(Profile *profile, Graph *graph, const Function *function, uint32_t header)
+static void close_loop(Profile *profile, Node *header)
 {
-    Node *nodes = graph->nodes, *head = &nodes[header];
-    uint32_t entries = NONE;
-    size_t pending = 0;
-    for (graph->stack[pending++] = header; pending;) {
-        for (uint32_t id = nodes[graph->stack[--pending]].in, next; id != NONE; id = next) {
-            Edge *edge = &graph->edges[id];
-            const uint32_t from = outermost(nodes, edge->from);
+    Edge *entries = NULL;
+    header->below = NULL;
+    for (Node *node = header; node; node = node->below) {
+        for (Edge *edge = node->in, *next; edge; edge = next) {
+            Node *from = outermost(edge->from);
+            const bool inside = from->order >= header->order && from->order <= header->last;
             next = edge->next_in;
-            if (nodes[from].order < head->order || nodes[from].order > head->last) {
-                if (edge->to == header || ++edge->entered <= MOST_SIDE_ENTRIES) {
-                    edge->next_in = entries;
-                    entries = id;
-                }
-                continue;
-            }
-            if (head->heads == NONE)
-                graph->code[header].loop = head->heads =
-                    add_region(profile, (Region){.is_loop = true,
-                                                 .header = function->first + header,
-                                                 .parent = NONE,
-                                                 .body = NONE,
-                                                 .unrolled = NONE,
-                                                 .place = NONE});
-            if (from == header)
-                continue;
-            nodes[from].outer = header;
-            graph->stack[pending++] = from;
-            if (nodes[from].heads == NONE) {
-                graph->code[from].loop = head->heads;
-            } else {
-                profile->regions[nodes[from].heads].parent = head->heads;
-                profile->regions[head->heads].has_inner = true;
+            if (inside)
+                swallow(profile, header, from);
+            if (inside && from != header) {
+                from->below = node->below;
+                node->below = from;
+            } else if (!inside && (node == header || ++edge->entered <= MOST_SIDE_ENTRIES)) {
+                edge->next_in = entries;
+                entries = edge;
             }
         }
     }
-    head->in = entries;
+    header->in = entries;
 }
 
-void find_loops(Profile *profile, const Function *function)
+void find_loops(Listing listing)
 {
-    const uint32_t count = function->count;
-    /* An instruction has at most a jump, the next one, and a switch that leads to it. */
-    Graph graph = {.code = profile->code + function->first,
-                   .nodes = allocate(count, sizeof(Node)),
-                   .edges = allocate(count, 3 * sizeof(Edge)),
-                   .by_order = allocate(count, sizeof(uint32_t)),
-                   .stack = allocate(count, sizeof(uint32_t)),
-                   .count = count};
-    for (uint32_t i = 0; i < count; i++) {
-        Instruction *instruction = &graph.code[i];
-        const bool jumps = instruction->flow == FLOW_BRANCH || instruction->flow == FLOW_JUMP;
-        instruction->jump = jumps ? instruction_at(profile, function, instruction->target) : NONE;
-        graph.nodes[i] = (Node){.out = NONE, .in = NONE, .outer = i, .heads = NONE};
+    const size_t count = (size_t)(listing.end - listing.begin);
+    Node *nodes = allocate(count + 1, sizeof *nodes), *latest = NULL;
+    Arena edges = {0};
+    for (size_t i = 0; i < count; i++) {
+        Instruction *at = &listing.begin[i];
+        if (at->flow == FLOW_BRANCH || at->flow == FLOW_JUMP)
+            at->jump = instruction_at(listing, at->target);
+        nodes[i] = (Node){.instruction = at,
+                          .outer = &nodes[i],
+                          .jump = at->jump ? &nodes[at->jump - listing.begin] : NULL};
     }
-    link_nodes(&graph, function->first);
-    for (uint32_t i = 0; i < count; i++)
-        if (!graph.nodes[i].order)
-            search(&graph, i);
-    for (uint32_t order = count; order--;)
-        close_loop(profile, &graph, function, graph.by_order[order]);
-    free(graph.nodes);
-    free(graph.edges);
-    free(graph.by_order);
-    free(graph.stack);
+    link_nodes(&edges, nodes, nodes + count);
+    for (size_t i = 0; i < count; i++)
+        latest = nodes[i].order ? latest : search(&nodes[i], latest);
+    for (; latest; latest = latest->earlier)
+        close_loop(listing.profile, latest);
+    arena_free(&edges);
+    free(nodes);
 }

@@ -1,147 +1,101 @@
 /* Which source lines a loop was made of, and which loops were made of the same ones. */
 #include "tools/loopfilt/sampled/sampled.h"
 
+enum { MOST_NESTED = 64 }; /* outer loops whose range a line can widen */
+
+static bool leaves(const Region *loop, const Instruction *next)
+{
+    return !next || !next->loop || next->loop->id > loop->id;
+}
+
 /* Whether the instruction ends its loop or starts the next trip. */
-static bool is_test(const Profile *profile, const Instruction *instruction)
+static bool is_test(Listing listing, const Instruction *at)
 {
-    if (instruction->flow != FLOW_BRANCH)
-        return false;
-    if (instruction->jump == NONE ||
-        instruction->jump == profile->regions[instruction->loop].header)
-        return true;
-    for (int side = 0; side < 2; side++) {
-        const uint32_t next =
-            side ? instruction->jump : (uint32_t)(instruction - profile->code) + 1;
-        /* Outer loops have higher numbers, and no loop has the highest. */
-        if (next < profile->code_count && profile->code[next].loop > instruction->loop)
-            return true;
+    return at->flow == FLOW_BRANCH && (at->jump == at->loop->header || leaves(at->loop, at->jump) ||
+                                       at + 1 == listing.end || leaves(at->loop, at + 1));
+}
+
+/* The line of the loop's own function that `line` is, or was inlined at. */
+static SourceLine *seen_from(const Region *loop, SourceLine *line)
+{
+    if (!loop || !loop->line)
+        return NULL;
+    while (line && (line->caller != loop->line->caller || line->file.p != loop->line->file.p))
+        line = line->caller;
+    return line;
+}
+
+/* A loop's own line is that of its `for`: of its tests the least inlined, and then the first. Its
+ * range takes in each line that it or an inner loop has. */
+static void find_ranges(Listing listing)
+{
+    for (int any = 0; any <= 1; any++) {
+        for (const Instruction *at = listing.begin; at < listing.end; at++) {
+            const SourceLine *held = at->loop ? at->loop->line : NULL, *line = at->line;
+            if (at->loop && line && (any ? !held : is_test(listing, at)) &&
+                (!held || line->depth < held->depth ||
+                 (line->depth == held->depth && line->number < held->number)))
+                at->loop->line = line;
+        }
     }
-    return false;
-}
-
-/* A loop's own place is that of its `for`: of its tests the least inlined, and then the first. */
-static void offer_place(const Profile *profile, Region *loop, uint32_t place)
-{
-    const SourceLine *offered = place_at(profile, place);
-    const SourceLine *held = loop->place == NONE ? NULL : place_at(profile, loop->place);
-    if (!held || offered->depth < held->depth ||
-        (offered->depth == held->depth && offered->line < held->line))
-        loop->place = place;
-}
-
-/* The line of the loop's own function that `place` is, or was inlined at. NULL if it is none. */
-static SourceLine *seen_from(const Profile *profile, const Region *loop, uint32_t place)
-{
-    const SourceLine *home = loop->place == NONE ? NULL : place_at(profile, loop->place);
-    while (home && place != NONE) {
-        SourceLine *frame = place_at(profile, place);
-        if (frame->caller == home->caller && str_equal(frame->file, home->file))
-            return frame;
-        place = frame->caller;
-    }
-    return NULL;
-}
-
-static void widen(Region *loop, uint32_t line)
-{
-    loop->line_first = loop->line_first && loop->line_first < line ? loop->line_first : line;
-    loop->line_last = loop->line_last > line ? loop->line_last : line;
-}
-
-/* The vector loop that was made of this line, or of one that it was inlined at. */
-static uint32_t body_of(const Profile *profile, uint32_t place, uint32_t first)
-{
-    for (; place != NONE; place = place_at(profile, place)->caller) {
-        const uint32_t body = place_at(profile, place)->body;
-        if (body != NONE && body >= first)
-            return body;
-    }
-    return NONE;
-}
-
-static void find_ranges(Profile *profile, Instruction *code, size_t count, uint32_t first)
-{
-    for (int tests_only = 1; tests_only >= 0; tests_only--)
-        for (const Instruction *at = code; at < code + count; at++)
-            if (at->loop != NONE && at->place != NONE &&
-                (tests_only ? is_test(profile, at) : profile->regions[at->loop].place == NONE))
-                offer_place(profile, &profile->regions[at->loop], at->place);
-    for (const Instruction *at = code; at < code + count; at++) {
-        Region *loop = at->loop == NONE ? NULL : &profile->regions[at->loop];
-        const SourceLine *line = loop ? seen_from(profile, loop, at->place) : NULL;
-        if (line)
-            widen(loop, line->line);
-    }
-    for (const Region *inner = profile->regions + first;
-         inner < profile->regions + profile->region_count; inner++) {
-        Region *outer = inner->parent == NONE ? NULL : &profile->regions[inner->parent];
-        const SourceLine *line = outer ? seen_from(profile, outer, inner->place) : NULL;
-        if (line)
-            widen(outer, line == place_at(profile, inner->place) ? inner->line_last : line->line);
+    for (const Instruction *at = listing.begin; at < listing.end; at++) {
+        Region *loop = at->loop;
+        for (int depth = 0; loop && depth < MOST_NESTED; depth++, loop = loop->parent) {
+            const SourceLine *line = seen_from(loop, at->line);
+            if (line && (!loop->line_first || line->number < loop->line_first))
+                loop->line_first = line->number;
+            if (line && line->number > loop->line_last)
+                loop->line_last = line->number;
+        }
     }
 }
 
 /* Marks the lines of each innermost vector loop as its own, unless a wider loop has them. */
-static void mark_bodies(Profile *profile, const Instruction *code, size_t count, uint32_t first)
+static void mark_bodies(Listing listing)
 {
-    for (const Instruction *at = code; at < code + count; at++) {
-        const Region *loop = at->loop == NONE ? NULL : &profile->regions[at->loop];
-        if (!loop || loop->has_inner || !loop->model.widest ||
-            !(at->packed || at->place == loop->place))
-            continue;
-        SourceLine *line = seen_from(profile, loop, at->place);
-        if (line && (line->body == NONE || line->body < first ||
-                     profile->regions[line->body].model.widest < loop->model.widest))
+    for (const Instruction *at = listing.begin; at < listing.end; at++) {
+        SourceLine *line = seen_from(at->loop, at->line);
+        if (line && !at->loop->has_inner && (at->packed || line == at->loop->line) &&
+            at->loop->use.widest > (line->body ? line->body->use.widest : 0))
             line->body = at->loop;
     }
 }
 
-/* A remainder is a narrower loop that mostly has a vector loop's lines. */
-static void find_remainders(Profile *profile, const Instruction *code, size_t count, uint32_t first)
+/* The vector loop that was made of this line, or of one that it was inlined at. */
+static Region *body_of(const SourceLine *line)
 {
-    for (const Instruction *at = code; at < code + count; at++) {
-        Region *loop = at->loop == NONE || at->place == NONE ? NULL : &profile->regions[at->loop];
-        const uint32_t body = loop ? body_of(profile, at->place, first) : NONE;
-        const bool shared =
-            body != NONE && profile->regions[body].model.widest > loop->model.widest;
-        if (loop && (at->computes || at->loads || at->stores))
-            loop->votes += shared ? 1 : -1;
-        if (shared)
-            loop->body = body;
-    }
-    for (Region *loop = profile->regions + first; loop < profile->regions + profile->region_count;
-         loop++)
-        if (loop->has_inner || loop->votes <= 0)
-            loop->body = NONE;
+    while (line && !line->body)
+        line = line->caller;
+    return line ? line->body : NULL;
 }
 
-/* Compilers often unroll a remainder fully. Code that has a vector loop's lines but lies beside it
- * gets a region of its own, since its time is that loop's and not the outer one's. */
-static void split_unrolled(Profile *profile, Instruction *code, size_t count, uint32_t first)
+/* A remainder is a narrower innermost loop whose work mostly has a vector loop's lines. Compilers
+ * often unroll it fully: code with those lines in an outer loop, or in none, is a remainder too. */
+static void find_remainders(Listing listing)
 {
-    for (Instruction *at = code; at < code + count; at++) {
-        const uint32_t body = body_of(profile, at->place, first);
-        const Region *around = at->loop == NONE ? NULL : &profile->regions[at->loop];
-        if (body == NONE || (around && (!around->has_inner || around->place == at->place)))
-            continue;
-        uint32_t unrolled = profile->regions[body].unrolled;
-        if (unrolled == NONE || profile->regions[unrolled].parent != at->loop) {
-            Region remainder = profile->regions[body];
-            remainder.parent = at->loop;
-            remainder.body = body;
-            remainder.header = NONE;
-            unrolled = add_region(profile, remainder);
-            profile->regions[body].unrolled = unrolled;
+    for (Instruction *at = listing.begin; at < listing.end; at++) {
+        Region *body = body_of(at->line), *loop = at->loop;
+        if (loop && !loop->has_inner && at->line && (at->computes || at->loads || at->stores)) {
+            const bool narrower = body && body->use.widest > loop->use.widest;
+            loop->votes += narrower ? 1 : -1;
+            loop->body = loop->votes <= 0 ? NULL : narrower ? body : loop->body;
+        } else if (body && (!loop || (loop->has_inner && loop->line != at->line))) {
+            if (!body->unrolled || body->unrolled->parent != loop)
+                body->unrolled =
+                    add_region(listing.profile, (Region){.is_loop = true,
+                                                         .parent = loop,
+                                                         .body = body,
+                                                         .line = body->line,
+                                                         .line_first = body->line_first,
+                                                         .line_last = body->line_last});
+            at->loop = body->unrolled;
         }
-        at->loop = unrolled;
     }
 }
 
-void place_loops(Profile *profile, const Function *function, uint32_t first)
+void find_lines(Listing listing)
 {
-    Instruction *code = profile->code + function->first;
-    find_ranges(profile, code, function->count, first);
-    mark_bodies(profile, code, function->count, first);
-    find_remainders(profile, code, function->count, first);
-    split_unrolled(profile, code, function->count, first);
+    find_ranges(listing);
+    mark_bodies(listing);
+    find_remainders(listing);
 }

@@ -1,28 +1,18 @@
 /* Reads the lines of a samples file, which docs/profile.md describes. */
 #include "tools/loopfilt/sampled/sampled.h"
 
-enum { MOST_INSTRUCTIONS = 20000000, MOST_INLINED = 100 };
+enum { MOST_INSTRUCTIONS = 10000000, MOST_INLINED = 100 };
 
 typedef struct {
     Profile *profile;
     Decoder *decode;
-    uint32_t module; /* of the last `code` line */
-    bool ended;
-    Buf key;
+    Module *module; /* of the last `code` line */
+    bool started, ended;
 } Reader;
 
 static bool take_figure(Str *line, double *figure)
 {
     return parse_double(str_word(line), figure) && *figure >= 0 && *figure < 1e15;
-}
-
-/* An id stands for its module until a line names it. */
-static Module *take_module(Profile *profile, Str *line, uint32_t *id)
-{
-    *id = groups_id(&profile->modules, str_word(line));
-    Module *module = groups_totals(&profile->modules, *id);
-    module->name = module->name.n ? module->name : groups_key(&profile->modules, *id);
-    return module;
 }
 
 static Str kept(Profile *profile, Str name)
@@ -31,100 +21,101 @@ static Str kept(Profile *profile, Str name)
     return profile->names.keys[id];
 }
 
+/* An id stands for its module until a line names it. */
+static Module *take_module(Profile *profile, Str *line)
+{
+    const Str id = str_word(line);
+    Module **module = groups_at(&profile->modules, id);
+    if (!*module) {
+        *module = arena_allocate(&profile->memory, sizeof **module);
+        **module = (Module){.id = groups_count(&profile->modules), .name = kept(profile, id)};
+    }
+    return *module;
+}
+
 static bool read_machine(Reader *reader, Str line)
 {
     const Str name = str_word(&line);
     double bits;
-    reader->decode = str_is(name, "x86_64")    ? decode_x86_64
-                     : str_is(name, "aarch64") ? decode_aarch64
-                                               : NULL;
-    if (!take_figure(&line, &bits) || bits >= SCALABLE_BITS)
-        return false;
-    reader->profile->vector_bits = (uint32_t)fmax(bits, 128);
-    return true;
+    reader->decode = str_is(name, "x86_64") ? decode_x86_64 : NULL;
+    reader->decode = str_is(name, "aarch64") ? decode_aarch64 : reader->decode;
+    const bool ok = take_figure(&line, &bits) && bits < SCALABLE_BITS;
+    reader->profile->vector_bits = ok && bits > 128 ? (uint32_t)bits : 128;
+    return ok;
 }
 
-static bool read_thread(Reader *reader, Str line)
+/* Its id is RECORDING/PROCESS/THREAD. */
+static bool read_thread(Profile *profile, Str line)
 {
-    Groups *threads = &reader->profile->threads;
-    const uint32_t id = groups_id(threads, str_word(&line));
-    Thread *thread = groups_totals(threads, id);
-    Str rest = groups_key(threads, id);
+    const Str id = kept(profile, str_word(&line));
+    Thread *thread = groups_at(&profile->threads, id);
+    Str rest = id;
     thread->recording = str_cut(&rest, '/');
-    thread->process =
-        str_head(groups_key(threads, id), thread->recording.n + 1 + str_cut(&rest, '/').n);
+    thread->process = str_head(id, thread->recording.n + 1 + str_cut(&rest, '/').n);
     return take_figure(&line, &thread->first) && take_figure(&line, &thread->last) &&
            take_figure(&line, &thread->period) && thread->first <= thread->last &&
            thread->period >= 1e-9;
 }
 
-static bool read_sample(Reader *reader, Str line)
+static bool read_sample(Profile *profile, Str line)
 {
-    Profile *profile = reader->profile;
     Sample sample = {.thread = intern_find(&profile->threads.keys, str_word(&line))};
-    take_module(profile, &line, &sample.module);
-    if (sample.thread == NOT_INTERNED || !parse_hex(str_word(&line), &sample.offset) ||
+    sample.at.module = take_module(profile, &line);
+    if (sample.thread == NOT_INTERNED || !parse_hex(str_word(&line), &sample.at.start) ||
         !take_figure(&line, &sample.count) || sample.count < 1)
         return false;
-    line = str_trim(line);
-    sample.name = str_is(line, "[unknown]") ? 0 : intern(&profile->names, line);
+    sample.at.name = kept(profile, str_is(str_trim(line), "[unknown]") ? STR("") : line);
     RESERVE(profile->samples, profile->sample_room, profile->sample_count + 1);
     profile->samples[profile->sample_count++] = sample;
+    profile->taken += sample.count;
     return true;
 }
 
-static bool read_function(Reader *reader, Str line)
+static bool read_function(Profile *profile, const Module *module, Str line)
 {
-    Profile *profile = reader->profile;
-    Function function = {.module = reader->module, .first = (uint32_t)profile->code_count};
-    if (reader->module == NONE || !parse_hex(str_word(&line), &function.start) ||
-        !parse_hex(str_word(&line), &function.end))
-        return false;
     RESERVE(profile->functions, profile->function_room, profile->function_count + 1);
-    profile->functions[profile->function_count++] = function;
-    return true;
+    Function *function = &profile->functions[profile->function_count++];
+    *function = (Function){.extent.module = module, .first = profile->code_count};
+    return module && parse_hex(str_word(&line), &function->extent.start) &&
+           parse_hex(str_word(&line), &function->extent.end);
 }
 
-/* "kernel.h:12\tmain.c:40": each line was inlined at the next. */
-static uint32_t read_place(Reader *reader, Str text)
+/* "kernel.h:12\tmain.c:40": each line was inlined at the next. Line 0 or ? is none. */
+static SourceLine *read_source_line(Profile *profile, Str text)
 {
-    Groups *places = &reader->profile->places;
-    uint32_t caller = NONE;
+    SourceLine *caller = NULL;
     for (uint32_t depth = 0; text.n && depth < MOST_INLINED; depth++) {
-        const char *tab = memrchr(text.p, '\t', text.n);
-        const Str frame = str_from(text, tab ? (size_t)(tab - text.p) + 1 : 0);
-        const char *colon = memrchr(frame.p, ':', frame.n);
-        const Str file = str_head(frame, colon ? (size_t)(colon - frame.p) : 0);
-        int64_t line;
-        if (!file.n || !parse_int64(str_from(frame, file.n + 1), &line) || line < 1 ||
-            line > INT32_MAX)
-            return NONE;
-        text.n -= frame.n + (tab != NULL);
-        buf_set(&reader->key, (Str){(const char *)&caller, sizeof caller});
-        buf_add(&reader->key, frame);
-        const uint32_t id = groups_id(places, buf_str(&reader->key));
-        *place_at(reader->profile, id) =
-            (SourceLine){kept(reader->profile, file), (uint32_t)line, depth, caller, NONE};
-        caller = id;
+        const char *tab = memrchr(text.p, '\t', text.n), *colon = memrchr(text.p, ':', text.n);
+        const char *start = tab ? tab + 1 : text.p;
+        int64_t number;
+        if (!colon || colon <= start ||
+            !parse_int64(str_from(text, (size_t)(colon + 1 - text.p)), &number) || number < 1 ||
+            number > INT32_MAX)
+            return NULL;
+        text.n = tab ? (size_t)(tab - text.p) : 0;
+        const Str file = kept(profile, (Str){start, (size_t)(colon - start)});
+        const uintptr_t key[] = {profile->function_count, (uintptr_t)caller, (uintptr_t)file.p,
+                                 (uintptr_t)number};
+        SourceLine **line = groups_at(&profile->lines, (Str){(const char *)key, sizeof key});
+        *line = *line ? *line : arena_allocate(&profile->memory, sizeof **line);
+        **line = (SourceLine){file, (uint32_t)number, depth, caller, NULL};
+        caller = *line;
     }
     return caller;
 }
 
-/* "11a0:\taddsd xmm0,xmm1\tmain.c:12", in ascending order within its function. */
-static bool read_instruction(Reader *reader, Str line)
+/* "11a0: addsd xmm0,xmm1\tmain.c:12", in ascending order within its function. */
+static bool read_instruction(Profile *profile, Decoder *decode, Str line)
 {
-    Profile *profile = reader->profile;
     Function *function =
         profile->function_count ? &profile->functions[profile->function_count - 1] : NULL;
-    Instruction instruction = {.loop = NONE};
-    if (!function || !parse_hex(str_trim(str_cut(&line, ':')), &instruction.address) ||
-        !str_skip(&line, "\t") ||
+    Instruction instruction = {0};
+    if (!function || !decode || !parse_hex(str_cut(&line, ':'), &instruction.address) ||
         (function->count && instruction.address <= profile->code[profile->code_count - 1].address))
         return false;
-    if (!reader->decode)
-        return true;
-    reader->decode(str_cut(&line, '\t'), &instruction);
-    instruction.place = read_place(reader, str_trim(line));
+    line = str_trim(line);
+    decode(str_cut(&line, '\t'), &instruction);
+    instruction.line = read_source_line(profile, line);
     if (instruction.bits != SCALABLE_BITS && instruction.bits > profile->vector_bits)
         profile->vector_bits = instruction.bits;
     RESERVE(profile->code, profile->code_room, profile->code_count + 1);
@@ -138,64 +129,59 @@ static bool read_record(Reader *reader, Str whole)
     Profile *profile = reader->profile;
     Str line = whole;
     const Str word = str_word(&line);
-    uint32_t id;
-    double figure = 0;
-    bool ok = true;
-    if (str_is(word, "sample")) {
-        ok = read_sample(reader, line);
-    } else if (str_is(word, "function")) {
-        ok = read_function(reader, line);
-    } else if (str_is(word, "thread")) {
-        ok = read_thread(reader, line);
-    } else if (str_is(word, "machine")) {
-        ok = read_machine(reader, line);
-    } else if (str_is(word, "module")) {
-        Module *module = take_module(profile, &line, &id);
-        module->name = kept(profile, line);
-    } else if (str_is(word, "changed")) {
-        take_module(profile, &line, &id)->changed = true;
-    } else if (str_is(word, "code")) {
-        Module *module = take_module(profile, &line, &reader->module);
-        ok = parse_hex(str_word(&line), &module->bias);
-    } else if (str_is(word, "busy")) {
-        ok = take_figure(&line, &figure);
-        profile->wall_seconds = fmax(profile->wall_seconds, figure);
-    } else if (str_is(word, "lost")) {
-        ok = take_figure(&line, &figure);
-        profile->lost += figure;
-    } else if (str_is(word, "end")) {
-        reader->ended = true;
-    } else {
-        ok = read_instruction(reader, whole);
+    double figure;
+    if (str_is(word, "sample"))
+        return read_sample(profile, line);
+    if (str_is(word, "function"))
+        return read_function(profile, reader->module, line);
+    if (str_is(word, "thread"))
+        return read_thread(profile, line);
+    if (str_is(word, "machine"))
+        return read_machine(reader, line);
+    if (str_among(word, "module changed code")) {
+        Module *module = take_module(profile, &line);
+        module->name = str_is(word, "module") ? kept(profile, line) : module->name;
+        module->changed |= str_is(word, "changed");
+        reader->module = str_is(word, "code") ? module : reader->module;
+        return !str_is(word, "code") || parse_hex(str_word(&line), &module->bias);
     }
-    return ok;
+    if (str_is(word, "busy") && take_figure(&line, &figure))
+        profile->wall_seconds = fmax(profile->wall_seconds, figure);
+    else if (str_is(word, "lost") && take_figure(&line, &figure))
+        profile->lost += figure;
+    else if (str_is(word, "end"))
+        reader->ended = true;
+    else
+        return read_instruction(profile, reader->decode, whole);
+    return true;
+}
+
+static bool read_line(Reader *reader, const Input *input, Str line)
+{
+    const char *fault = NULL;
+    if (!reader->started)
+        fault = str_is(line, "flopkit samples 1") ? NULL : "is not version 1: use a newer loopfilt";
+    else if (reader->ended)
+        fault = "follows the end: give each profile as a file of its own";
+    else if (reader->profile->code_count == MOST_INSTRUCTIONS)
+        fault = "is past the limit of 10 million instructions";
+    else if (!read_record(reader, line) && !input->unterminated)
+        fault = "is no line of a samples file, or is out of place";
+    reader->started = true;
+    return !fault ||
+           fail_at(input->name, input->line, "'%.*s' %s", STR_ARG(str_excerpt(line)), fault);
 }
 
 bool profile_read(Profile *profile, Input *input)
 {
-    Reader reader = {.profile = profile, .module = NONE};
-    *profile = (Profile){.modules.size = sizeof(Module),
-                         .threads.size = sizeof(Thread),
-                         .places.size = sizeof(SourceLine),
-                         .vector_bits = 128};
-    intern(&profile->names, STR(""));
-    bool ok = true;
-    for (Str line; ok && input_line(input, &line);) {
-        if (!str_trim(line).n)
-            continue;
-        if (reader.ended)
-            ok = fail_at(input->name, input->line,
-                         "there is more after the end: give each profile as a file of its own");
-        else if (profile->code_count == MOST_INSTRUCTIONS)
-            ok = fail_at(input->name, input->line, "there are more than %d instructions",
-                         MOST_INSTRUCTIONS);
-        else if (!read_record(&reader, line) && !input->unterminated)
-            ok = fail_at(input->name, input->line,
-                         "'%.*s' is no line of a samples file, or is out of place",
-                         STR_ARG(str_excerpt(line)));
-    }
-    buf_free(&reader.key);
-    if (!ok || input->failed)
+    Reader reader = {.profile = profile};
+    *profile = (Profile){.modules.size = sizeof(Module *),
+                         .lines.size = sizeof(SourceLine *),
+                         .threads.size = sizeof(Thread)};
+    for (Str line; input_line(input, &line);)
+        if (str_trim(line).n && !read_line(&reader, input, str_trim(line)))
+            return false;
+    if (input->failed)
         return false;
     if (!reader.ended)
         return fail_as(REASON_CUT_OFF, input->name, input->line,
@@ -206,11 +192,12 @@ bool profile_read(Profile *profile, Input *input)
 void profile_free(Profile *profile)
 {
     groups_free(&profile->modules);
+    groups_free(&profile->lines);
     groups_free(&profile->threads);
-    groups_free(&profile->places);
     interner_free(&profile->names);
+    arena_free(&profile->memory);
     free(profile->samples);
     free(profile->functions);
     free(profile->code);
-    free(profile->regions);
+    free((void *)profile->regions);
 }

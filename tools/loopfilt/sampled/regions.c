@@ -1,88 +1,94 @@
 /* Cuts the sampled code into regions, and finds each sample's. */
+#include "lib/tables/loops.h"
 #include "tools/loopfilt/sampled/sampled.h"
 
-static int compare_starts(const void *left, const void *right)
+Region *add_region(Profile *profile, Region region)
 {
-    const Function *a = left, *b = right;
-    return a->module != b->module ? (a->module > b->module) - (a->module < b->module)
-                                  : (a->start > b->start) - (a->start < b->start);
+    Region *added = arena_allocate(&profile->memory, sizeof region);
+    *added = region;
+    added->id = profile->region_count++;
+    RESERVE(profile->regions, profile->region_room, profile->region_count);
+    return profile->regions[added->id] = added;
 }
 
-static int compare_within(const void *key, const void *item)
+static int compare_address(const void *key, const void *item)
 {
-    const int order = compare_starts(key, item);
-    const Function *point = key, *function = item;
-    return order > 0 && point->module == function->module && point->start < function->end ? 0
-                                                                                          : order;
+    const uint64_t a = *(const uint64_t *)key, b = ((const Instruction *)item)->address;
+    return (a > b) - (a < b);
 }
 
-/* Gives the function's loops from `first` on what they have from it, and their addresses. */
-static void label_loops(Profile *profile, const Function *function, uint32_t first)
+Instruction *instruction_at(Listing listing, uint64_t address)
 {
-    for (Region *loop = profile->regions + first; loop < profile->regions + profile->region_count;
-         loop++) {
-        loop->module = function->module;
-        loop->name = function->name;
-        if (loop->body != NONE)
-            profile->regions[loop->body].has_remainder = true;
+    return bsearch(&address, listing.begin, (size_t)(listing.end - listing.begin),
+                   sizeof(Instruction), compare_address);
+}
+
+/* Extents that overlap are equal. */
+static int compare_extents(const void *left, const void *right)
+{
+    const Extent *a = left, *b = right;
+    return a->module != b->module
+               ? (a->module->id > b->module->id) - (a->module->id < b->module->id)
+               : (a->start >= b->end) - (b->start >= a->end);
+}
+
+static void analyse(Listing listing, Extent function)
+{
+    find_loops(listing);
+    rate_vectors(listing);
+    find_lines(listing);
+    rate_vectors(listing); /* outer loops have lost their unrolled remainders */
+    for (const Instruction *at = listing.begin; at < listing.end; at++) {
+        Region *loop = at->loop;
+        if (loop)
+            loop->extent = (Extent){function.module, function.name,
+                                    loop->extent.end ? loop->extent.start : at->address,
+                                    at + 1 < listing.end ? at[1].address : function.end};
+        if (loop && loop->body)
+            loop->body->has_remainder = true;
     }
-    for (uint32_t i = function->first; i < function->first + function->count; i++) {
-        const Instruction *at = &profile->code[i];
-        Region *loop = at->loop == NONE ? NULL : &profile->regions[at->loop];
-        if (!loop)
-            continue;
-        loop->start = loop->end ? loop->start : at->address;
-        loop->end = i + 1 < function->first + function->count ? at[1].address : function->end;
-    }
 }
 
-static void analyse(Profile *profile, Function *function)
+/* A runtime's loops wait for other threads, and are not the user's to tune. */
+static Region *loop_at(Profile *profile, Function *function, Extent point)
 {
-    const uint32_t first = (uint32_t)profile->region_count;
+    const CodeOwner owner = code_owner(point.module->name, point.name);
+    if (!function || !function->count || owner == CODE_OPENMP || owner == CODE_MPI)
+        return NULL;
+    Instruction *begin = profile->code + function->first;
+    const Listing listing = {profile, begin, begin + function->count, profile->region_count};
+    if (!function->analysed)
+        analyse(listing, (Extent){point.module, point.name, 0, function->extent.end});
     function->analysed = true;
-    find_loops(profile, function);
-    model_loops(profile, function, first);
-    place_loops(profile, function, first);
-    model_loops(profile, function, first); /* outer loops have lost their unrolled remainders */
-    label_loops(profile, function, first);
+    const Instruction *at = instruction_at(listing, point.start);
+    return at ? at->loop : NULL;
 }
 
-/* `outside` has the region of each function, or where that is not known, of each name. */
-static uint32_t region_of(Profile *profile, const Sample *sample, Groups *outside)
+/* `outside` has the region of each function, or where its extent is not known, of each name. */
+static Region *region_at(Profile *profile, Extent point, Groups *outside)
 {
-    const Module *module = groups_totals(&profile->modules, sample->module);
-    const Function point = {.module = sample->module, .start = sample->offset + module->bias};
-    Function *function = !profile->function_count
-                             ? NULL
-                             : bsearch(&point, profile->functions, profile->function_count,
-                                       sizeof point, compare_within);
-    if (function && function->count && !function->analysed) {
-        function->name = sample->name;
-        analyse(profile, function);
-    }
-    const uint32_t at = function ? instruction_at(profile, function, point.start) : NONE;
-    if (at != NONE && profile->code[at].loop != NONE)
-        return profile->code[at].loop;
-    const Region region = {.module = sample->module,
-                           .name = module->changed ? 0 : sample->name,
-                           .start = function ? function->start : 0,
-                           .end = function ? function->end : 0,
-                           .parent = NONE,
-                           .place = NONE,
-                           .body = NONE};
-    const uint64_t key[] = {region.module, region.name, region.start};
-    uint32_t *id = groups_at(outside, (Str){(const char *)key, sizeof key});
-    if (!*id)
-        *id = 1 + add_region(profile, region);
-    return *id - 1;
+    point.start += point.module->bias;
+    point.end = point.start + 1;
+    point.name = point.module->changed ? STR("") : point.name;
+    Function *function = profile->function_count
+                             ? bsearch(&point, profile->functions, profile->function_count,
+                                       sizeof *function, compare_extents)
+                             : NULL;
+    Region *loop = loop_at(profile, function, point);
+    if (loop)
+        return loop;
+    point.start = function ? function->extent.start : 0;
+    point.end = function ? function->extent.end : 0;
+    Region **region = groups_at(outside, (Str){(const char *)&point, sizeof point});
+    return *region = *region ? *region : add_region(profile, (Region){.extent = point});
 }
 
 void find_regions(Profile *profile)
 {
-    Groups outside = {.size = sizeof(uint32_t)};
+    Groups outside = {.size = sizeof(Region *)};
     if (profile->function_count)
-        qsort(profile->functions, profile->function_count, sizeof(Function), compare_starts);
+        qsort(profile->functions, profile->function_count, sizeof(Function), compare_extents);
     for (size_t i = 0; i < profile->sample_count; i++)
-        profile->samples[i].region = region_of(profile, &profile->samples[i], &outside);
+        profile->samples[i].region = region_at(profile, profile->samples[i].at, &outside);
     groups_free(&outside);
 }

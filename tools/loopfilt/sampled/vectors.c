@@ -50,43 +50,43 @@ static Change follow(Tracker *tracker, const Instruction *instruction)
     return address;
 }
 
-static void count(const Profile *profile, Model *loop, Tracker *tracker,
+static void count(const Profile *profile, VectorUse *use, Tracker *tracker,
                   const Instruction *instruction)
 {
     const Registers base = instruction->pointer & ~tracker->loaded;
     const Change address = follow(tracker, instruction);
-    loop->waits |= instruction->waits;
+    use->waits |= instruction->waits;
     if (address == LOADED) {
         /* An unrolled loop repeats the access with the same base. */
-        loop->indirect += !loop->indirect || base & ~tracker->indexed;
+        use->indirect += !use->indirect || base & ~tracker->indexed;
         tracker->indexed |= base;
     }
     if (instruction->computes || address != FIXED) {
-        loop->counted++;
-        loop->packed += instruction->packed;
-        if (instruction->packed && instruction->bits > loop->widest)
-            loop->widest = instruction->bits;
-        loop->length_used += fmin(1, (double)instruction->bits / profile->vector_bits);
+        use->counted++;
+        use->packed += instruction->packed;
+        if (instruction->packed && instruction->bits > use->widest)
+            use->widest = instruction->bits;
+        use->length_used += fmin(1, (double)instruction->bits / profile->vector_bits);
     }
 }
 
-void model_loops(Profile *profile, const Function *function, uint32_t first)
+void rate_vectors(Listing listing)
 {
     /* All that a loop writes is taken to vary. Trial trips then carry values around the loop. */
     enum { MARK, LAST_TRIP = 4 };
-    const Instruction *code = profile->code + function->first;
-    Tracker *trackers = allocate(profile->region_count - first + 1, sizeof *trackers);
-    for (size_t i = first; i < profile->region_count; i++)
-        profile->regions[i].model = (Model){0};
+    Tracker *trackers =
+        allocate(listing.profile->region_count - listing.first_loop + 1, sizeof *trackers);
     for (int trip = MARK; trip <= LAST_TRIP; trip++) {
-        for (const Instruction *at = code; at < code + function->count; at++) {
-            Tracker *tracker = at->loop == NONE ? NULL : &trackers[at->loop - first];
-            if (tracker && trip == MARK)
+        for (const Instruction *at = listing.begin; at < listing.end; at++) {
+            Tracker *tracker = at->loop ? &trackers[at->loop->id - listing.first_loop] : NULL;
+            if (tracker && trip == MARK) {
                 tracker->varying |= at->writes | at->steps;
-            else if (tracker && trip < LAST_TRIP)
+                at->loop->use = (VectorUse){0};
+            } else if (tracker && trip < LAST_TRIP) {
                 follow(tracker, at);
-            else if (tracker)
-                count(profile, &profile->regions[at->loop].model, tracker, at);
+            } else if (tracker) {
+                count(listing.profile, &at->loop->use, tracker, at);
+            }
         }
     }
     free(trackers);
