@@ -272,40 +272,27 @@ open_outputs() {
 }
 
 declare -A format_of kind_of trouble_with
-
-# The kinds of input that a tool's formats give, and the exceptions by format.
-declare -A kind_by_tool=([loopfilt]=loops [csvnorm]=results [flopsum]=dbcsr [svgtrace]=events)
-declare -A kind_by_format=([loops]=loops [results]=results [counters]=dbcsr [events]=events
-    [loops-summary]=other [results-summary]=other [counters-summary]=other [events-summary]=other
-    [comparison]=other [timers]=other [trend]=other)
+# shellcheck disable=SC2034 # the callers read it
 declare -A reader_of=([loops]=loopfilt [results]=csvnorm [dbcsr]=flopsum [events]=svgtrace)
 
 # route PATH...: sets format_of and kind_of for each file that a tool recognises, and trouble_with
-# for each that cannot even be opened. Keys are unescaped paths.
-# shellcheck disable=SC2034 # the callers read them
+# for each that cannot be opened or unpacked. Keys are unescaped paths.
+# shellcheck disable=SC2034
 route() {
-    local left=("$@") rest tool found format path failed=
+    local left=("$@") rest tool found kind format path
     for tool in loopfilt csvnorm flopsum svgtrace; do
         ((${#left[@]})) || return 0
-        found=$(printf '%s\0' "${left[@]}" | each "$tool" --detect -- 2>/dev/null) || {
-            (($? == 123)) || die "$tool --detect was stopped"
-            failed=$tool
-        }
-        while IFS=$'\t' read -r format path; do
-            [[ $path ]] || continue
+        found=$(printf '%s\0' "${left[@]}" | each "$tool" --kinds -- 2>/dev/null) ||
+            (($? == 123)) || die "$tool --kinds was stopped"
+        while IFS=$'\t' read -r kind format path && [[ $path ]]; do
             printf -v path %b "$path"
-            format_of[$path]=$format
-            kind_of[$path]=${kind_by_format[$format]:-${kind_by_tool[$tool]}}
+            [[ $kind == broken ]] && trouble_with[$path]=yes || format_of[$path]=$format kind_of[$path]=${kind/counters/dbcsr}
         done <<<"$found"
         rest=()
-        for path in "${left[@]}"; do [[ ${kind_of[$path]} ]] || rest+=("$path"); done
+        for path in "${left[@]}"; do
+            [[ ${kind_of[$path]} ]] && trouble_with[$path]='' || rest+=("$path")
+        done
         left=("${rest[@]}")
-    done
-    [[ $failed ]] || return 0
-    for path in "${left[@]}"; do
-        found=$("$failed" --detect -- "$path" 2>&1) && continue
-        found=${found#"$failed: "}
-        trouble_with[$path]=${found%%$'\n'*}
     done
 }
 

@@ -58,24 +58,28 @@ bool formats_read_path(const Formats *formats, const char *path, void *job)
 }
 
 typedef struct {
-    const char *const *paths;
-    const char *(*name_of)(Input *input, const void *formats);
-    const void *formats;
+    const Common *common;
+    Detect *detect;
+    const void *context;
     Output *output;
 } Detection;
 
 static void *detect_file(void *job, size_t index)
 {
     const Detection *detection = job;
-    const char *path = detection->paths[index];
+    const char *path = detection->common->files[index];
     Input input;
-    const char *name =
-        input_open(&input, path) ? detection->name_of(&input, detection->formats) : NULL;
+    const bool opened = input_open(&input, path);
+    Detected found = opened ? detection->detect(&input, detection->context) : (Detected){0};
+    if (detection->common->kinds && !found.format && (!opened || input.failed))
+        found = (Detected){"-", "broken"};
     input_close(&input);
     Buf *line = allocate(1, sizeof *line);
-    if (!name)
+    if (!found.format)
         return line;
-    buf_printf(line, "%s\t", name);
+    if (detection->common->kinds)
+        buf_printf(line, "%s\t", found.kind ? found.kind : "other");
+    buf_printf(line, "%s\t", found.format);
     for (const char *c = path; *c; c++) {
         if (*c == '\\' || *c == '\t' || *c == '\n')
             buf_char(line, '\\');
@@ -92,21 +96,28 @@ static void print_detected(void *job, void *line)
     free(line);
 }
 
-void detect_files(const Common *common, const char *(*name_of)(Input *input, const void *formats),
-                  const void *formats)
+void detect_files(const Common *common, Detect *detect, const void *context)
 {
-    Detection detection = {common->files, name_of, formats, output_open(common->output)};
+    Detection detection = {common, detect, context, output_open(common->output)};
     each_in_order(common->file_count, detect_file, print_detected, &detection);
     output_close(detection.output);
 }
 
-static const char *name_in_table(Input *input, const void *formats)
+typedef struct {
+    const Formats *formats;
+    const char *kind;
+} FormatsOfKind;
+
+static Detected detect_in_table(Input *input, const void *context)
 {
-    const Format *format = formats_recognise(formats, input);
-    return format && format->recognise ? format->name : NULL;
+    const FormatsOfKind *table = context;
+    const Format *format = formats_recognise(table->formats, input);
+    if (!format || !format->recognise)
+        return (Detected){0};
+    return (Detected){format->name, strcmp(format->name, "table") == 0 ? NULL : table->kind};
 }
 
-void formats_detect(const Formats *formats, const Common *common)
+void formats_detect(const Formats *formats, const char *kind, const Common *common)
 {
-    detect_files(common, name_in_table, formats);
+    detect_files(common, detect_in_table, &(FormatsOfKind){formats, kind});
 }

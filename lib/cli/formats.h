@@ -28,10 +28,17 @@ bool formats_read_path(const Formats *formats, const char *path, void *job);
  * Returns false. */
 bool fail_unknown_format(const Input *input, const char *description);
 
-/* All of --detect. A backslash, tab or line end in a path is written as \\, \t or \n. */
-void formats_detect(const Formats *formats, const Common *common);
-/* The same, where `name_of` gives an input's format, or NULL. */
-void detect_files(const Common *common, const char *(*name_of)(Input *input, const void *formats),
-                  const void *formats);
+/* All of --detect and --kinds, for formats that give tables of `kind`. A format named "table" only
+ * takes what other tools made. A backslash, tab or line end in a path is written as \\, \t or \n.
+ */
+void formats_detect(const Formats *formats, const char *kind, const Common *common);
+
+typedef struct {
+    const char *format; /* NULL if the input is not recognised */
+    const char *kind;   /* of the table that the tool makes of it; NULL for "other" */
+} Detected;
+typedef Detected Detect(Input *input, const void *context);
+/* The same, for a tool that recognises its inputs in another way. */
+void detect_files(const Common *common, Detect *detect, const void *context);
 
 #endif

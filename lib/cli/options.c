@@ -87,6 +87,13 @@ static void set_messages(const Option *option, const char *value)
         messages_spell("reason,source,line,text\n", spell_as_csv);
 }
 
+static void set_kinds(const Option *option, const char *value)
+{
+    (void)value;
+    Common *common = option->target;
+    common->detect = common->kinds = true;
+}
+
 static void describe(Buf *out, const Option *option)
 {
     const size_t start = out->n;
@@ -188,6 +195,8 @@ static Option *all_options(const Command *command, Common *common, bool *help, b
         {TAKES_DETECT,
          {"detect", 0, NULL, set_flag, &common->detect,
           "print the format and path of each file recognised"}},
+        {TAKES_DETECT,
+         {"kinds", 0, NULL, set_kinds, common, "the same, after the kind of table that it gives"}},
         {0, {"help", 'h', NULL, set_flag, help, "print this help"}},
         {0, {"version", 0, NULL, set_flag, version, "print the version"}},
     };

@@ -65,7 +65,7 @@ typedef struct {
     int64_t top; /* -1: all */
     Tag *tags;
     size_t tag_count;
-    bool detect;
+    bool detect, kinds;       /* --kinds sets both */
     const char *const *files; /* "-" if none was given */
     size_t file_count;
 } Common;

@@ -68,7 +68,7 @@ int main(int argc, char **argv)
     Common common;
     options_parse(&command, argc, argv, &common);
     if (common.detect)
-        formats_detect(&csvnorm_formats, &common);
+        formats_detect(&csvnorm_formats, "results", &common);
     else
         tidy_files(&common);
     common_free(&common);

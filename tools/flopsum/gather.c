@@ -46,17 +46,21 @@ static const Subject *subject_of(Input *input, const TableKind **kind)
     return small || *kind != NULL ? raw : raw_subject_of(input);
 }
 
-static const char *format_name(Input *input, const void *unused)
+static Detected detect(Input *input, const void *unused)
 {
     (void)unused;
     const TableKind *kind;
     const Subject *subject = subject_of(input, &kind);
-    return !subject ? NULL : kind == NULL ? subject->raw->name : kind->name;
+    if (!subject)
+        return (Detected){0};
+    const bool summary = kind != NULL && kind != subject->kinds[0];
+    return (Detected){kind == NULL ? subject->raw->name : kind->name,
+                      summary ? NULL : subject->kinds[0]->name};
 }
 
 void gather_detect(const Common *common)
 {
-    detect_files(common, format_name, NULL);
+    detect_files(common, detect, NULL);
 }
 
 /* The places of --where follow the subject's own binding. */

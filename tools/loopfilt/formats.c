@@ -76,17 +76,17 @@ static const ProfileFormat *format_of(Input *input, bool *is_delimited)
     return format;
 }
 
-static const char *name_of(Input *input, const void *unused)
+static Detected detect(Input *input, const void *unused)
 {
     (void)unused;
     bool is_delimited;
     const ProfileFormat *format = format_of(input, &is_delimited);
-    return format ? format->name : NULL;
+    return (Detected){format ? format->name : NULL, "loops"};
 }
 
 void profiles_detect(const Common *common)
 {
-    detect_files(common, name_of, NULL);
+    detect_files(common, detect, NULL);
 }
 
 bool loops_read(Input *input, Stream *stream)

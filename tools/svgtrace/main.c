@@ -130,7 +130,7 @@ int main(int argc, char **argv)
     Settings settings = DEFAULT_SETTINGS;
     parse(&settings, argc, argv);
     if (settings.common.detect)
-        formats_detect(&svgtrace_formats, &settings.common);
+        formats_detect(&svgtrace_formats, "events", &settings.common);
     else
         run(&settings);
     if (settings.lanes)

@@ -45,4 +45,8 @@ for tool in loopfilt csvnorm flopsum svgtrace kbench; do
 done
 
 cp l.csv $'tab\tname'
+prints $'counters\tcp2k\nother\tloops-summary' "loopfilt fixtures/maqao_amg_loops.txt | flopsum --format csv >sums.csv &&
+    flopsum --kinds fixtures/cp2k/water_2023.out sums.csv | cut -f 1,2"
+prints $'other\ttable\tsums.csv' 'svgtrace --kinds sums.csv'
+fails 2 $'broken\t-\tabsent\nresults\t' 'csvnorm --kinds absent fixtures/hipblas_syr2.txt'
 prints $'loops\ttab\\tname' "flopsum --detect $'tab\tname' \"\$ROOT/README.md\""
