@@ -23,7 +23,7 @@ else
 S := $(REPORT_STATE)
 job = $S/in/$*
 .DELETE_ON_ERROR:
-include $S/inputs$(BATCH).mk # the ids of each kind (loops, results, ...), and the baseline's (old)
+include $S/inputs$(BATCH).mk # ids by kind: loops, results, events, dbcsr (cp2k or counters), old
 
 # $(call try,COMMAND) writes the target. If the command refuses its input, its messages go on the
 # page, and a marker under $S/failed stands in for the target. Only a crash or a full disk stops make.
@@ -39,7 +39,8 @@ draw = svgtrace --messages csv --title "$$path"
 # Each input.
 summed = $(loops) $(results) $(dbcsr) $(events)
 EACH = $(foreach id,$(summed) $(other),tables/$(id).csv charts/$(id).svg) $(old:%=$S/old/%.csv) \
-       $(summed:%=summaries/%.html) $(counters:%=$S/blocks/%.txt)
+       $(summed:%=summaries/%.html) $(counters:%=$S/blocks/%.txt) \
+       $(foreach id,$(events) $(cp2k),$S/views/$(id).svg)
 
 tables/%.csv: $S/in/%
 	$(call try,cd "$$IN" && $$reader --messages csv --format csv -- "$$path")
@@ -57,7 +58,7 @@ charts/%.svg: tables/%.csv
 # descriptor spares an fsync.
 summarise = $(flopsum) --format html --title "$$path" --link report=../index.html \
             --link "chart=$${chart:+../charts/$*.svg}" --link table=../tables/$*.csv --outline /dev/fd/3
-summary = exec 3>$S/outlines/$*.csv; chart=; [ ! -f charts/$*.svg ] || chart=yes; $1
+summary = exec 3>$S/outlines/$*.outline; chart=; [ ! -f charts/$*.svg ] || chart=yes; $1
 summaries/%.html: tables/%.csv charts/%.svg
 	$(call from,tables/$*.csv,$(call summary,$(summarise) tables/$*.csv))
 
@@ -65,8 +66,16 @@ summaries/%.html: tables/%.csv charts/%.svg
 $(dbcsr:%=summaries/%.html): summaries/%.html: tables/%.csv charts/%.svg
 	$(call from,tables/$*.csv,$(call summary,cd "$$IN" && $(summarise) -- "$$path"))
 
-$S/blocks/%.txt: tables/%.csv
-	$(call from,tables/$*.csv,flopsum --format dbcsr "$$IN/$$path" 2>/dev/null)
+# More for the page, where the input has it: DBCSR's own table, CP2K's timers, a trace's GPUs.
+optional = . $(job) && { $1; } >$@ 2>/dev/null || : >$@
+$S/blocks/%.txt: $S/in/%
+	$(call optional,flopsum --format dbcsr "$$IN/$$path")
+
+$(cp2k:%=$S/views/%.svg): $S/views/%.svg: $S/in/%
+	$(call optional,flopsum --timers --format csv "$$IN/$$path" | $(draw) --top 12)
+
+$S/views/%.svg: tables/%.csv
+	$(call optional,flopsum --devices --format csv tables/$*.csv | $(draw))
 
 # Questions across inputs: totals, scaling, comparisons. plan.sh asks them, in $S/asked/ID, which
 # sets flopsum's arguments. It lists them in plan.mk, and everything for the page in the manifest.
@@ -80,25 +89,38 @@ totals/% $S/answers/%: job = $S/asked/$*
 totals/%.csv: $S/asked/%
 	$(call try,$(flopsum) --format csv "$$@")
 
+# Scaling is of those inputs that can tell.
+scaling = $(filter scaling-%,$(answers))
+$(scaling:%=totals/%.csv): totals/%.csv: $S/asked/%
+	$(call try,$(flopsum) --format csv "$$@" || [ -s $@ ] || exit 2)
+
+$(scaling:%=$S/answers/%.outline): $S/answers/%.outline: totals/%.csv
+	$(call answer,"$$@" || true)
+
+# The traces of one job's ranks are read together, which puts the rank in each lane's name.
+ranks = $(filter ranks-%,$(answers))
+$(ranks:%=totals/%.csv): totals/%.csv: $S/asked/%
+	$(call try,svgtrace --format csv "$$@" | $(flopsum) --devices --where 'lane~[(].*rank' --format csv)
+
 totals/%.svg: totals/%.csv
 	$(call from,totals/$*.csv,$(draw) totals/$*.csv)
 
-answer = $(call from,totals/$*.csv,$(flopsum) --outline /dev/fd/3 $1 3>&1 >/dev/null)
-$S/answers/%.csv: totals/%.csv
+answer = $(call from,totals/$*.csv,$(flopsum) --outline /dev/fd/3 3>&1 >/dev/null $1)
+$S/answers/%.outline: totals/%.csv
 	$(call answer,"$$@")
 
-$(filter-out %/loops.csv,$(totals:%=$S/answers/%.csv)): $S/answers/%.csv: totals/%.csv
+$(patsubst %,$S/answers/%.outline,$(filter-out loops,$(totals)) $(ranks)): $S/answers/%.outline: totals/%.csv
 	$(call answer,--top 15 totals/$*.csv)
 
 # Profiles do not add up, so they are ranked. This outline is just a table: see flopsum's report.h.
 RANKING = --total --top 15 --sort -app_speedup_full_vec \
           --columns source,run,loops,coverage_pct,time_s,app_speedup_full_vec,app_speedup_balance
 as_outline = sed '1s/^/table,/; 1!s/^/row,/'
-$S/answers/loops.csv: $S/answers/%.csv: totals/%.csv
+$S/answers/loops.outline: $S/answers/%.outline: totals/%.csv
 	$(call from,totals/$*.csv,$(flopsum) --format csv $(RANKING) $< | $(as_outline))
 
 # The page.
-ALL = $S/plan.mk $(foreach id,$(totals) $(answers),totals/$(id).csv $S/answers/$(id).csv) \
+ALL = $S/plan.mk $(foreach id,$(totals) $(answers),totals/$(id).csv $S/answers/$(id).outline) \
       $(answers:%=totals/%.svg)
 page: index.html report.md report.txt $S/status
 

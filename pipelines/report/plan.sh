@@ -4,6 +4,8 @@
 # shellcheck source=pipelines/report/jobs.sh
 source "${0%/*}/jobs.sh"
 
+shopt -s extglob
+
 # By id. The baseline's ids start with +, and so do its kinds in `sound` and `counted`.
 declare -A stat_of path_of file_of original_of asked sound counted
 
@@ -13,17 +15,15 @@ line() {
 }
 
 list_inputs() {
-    local id stat kind format path role name folder table in old
-    in=$(realpath -z --relative-to=. -- "$IN" | escape_paths)
-    old=$(realpath -z --relative-to=. -- "$OLD" | escape_paths)
+    local id stat kind format path role name folder table
     while IFS=$'\t' read -r id stat kind format path; do
         [[ $id && $kind != part && ($id != +* || $kind != @(unknown|other)) ]] || continue
         role=input name=$path folder=$in table=tables/$id.csv
         [[ $id != +* ]] || role=old name="in the baseline: $path" folder=$old table=$S/old/$id.csv
         stat_of[$id]=$stat path_of[$id]=$path file_of[$id]=$table stat=${stat#*:}
         line "$id" $role "$kind" "${format#-}" "$name" "${stat%%:*}" '' \
-            "$folder/$path" "$table" "charts/$id.svg" "summaries/$id.html" "$S/outlines/$id.csv" \
-            "$S/blocks/$id.txt" "$S/in/$id.messages"
+            "$folder/$path" "$table" "charts/$id.svg" "summaries/$id.html" "$S/outlines/$id.outline" \
+            "$S/blocks/$id.txt" "$S/views/$id.svg" "$S/in/$id.messages"
         [[ -f summaries/$id.html || $role == old && -f $table ]] || continue
         # Only the logs themselves hold CP2K's times.
         [[ $kind != dbcsr ]] || printf -v "file_of[$id]" './%b/%b' "$folder" "$path"
@@ -33,13 +33,13 @@ list_inputs() {
 }
 
 forget() {
-    rm -f {,"$S"/failed/}{totals/"$1".{csv,svg},"$S/answers/$1.csv"} "$S/asked/$1.messages"
+    rm -f {,"$S"/failed/}{totals/"$1".{csv,svg},"$S/answers/$1.outline"} "$S/asked/$1.messages"
 }
 
 # question ID ROLE KIND TITLE JOB: lists it on the page, and succeeds if it is new or has changed.
 question() {
     asked[$1]=yes
-    [[ ! $4 ]] || line "$1" "$2" "$3" '' "$4" '' '' '' "totals/$1".{csv,svg} '' "$S/answers/$1.csv" '' "$S/asked/$1.messages"
+    [[ ! $4 ]] || line "$1" "$2" "$3" '' "$4" '' '' '' "totals/$1".{csv,svg} '' "$S/answers/$1.outline" '' '' "$S/asked/$1.messages"
     local known=''
     [[ ! -e $S/asked/$1 ]] || known=yes
     store "$S/asked/$1" "$5" || return
@@ -121,15 +121,32 @@ ask_of_each_kind() {
         ((${#ids[@]})) || continue
         # Separate traces share no clock, so they have no busy time together.
         [[ $kind == events ]] && options=--columns=class,events,time_s || options=
-        ((${#ids[@]} > 1)) && title="All ${#ids[@]} together" || title=
+        ((${#ids[@]} > 1)) && title="All ${#ids[@]} ${nouns[$kind]}" || title=
         ask "$kind" total "$kind" "$title" "$options" "${ids[*]}"
         [[ $kind == events ]] || for column in threads ranks nodes; do
-            ask "$kind-by-$column" answer "$kind" "Scaling of the ${nouns[$kind]} with $column" "--scaling $column" "${ids[*]}"
+            ask "scaling-$kind-$column" answer "$kind" "Scaling of the ${nouns[$kind]} with $column" "--scaling $column" "${ids[*]}"
         done
     done
 }
 
+# Traces whose names differ only in their digits, as rank0.json and rank1.json do, may be of one job.
+ask_of_ranks() {
+    local id name ids
+    local -A jobs
+    for id in ${counted[events]}; do
+        name=${path_of[$id]##*/}
+        jobs[/${path_of[$id]%"$name"}${name//+([0-9])/N}]+=" $id"
+        printf -v "file_of[$id]" './%b/%b' "$in" "${path_of[$id]}"
+    done
+    for name in "${!jobs[@]}"; do
+        read -r -a ids <<<"${jobs[$name]}"
+        ((${#ids[@]} == 1)) || ask "ranks-${ids[0]}" answer events "The ranks of ${name#/}" '' "${ids[*]}"
+    done
+}
+
 read -r tools <"$S/settings"
+in=$(realpath -z --relative-to=. -- "$IN" | escape_paths)
+old=$(realpath -z --relative-to=. -- "$OLD" | escape_paths)
 list_inputs >"$S/listed"
 flopsum --page copies "$S/listed" >"$S/copies"
 while read -r id original; do original_of[$id]=$original; done <"$S/copies"
@@ -140,6 +157,7 @@ done
     with_awk 'FILENAME == ARGV[1] { original[$1] = $2; next } { $7 = original[$1] } 1' "$S/copies" "$S/listed"
     [[ ! $BASELINE ]] || compare
     ask_of_each_kind
+    ask_of_ranks
     while IFS= read -r problem; do refuse "unlisted$((++count))" check listing "$problem"; done <"$S/unlisted"
 } >"$S/manifest"
 for file in "$S"/asked/*; do

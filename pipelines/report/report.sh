@@ -106,7 +106,7 @@ write_jobs() {
         fi
         for file in inputs.mk ${LAUNCH:+"inputs-$((turn++ % BATCHES)).mk"}; do
             lists[$file]+="$kind += $id"$'\n'
-            [[ $kind$format != dbcsrcounters ]] || lists[$file]+="counters += $id"$'\n'
+            [[ $kind != dbcsr ]] || lists[$file]+="$format += $id"$'\n'
         done
     done <"$S/inputs"
     rm -f "$S"/inputs-*.mk
@@ -158,7 +158,7 @@ else
     write_jobs
     echo "$surveyed" >"$S/surveyed"
 fi
-mkdir -p {,"$S"/failed/}{tables,charts,summaries,totals,"$S"/{old,blocks,answers}} "$S"/outlines
+mkdir -p {,"$S"/failed/}{tables,charts,summaries,totals,"$S"/{old,answers}} "$S"/{outlines,blocks,views}
 store "$S/settings" "$(printf '%q\n' "$tools" "$IN" "$OUT" "$BASELINE" "$THRESHOLD" "$TITLE" "$SHOW" \
     "$(<"$S/unlisted")")" || true
 run_rules

@@ -49,18 +49,12 @@ static bool bind(void *job, Header *header)
     return true;
 }
 
-typedef struct {
-    const Manifest *manifest;
-    Fingerprint *prints;
-} Fingerprinting;
-
-static void *take_fingerprint(void *job, size_t index)
+static void take_fingerprint(Fingerprint *print, const Item *item)
 {
-    const Fingerprinting *printing = job;
-    Fingerprint *print = &printing->prints[index];
-    const Item *item = print->item = &printing->manifest->items[index];
-    if (!item->cell[ITEM_INPUT].n || !item->cell[ITEM_TABLE].n || str_is(item->cell[ITEM_KIND], "other"))
-        return NULL;
+    print->item = item;
+    if (!item->cell[ITEM_INPUT].n || !item->cell[ITEM_TABLE].n ||
+        str_is(item->cell[ITEM_KIND], "other"))
+        return;
     /* Two runs of CP2K have one table of shapes, and only their logs hold their times. */
     const bool whole = str_is(item->cell[ITEM_KIND], "dbcsr");
     Input input;
@@ -75,12 +69,6 @@ static void *take_fingerprint(void *job, size_t index)
     input_close(&input);
     buf_free(&print->cells[0]);
     buf_free(&print->cells[1]);
-    return NULL;
-}
-
-static void commit_nothing(void *job, void *result)
-{
-    (void)job, (void)result;
 }
 
 /* Those with the same standard columns come together. The one that counts is first: the one with
@@ -103,7 +91,9 @@ void print_copies(const Manifest *manifest, Output *output)
 {
     const size_t count = manifest->item_count;
     Fingerprint *prints = allocate(count, sizeof *prints);
-    each_in_order(count, take_fingerprint, commit_nothing, &(Fingerprinting){manifest, prints});
+#pragma omp parallel for schedule(dynamic) num_threads(thread_count())
+    for (size_t i = 0; i < count; i++)
+        take_fingerprint(&prints[i], &manifest->items[i]);
     qsort(prints, count, sizeof *prints, by_standing);
     Buf lines = {0};
     for (const Fingerprint *print = prints, *original = NULL; print < prints + count; print++) {

@@ -4,7 +4,10 @@
 #include <math.h>
 #include <unistd.h>
 
-enum { FILE_LIMIT = 1 << 30 };
+enum {
+    FILE_LIMIT = 1 << 30,
+    CHART_BUDGET = 12000000, /* bytes on one page; later charts are only linked */
+};
 
 static const char *const role_names[ROLES] = {"input", "old", "total", "answer", "check", "pair"};
 
@@ -16,9 +19,15 @@ static size_t index_of(Str name, const char *const *names, size_t count)
     return i;
 }
 
+static Tone tone_of(Str name)
+{
+    return (Tone)(index_of(name, tone_names, TONES) % TONES);
+}
+
 static Buf file_text;
 
-Str whole_file(const char *path)
+/* A file's bytes, which last until the next call. */
+static Str whole_file(const char *path)
 {
     Input input;
     Str text = {0};
@@ -110,7 +119,7 @@ static Str message_text(Arena *arena, const Item *item, Str source, Str line, St
 static void read_messages(Manifest *manifest, Item *item)
 {
     const bool made = item->cell[ITEM_TABLE].n;
-    if (!made && (item->role == ROLE_ANSWER || str_is(item->cell[ITEM_KIND], "unknown")))
+    if (item->role == ROLE_ANSWER || str_is(item->cell[ITEM_KIND], "unknown"))
         return;
     for (Str rest = whole_file(item->cell[ITEM_MESSAGES].p); rest.n;) {
         const Str *cell = next_record(&rest).name;
@@ -125,16 +134,20 @@ static void read_messages(Manifest *manifest, Item *item)
         item->error = message_text(&manifest->text, item, STR(""), STR(""), STR("cannot be read"));
 }
 
-static void read_findings(Manifest *manifest, Item *item)
+/* What the total of the DBCSR counters tells is not repeated for each input. */
+static void read_findings(Manifest *manifest, Item *item, Interner *totalled)
 {
     const size_t first = manifest->finding_count;
     bool blamed = false;
     for (Str rest = whole_file(item->cell[ITEM_OUTLINE].p); rest.n;) {
         const Str *cell = next_record(&rest).name;
-        if (!str_is(cell[0], "finding"))
+        Finding finding = {item, cell[2], cell[1], tone_of(cell[3]), .weight = 0};
+        const bool info = finding.tone == TONE_INFO, total = item->role == ROLE_TOTAL;
+        if (!str_is(cell[0], "finding") ||
+            (total ? !info : info && intern_find(totalled, finding.topic) != NOT_INTERNED))
             continue;
-        Finding finding = {item, cell[2], cell[1], .weight = 0};
-        finding.tone = (Tone)(index_of(cell[3], tone_names, TONES) % TONES);
+        if (total)
+            intern(totalled, finding.topic);
         if (cell[4].n)
             parse_double(cell[4], &finding.weight);
         blamed |= finding.tone == TONE_BAD;
@@ -155,9 +168,12 @@ static int by_importance(const void *a, const void *b)
 void manifest_gather_findings(Manifest *manifest)
 {
     Buf text = {0};
-    Interner ids = {0};
-    for (size_t i = 0; i < manifest->item_count; i++)
-        intern(&ids, manifest->items[i].cell[ITEM_ID]);
+    Interner ids = {0}, totalled = {0};
+    for (Item *item = manifest->items; item < manifest->items + manifest->item_count; item++) {
+        intern(&ids, item->cell[ITEM_ID]);
+        if (item->role == ROLE_TOTAL && str_is(item->cell[ITEM_KIND], "dbcsr"))
+            read_findings(manifest, item, &totalled);
+    }
     for (Item *item = manifest->items; item < manifest->items + manifest->item_count; item++) {
         read_messages(manifest, item);
         if (str_is(item->cell[ITEM_KIND], "other") && item->cell[ITEM_TABLE].n &&
@@ -184,19 +200,19 @@ void manifest_gather_findings(Manifest *manifest)
                        manifest->items[original].cell[ITEM_NAME].p);
             add_finding(manifest, (Finding){item, STR("Copies"), buf_str(&text), .weight = 0});
         } else if (item->role != ROLE_TOTAL) {
-            read_findings(manifest, item);
+            read_findings(manifest, item, &totalled);
         }
     }
     buf_free(&text);
     interner_free(&ids);
+    interner_free(&totalled);
     if (manifest->finding_count)
         qsort(manifest->findings, manifest->finding_count, sizeof(Finding), by_importance);
 }
 
-void outline_show(const char *path, Report *report)
+static void show_outline(Report *report, Str rest)
 {
-    Grid grid = {0};
-    for (Str rest = whole_file(path); rest.n;) {
+    for (Grid grid = {0}; rest.n;) {
         const Names record = next_record(&rest);
         const Str part = record.name[0], text = record.name[1];
         if (str_is(part, "heading"))
@@ -204,7 +220,7 @@ void outline_show(const char *path, Report *report)
         else if (str_is(part, "paragraph"))
             report_paragraph(report, "%.*s", STR_ARG(text));
         else if (str_is(part, "finding"))
-            report_finding(report, (Topic){.name = ""}, 0, "%.*s", STR_ARG(text));
+            report_finding(report, (Topic){"", tone_of(record.name[3])}, 0, "%.*s", STR_ARG(text));
         for (size_t i = 1; i < record.count; i++) {
             if (str_is(part, "table") && !grid.rows)
                 grid_column(&grid, record.name[i]);
@@ -216,5 +232,22 @@ void outline_show(const char *path, Report *report)
             grid_free(&grid);
             grid = (Grid){0};
         }
+    }
+}
+
+void show_part(Report *report, Str path)
+{
+    static size_t chart_bytes;
+    Str text = whole_file(path.p);
+    if (str_ends(path, ".outline")) {
+        show_outline(report, text);
+    } else if (str_ends(path, ".faults")) {
+        for (Str line; (line = str_line(&text)).n || text.n;)
+            report_finding(report, (Topic){"", TONE_BAD}, 0, "%.*s", STR_ARG(line));
+    } else if (!str_ends(path, ".svg") && text.n) {
+        report_verbatim(report, text);
+    } else if (report->style == STYLE_HTML && text.n && chart_bytes < CHART_BUDGET) {
+        chart_bytes += text.n;
+        buf_printf(&report->text, "<figure>\n%.*s</figure>\n", STR_ARG(text));
     }
 }

@@ -2,7 +2,8 @@
 #include "tools/flopsum/page/page.h"
 
 #include "lib/base/escape.h"
-#include "lib/base/units.h"
+
+#include <unistd.h>
 
 static const unsigned char style_sheet[] = {
 #include "tools/flopsum/page/index.css.inc"
@@ -12,10 +13,10 @@ static const unsigned char script[] = {
 };
 
 enum {
-    SHOWN_INPUTS = 8,        /* of each kind, unless --top says otherwise */
-    LEADING = 3,             /* findings of a topic, and inputs of a section, that need no click */
-    MOST_FINDINGS = 200,     /* of a topic */
-    CHART_BUDGET = 12000000, /* bytes on one page; later charts are only linked */
+    SHOWN_INPUTS = 8,    /* of each kind, unless --top says otherwise */
+    LEADING = 3,         /* findings of a topic, and inputs of a section, that need no click */
+    MOST_FINDINGS = 200, /* of a topic */
+    MOST_WARNINGS = 6,   /* of a topic, in text, which cannot be unfolded */
 };
 
 typedef struct {
@@ -36,11 +37,11 @@ static const Section sections[] = {
 enum { SECTIONS = COUNT_OF(sections), BROKEN = SECTIONS - 1 };
 
 typedef struct {
-    const Manifest *manifest;
+    Manifest *manifest;
     Report report;
     bool html;
     Item **ranked; /* the items, most telling first */
-    size_t inputs[SECTIONS], shown[SECTIONS], copies, chart_bytes;
+    size_t inputs[SECTIONS], shown[SECTIONS], copies;
 } Page;
 
 /* Markup for the HTML alone. It is not escaped. */
@@ -70,13 +71,7 @@ static size_t section_of(const Item *item)
     return i;
 }
 
-static bool same_topic(const Finding *a, const Finding *b)
-{
-    return a->tone == b->tone && str_equal(a->topic, b->topic);
-}
-
-/* Totals, answers and checks come first. Then those behind the top findings, and then the newest.
- */
+/* Totals, answers and checks come first; then those behind the top findings; then the newest. */
 static int by_rank(const void *a, const void *b)
 {
     const Item *x = *(Item *const *)a, *y = *(Item *const *)b;
@@ -95,10 +90,10 @@ static void choose(Page *page, size_t most)
     const Manifest *manifest = page->manifest;
     Groups turns = {.size = sizeof(size_t)};
     for (size_t i = 0; i < manifest->finding_count; i++) {
-        const Finding *finding = &manifest->findings[i];
+        Finding *finding = &manifest->findings[i];
         Item *item = finding->item;
-        const size_t turn = (*(size_t *)groups_at(&turns, finding->topic))++;
-        if (item->rank == SIZE_MAX && (turn < LEADING || item->role == ROLE_PAIR))
+        finding->order = (*(size_t *)groups_at(&turns, finding->topic))++;
+        if (item->rank == SIZE_MAX && (finding->order < LEADING || item->role == ROLE_PAIR))
             item->rank = i;
         if (!item->headline.n)
             item->headline = finding->text;
@@ -188,20 +183,21 @@ static void print_finding(Page *page, const Finding *finding)
     wrapped(page, named ? "" : "</cite>", named ? rest : STR(""), "</p>\n");
 }
 
-/* What is only information is said once, for the input where it weighs most; the rest is folded. */
+/* The worse a topic's tone, the more inputs are named before the fold: one, two or three. */
 static void print_topic(Page *page, const Finding *first)
 {
     const Finding *end = page->manifest->findings + page->manifest->finding_count;
     size_t count = 0, open = 0, printed = 0;
-    for (const Finding *finding = first; finding < end; finding++) {
-        if (same_topic(finding, first) && count++ == open && open < LEADING)
-            open += first->tone != TONE_INFO || finding->item == first->item;
-    }
+    for (const Finding *finding = first; finding < end; finding++)
+        if (str_equal(finding->topic, first->topic) && count++ == open && open < LEADING)
+            open += finding->item == first->item ||
+                    (open <= finding->tone && !str_equal(finding->text, first->text));
+    const size_t most = page->html ? MOST_FINDINGS : first->tone ? MOST_WARNINGS : open;
     markup(page, "<div class=\"topic %s\">", tone_names[first->tone]);
     heading(page, 3, first->topic.p);
     markup(page, "<div>\n");
     for (const Finding *finding = first; finding < end; finding++) {
-        if (!same_topic(finding, first) || printed == (page->html ? MOST_FINDINGS : open))
+        if (!str_equal(finding->topic, first->topic) || printed == most)
             continue;
         if (printed++ == open)
             markup(page, "<details><summary>%zu more</summary>\n", count - open);
@@ -225,15 +221,9 @@ static void print_findings(Page *page)
     if (!manifest->finding_count)
         report_paragraph(&page->report, known ? "Nothing stands out."
                                               : "This folder holds no file that the tools know.");
-    Groups told = {.size = TONES * sizeof(bool)};
-    for (size_t i = 0; i < manifest->finding_count; i++) {
-        const Finding *finding = &manifest->findings[i];
-        bool *done = (bool *)groups_at(&told, finding->topic) + finding->tone;
-        if (!*done)
-            print_topic(page, finding);
-        *done = true;
-    }
-    groups_free(&told);
+    for (size_t i = 0; i < manifest->finding_count; i++)
+        if (manifest->findings[i].order == 0)
+            print_topic(page, &manifest->findings[i]);
     markup(page, "</section>\n");
 }
 
@@ -247,15 +237,13 @@ static void print_item(Page *page, const Item *item, bool open)
     } else {
         heading(page, 3, cell[ITEM_NAME].p);
     }
-    if (page->html && cell[ITEM_CHART].n && page->chart_bytes < CHART_BUDGET) {
-        const Str chart = whole_file(cell[ITEM_CHART].p);
-        page->chart_bytes += chart.n;
-        markup(page, "<figure>\n%.*s</figure>\n", STR_ARG(chart));
-    }
+    /* A CP2K log leads with its timers, and a trace with its timeline. */
+    const bool view_leads = cell[ITEM_VIEW].n && str_is(cell[ITEM_KIND], "dbcsr");
     page->report.level = 4;
-    outline_show(cell[ITEM_OUTLINE].p, &page->report);
-    if (cell[ITEM_VERBATIM].n)
-        report_verbatim(&page->report, whole_file(cell[ITEM_VERBATIM].p));
+    show_part(&page->report, cell[view_leads ? ITEM_VIEW : ITEM_CHART]);
+    show_part(&page->report, cell[ITEM_OUTLINE]);
+    show_part(&page->report, cell[view_leads ? ITEM_CHART : ITEM_VIEW]);
+    show_part(&page->report, cell[ITEM_VERBATIM]);
     if (item->warning.n)
         report_paragraph(&page->report, "Note: %s", item->warning.p);
     const Link links[] = {{STR("chart (SVG)"), cell[ITEM_CHART]},
@@ -370,20 +358,31 @@ static void print_verdict(const Page *page, Output *output)
     buf_free(&counts);
 }
 
+/* A page of the files as they come, for `make history`. */
+static void join_parts(const Request *request, Output *output)
+{
+    Report report = start_report(request, output);
+    for (size_t i = 0; i < request->common.file_count; i++)
+        if (access(request->common.files[i], F_OK) == 0)
+            show_part(&report, str_of(request->common.files[i]));
+    report_finish(&report);
+}
+
 void page_run(const Request *request, const char *job)
 {
-    enum { JOB_REPORT, JOB_VERDICT, JOB_COPIES };
-    const size_t choice = option_choice("page", job, "report|verdict|copies");
+    enum { JOB_REPORT, JOB_VERDICT, JOB_COPIES, JOB_JOIN };
+    const size_t choice = option_choice("page", job, "report|verdict|copies|join");
     const Common *common = &request->common;
-    if (common->file_count != 1)
-        die("--page takes one manifest");
+    if (choice != JOB_JOIN && common->file_count != 1)
+        die("--page %s takes one manifest", job);
     Output *output = output_open(common->output);
-    Manifest *manifest = manifest_read(common->files[0]);
-    if (choice == JOB_COPIES) {
-        print_copies(manifest, output);
+    if (choice == JOB_JOIN) {
+        join_parts(request, output);
+    } else if (choice == JOB_COPIES) {
+        print_copies(manifest_read(common->files[0]), output);
     } else {
-        Page page = {.manifest = manifest};
-        manifest_gather_findings(manifest);
+        Page page = {.manifest = manifest_read(common->files[0])};
+        manifest_gather_findings(page.manifest);
         choose(&page, common->top < 0 ? SHOWN_INPUTS : (size_t)common->top);
         if (choice == JOB_REPORT)
             print_page(&page, output, style_of(common->format));

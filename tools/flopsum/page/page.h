@@ -1,5 +1,5 @@
-/* --page: flopsum's part in `make report`. It reads a manifest, with a line for each input and for
- * each question that was asked of them, and the files that those lines name. */
+/* --page: flopsum's part in the pipelines. Most jobs read a manifest, with a line for each input
+ * and for each question that was asked of them, and the files that those lines name. */
 #ifndef FLOPSUM_PAGE_H
 #define FLOPSUM_PAGE_H
 
@@ -26,6 +26,7 @@ typedef enum {
     ITEM_SUMMARY,
     ITEM_OUTLINE,
     ITEM_VERBATIM,
+    ITEM_VIEW,     /* a second chart, which only the HTML shows */
     ITEM_MESSAGES, /* from --messages csv. The reason `check` stands for a status of 1 */
     ITEM_COLUMNS
 } ItemColumn;
@@ -33,8 +34,8 @@ typedef enum {
 typedef enum {
     ROLE_INPUT,
     ROLE_OLD,    /* an input of the baseline: only its errors show */
-    ROLE_TOTAL,  /* its findings would repeat the inputs' */
-    ROLE_ANSWER, /* shown only if the inputs allow it */
+    ROLE_TOTAL,  /* its warnings would repeat the inputs' */
+    ROLE_ANSWER, /* shown only if the inputs allow it, so it has no errors */
     ROLE_CHECK,  /* a comparison that must succeed */
     ROLE_PAIR,   /* a comparison whose failure is a finding: two profiles may share no measure */
     ROLES
@@ -57,7 +58,7 @@ typedef struct {
     Str topic, text;
     Tone tone;
     double weight;
-    size_t order;
+    size_t order; /* as read; once the page has chosen, within its topic */
 } Finding;
 
 typedef struct {
@@ -71,10 +72,9 @@ typedef struct {
 Manifest *manifest_read(const char *path);
 /* Adds what their messages and outlines say. */
 void manifest_gather_findings(Manifest *manifest);
-/* Adds the report that an outline holds to `report`. */
-void outline_show(const char *path, Report *report);
-/* A file's bytes, which last until the next call. */
-Str whole_file(const char *path);
+/* Adds a file to `report`, by the end of its name: .outline (see report.h), .svg (to HTML alone),
+ * .faults (a finding on each line), or else lines as they are. The empty path adds nothing. */
+void show_part(Report *report, Str path);
 
 /* Prints "ID, ID of its original" for each input that repeats another's measurements. */
 void print_copies(const Manifest *manifest, Output *output);
