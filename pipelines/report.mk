@@ -100,7 +100,7 @@ $(scaling:%=$S/answers/%.outline): $S/answers/%.outline: totals/%.csv
 # The traces of one job's ranks are read together, which puts the rank in each lane's name.
 ranks = $(filter ranks-%,$(answers))
 $(ranks:%=totals/%.csv): totals/%.csv: $S/asked/%
-	$(call try,svgtrace --format csv "$$@" | $(flopsum) --devices --where 'lane~[(].*rank' --format csv)
+	$(call try,svgtrace --format csv "$$@" | $(flopsum) --devices --where 'lane~[(].*rank.*[)]' --format csv)
 
 totals/%.svg: totals/%.csv
 	$(call from,totals/$*.csv,$(draw) totals/$*.csv)

@@ -101,6 +101,23 @@ fails 2 'The wall time is 200 s' 'report IN=cp2k OUT=compared BASELINE=fixtures/
 shows "Where CP2K's time went" 'findings compared'
 holds 'report IN=cp2k OUT=earlier && report IN=cp2k OUT=compared BASELINE=earlier && ls compared/totals/comparison-*.csv'
 
+# Answers across inputs show where the inputs allow them, whatever else is in the folder.
+rank_trace() {
+    printf '{"distributedInfo":{"rank":%s},"traceEvents":[
+    {"ph":"X","cat":"kernel","name":"gemm","pid":0,"tid":7,"ts":0,"dur":%s,"args":{"device":0,"stream":7}},
+    {"ph":"X","cat":"kernel","name":"ncclKernel_AllReduce","pid":0,"tid":7,"ts":%s,"dur":%s,"args":{"device":0,"stream":7}}
+    ]}' "$1" "$2" "$2" $((1000 - $2))
+}
+mkdir job && cp fixtures/cp2k/{counters.csv,water_2023.out} job/
+sed -E 's/(message passing processes +)[0-9]+/\18/' job/water_2023.out >job/water_8.out
+for rank in 0 1 2; do rank_trace $rank $((rank == 1 ? 900 : 300)) >job/node$rank.json; done
+idle_trace >job/try1.csv && idle_trace | sed s/,100$/,200/ >job/try2.csv
+shows 'The straggler is GPU 0 (rank 1)' 'report IN=job OUT=answers && findings answers'
+shows '### Scaling' 'findings answers'
+prints '### The ranks of nodeN.json' 'grep "^### The ranks" answers/report.md'
+prints 2 'ls answers/totals/{scaling-dbcsr-ranks,ranks-node0*}.csv | wc -l'
+prints 1 'findings answers | grep -c "DBCSR did"'
+
 # Nothing is easier to read than what it came from. Of an unknown file, only the name shows.
 mkdir secret && cp in/misprint.log secret/ && install -m 600 in/notes secret/core
 holds 'chmod go+rx . .. && umask 022 && report IN=secret OUT=told && [[ $(stat -c %a told/index.html) == 644 ]]'
