@@ -34,15 +34,16 @@ for file in pipelines/{report.mk,archive.mk,profile.mk,common.sh,*.awk,*/*}; do
     place 644 "$file" "share/flopkit/${file#pipelines/}"
 done
 place 644 lib/cli/page.css share/flopkit/page/base.css
-for file in docs/*.*; do
-    place 644 "$file" "share/doc/flopkit/${file#docs/}"
+# As they lie in the checkout, so that the manual's links and examples work there.
+find README.md CHANGELOG.md docs fixtures -type f | while IFS= read -r file; do
+    place 644 "$file" "share/doc/flopkit/$file"
 done
 
 if [[ $action == install ]]; then
-    echo "installed in $root"
+    echo "installed in $root; start with share/doc/flopkit/README.md"
     [[ ${DESTDIR:-} || :$PATH: == *:"$prefix/bin":* ]] || echo "add $prefix/bin to PATH"
 else
-    for folder in "$root"/share/flopkit/*/ "$root"/{share,share/doc,lib}/flopkit; do
-        [[ ! -d $folder ]] || rmdir --ignore-fail-on-non-empty -- "$folder"
+    for folder in "$root"/{share,share/doc,lib}/flopkit; do
+        [[ ! -d $folder ]] || find "$folder" -type d -empty -delete
     done
 fi

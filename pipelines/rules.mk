@@ -11,7 +11,7 @@ $(PIPELINE_GOALS): export FLOPKIT_BUILD := $(BUILD)
 
 ifeq ($(IN_ORIGIN),undefined)
 report: override IN := $(BUILD)/demo
-report: override TITLE := $(or $(TITLE),flopkit: the fixtures and this machine)
+report: override TITLE := $(or $(TITLE),flopkit demo. The figures under invented/ are made up)
 report: demo-inputs
 endif
 

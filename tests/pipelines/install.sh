@@ -23,9 +23,16 @@ try() {
     make -s -C "$1" install DESTDIR="$work/staged" PREFIX=/opt/flopkit >/dev/null
     diff -r "$prefix" "$work/staged/opt/flopkit"
     make -s -C "$1" uninstall DESTDIR="$work/staged" PREFIX=/opt/flopkit
-    [[ ! $(find "$work/staged" ! -type d) ]]
-    cp -r "$1/fixtures" results
+    [[ ! $(find "$work/staged" ! -type d -o -path '*/flopkit/*/flopkit') ]]
     rm -rf "$1"
+
+    # The README's examples on the samples, and its links.
+    cp -r "$prefix/share/doc/flopkit" manual
+    sed -n '/^```/,/^```/ { s/^\$ //; /^[a-z]* .*fixtures\//p }' manual/README.md >examples
+    (($(wc -l <examples) >= 3))
+    (cd manual && PATH=$prefix/bin:/usr/bin:/bin bash -eo pipefail ../examples >/dev/null)
+    grep -o '](docs/[^)#]*' manual/README.md | sed 's,^](,manual/,' | xargs ls >/dev/null
+    mv manual/fixtures results
 
     for tool in loopfilt csvnorm flopsum svgtrace kbench; do
         "$prefix/bin/$tool" --version >/dev/null
