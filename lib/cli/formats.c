@@ -1,6 +1,7 @@
 #include "lib/cli/formats.h"
 
-#include "lib/io/blocks.h"
+#include "lib/base/escape.h"
+#include "lib/csv/table.h"
 #include "lib/io/output.h"
 
 const Format *formats_recognise(const Formats *formats, Input *input)
@@ -16,37 +17,72 @@ static bool is_empty(const Input *input)
     return input_ends_in_head(input) && !str_trim(input_head(input)).n;
 }
 
-bool fail_unknown_format(const Input *input, const char *description)
+/* The first line that has columns, if the next line has as many. */
+static bool find_table(Str text, Header *header)
 {
-    static const struct {
-        const char *tool, *advice;
-    } others[] = {
-        {"loopfilt", "for a profile, loopfilt FILE | flopsum"},
-        {"csvnorm", "for a benchmark log, csvnorm FILE | flopsum"},
-        {"flopsum", "for a CP2K log, flopsum FILE"},
-        {"svgtrace", "for a trace, svgtrace FILE"},
-    };
+    enum { LINES_TRIED = 50 };
+    uint32_t starts[CSV_STARTS];
+    for (size_t i = 0; text.n && i < LINES_TRIED; i++) {
+        const Str line = str_line(&text);
+        const char separator = separators_in(line).each[0];
+        if (!separator)
+            continue;
+        const size_t cells = csv_split(line, separator, starts).cells;
+        if (csv_split(text, separator, starts).cells == cells &&
+            header_parse(header, line, separator))
+            return true;
+    }
+    return false;
+}
+
+static void describe_table(Buf *look, Header *header)
+{
+    enum { COLUMNS_NAMED = 4, NAME_WIDTH = 20 };
+    buf_put(look, "a table of ");
+    for (size_t i = 0; i < header->names.count && i <= COLUMNS_NAMED; i++) {
+        const Str title = i < COLUMNS_NAMED ? text_fit(header->titles[i], NAME_WIDTH) : STR("...");
+        buf_printf(look, "%s%.*s", i ? ", " : "", STR_ARG(title));
+    }
+    header_free(header);
+}
+
+bool fail_unknown_format(const Input *input, const char *lacks)
+{
     if (is_empty(input))
         return fail_as(REASON_EMPTY, input->name, 0, "is empty");
-    Buf advice = {0};
-    for (size_t i = 0; i < COUNT_OF(others); i++)
-        if (strcmp(others[i].tool, tool_name) != 0)
-            buf_printf(&advice, "; %s", others[i].advice);
-    fail_as(REASON_UNKNOWN, input->name, 0, "unknown format: %s reads %s%s", tool_name, description,
-            buf_text(&advice));
-    buf_free(&advice);
+    const Str head = str_trim(input_head(input));
+    const Str inside = str_trim(str_from(head, 1));
+    const char *kind =
+        str_starts(head, "PERFILE2")   ? "a recording of perf, which make profile DATA=FILE reads"
+        : str_starts(head, "SQLite f") ? "a database (see \"Databases\" in docs/traces.md)"
+        : memchr(head.p, 0, head.n)    ? "binary data"
+        : str_starts(head, "<")        ? "XML or HTML"
+        : str_starts(head, "{") || (str_starts(head, "[") && str_starts(inside, "{")) ? "JSON"
+                                                                                      : NULL;
+    Str rest = head;
+    if (!kind && !within_column_limit(input->name, 0, str_line(&rest)))
+        return false;
+    Buf look = {0};
+    Header header;
+    if (!kind && find_table(head, &header))
+        describe_table(&look, &header);
+    else
+        buf_put(&look, kind ? kind : "text");
+    fail_as(REASON_UNKNOWN, input->name, 0, "unknown format: it looks like %s, and has no %s",
+            buf_text(&look), lacks);
+    buf_free(&look);
     return false;
 }
 
 bool formats_read(const Formats *formats, Input *input, void *job)
 {
     if (is_empty(input))
-        return fail_unknown_format(input, formats->description);
+        return fail_unknown_format(input, formats->lacks);
     const Format *format = formats_recognise(formats, input);
     if (input->failed)
         return false;
     return format ? format->read(input, job) && !input->failed
-                  : fail_unknown_format(input, formats->description);
+                  : fail_unknown_format(input, formats->lacks);
 }
 
 bool formats_read_path(const Formats *formats, const char *path, void *job)

@@ -16,7 +16,7 @@ typedef struct {
 typedef struct {
     const Format *const *each; /* the first that recognises an input reads it */
     size_t count;
-    const char *description; /* completes "TOOL reads ..." */
+    const char *lacks; /* see fail_unknown_format() */
 } Formats;
 
 /* The format of an open input, or NULL. */
@@ -24,9 +24,9 @@ const Format *formats_recognise(const Formats *formats, Input *input);
 /* These two report an input that is empty or of no known format. */
 bool formats_read(const Formats *formats, Input *input, void *job);
 bool formats_read_path(const Formats *formats, const char *path, void *job);
-/* Says that the input is empty, or else what the tool reads and the pipes that serve other files.
- * Returns false. */
-bool fail_unknown_format(const Input *input, const char *description);
+/* Says that the input is empty, or else "it looks like JSON, and has no LACKS". It must not have
+ * been read yet. Returns false. */
+bool fail_unknown_format(const Input *input, const char *lacks);
 
 /* All of --detect and --kinds, for formats that give tables of `kind`. A format named "table" only
  * takes what other tools made. A backslash, tab or line end in a path is written as \\, \t or \n.

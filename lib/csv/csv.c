@@ -2,6 +2,8 @@
 
 #include "lib/base/number.h"
 
+#include <ctype.h>
+
 /* Writes the offset after each set bit. It goes eight at a time and may write a few too many,
  * because a loop that ends by the data would be mispredicted in nearly every call. */
 static inline size_t note_starts(uint32_t *starts, uint32_t base, uint64_t separators)
@@ -175,6 +177,40 @@ void csv_undouble(char *text, const uint32_t *starts, size_t cells)
         *out++ = '"';
         memset(out, ' ', (size_t)(raw.p + raw.n - out));
     }
+}
+
+size_t markdown_split(char *line, size_t size, uint32_t *starts)
+{
+    size_t cells = 0;
+    uint32_t used = starts[0] = 0;
+    for (Str rest = str_from((Str){line, size}, 1); rest.n && cells < COLUMN_LIMIT;) {
+        const bool escaped = rest.n > 1 && *rest.p == '\\' && ispunct((unsigned char)rest.p[1]);
+        const size_t length = str_starts(rest, "&amp;") ? 5 : str_starts(rest, "&lt;") ? 4 : 1;
+        line[used++] = (char)(length == 4 ? '<' : rest.p[escaped]);
+        if (line[used - 1] == '|' && !escaped)
+            starts[++cells] = used;
+        rest = str_from(rest, length + escaped);
+    }
+    starts[++cells] = used + 1;
+    for (size_t i = 0; i < cells; i++) {
+        const Str cell = str_trim(csv_raw(line, starts, i));
+        char *const first = line + (cell.p - line);
+        if (cell.n > 4 && str_starts(cell, "**") && str_ends(cell, "**"))
+            first[0] = first[1] = first[cell.n - 2] = first[cell.n - 1] = ' ';
+    }
+    return cells;
+}
+
+bool is_rule_line(Str line)
+{
+    size_t dashes = 0;
+    line = str_trim(line);
+    for (size_t i = 0; i < line.n; i++) {
+        if (!line.p[i] || !strchr("-=+:| ", line.p[i]))
+            return false;
+        dashes += line.p[i] == '-' || line.p[i] == '=';
+    }
+    return dashes >= 2;
 }
 
 static const bool starts_formula[256] = {['='] = true,  ['+'] = true,  ['-'] = true, ['@'] = true,

@@ -53,6 +53,13 @@ static inline Record csv_record(const Records *records, const uint32_t *starts, 
     };
 }
 
+/* Splits a row of a Markdown table, which starts with a bar and has no line end, and takes its
+ * escapes and its bold type off in place. Returns its cells, with an empty one after a closing bar.
+ */
+size_t markdown_split(char *line, size_t size, uint32_t *starts);
+/* Whether `line` only draws a line, as "|---|:--:|" and "=====" do. */
+bool is_rule_line(Str line);
+
 /* Turns "" into " within the quoted cells of a record, in place. */
 void csv_undouble(char *text, const uint32_t *starts, size_t cells);
 

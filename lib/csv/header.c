@@ -45,14 +45,17 @@ bool header_parse(Header *header, Str line, char separator)
 {
     uint32_t starts[CSV_STARTS];
     Buf copy = {0};
-    buf_set(&copy, line);
-    const Record record = csv_split(buf_str(&copy), separator, starts);
+    const bool markdown = separator == '|' && str_starts(str_trim(line), "|");
+    buf_set(&copy, markdown ? str_trim(line) : line);
+    const Record record = markdown ? (Record){.cells = markdown_split(copy.p, copy.n, starts)}
+                                   : csv_split(buf_str(&copy), separator, starts);
     size_t count = record.open_quote || record.cells > COLUMN_LIMIT ? 0 : record.cells;
     csv_undouble(copy.p, starts, count);
     count = csv_filled_cells(copy.p, starts, count);
     if (count) {
         *header = (Header){.separator = separator,
                            .trailing_separator = count < record.cells,
+                           .markdown = markdown,
                            .least_cells = count,
                            .marks = {READS_DECIMAL, READS_AMBIGUOUS}};
         header->text = arena_copy(&header->memory, line);
@@ -67,7 +70,7 @@ bool header_parse(Header *header, Str line, char separator)
         header->titles = titles;
         name_columns(header, count);
         header->kind = only_mentions_names(header) ? NULL : table_kind(header->names);
-        header->guarded = header->kind != NULL;
+        header->guarded = header->kind && !markdown;
     }
     buf_free(&copy);
     return count > 0;
@@ -108,8 +111,9 @@ void header_settle_marks(Header *header, Str body)
         const Record record = csv_split(body, header->separator, starts);
         if (!record.terminated && record.cells != header->names.count)
             break;
-        for (size_t i = 0; i < record.cells && i < header->names.count; i++) {
-            const char mark = number_proves_mark(str_trim(csv_unwrap(csv_raw(body.p, starts, i))));
+        for (size_t i = 0; i + header->markdown < record.cells && i < header->names.count; i++) {
+            const Str cell = csv_unwrap(csv_raw(body.p, starts, i + header->markdown));
+            const char mark = number_proves_mark(str_trim(cell));
             if (mark && !column_is_text(header->names.name[i]))
                 ++*(mark == '.' ? &points : &commas);
         }

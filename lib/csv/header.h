@@ -16,6 +16,7 @@ typedef struct {
     const TableKind *kind;
     char separator;
     bool trailing_separator;
+    bool markdown; /* its lines start with a bar */
     Marks marks;
     uint64_t unended_line; /* the input's last row, if it has no line end and so may be cut */
     /* A reader's bind() may change these three. */

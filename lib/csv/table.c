@@ -27,7 +27,9 @@ typedef struct {
     Header **headers; /* by their number in header_lines */
     size_t headers_capacity;
     Header *current;
-    size_t witness; /* a column that held a number in the last row */
+    size_t witness;    /* a column that held a number in the last row */
+    bool trailing;     /* the header or its first row has a separator after its last cell */
+    uint64_t last_row; /* the line after the last row with a number under this header, or 0 */
     size_t titles;
     Buf line_above;
 } Table;
@@ -101,17 +103,23 @@ const TableKind *table_peek_kind(const Input *input)
     return header.kind;
 }
 
+static void put_in_force(Table *table, Header *header)
+{
+    table->current = header;
+    table->witness = table->last_row = 0;
+    table->trailing = header->trailing_separator;
+}
+
 /* Takes over `*parsed` and puts it in force. */
 static bool adopt_header(Table *table, Header *parsed, Str body, uint64_t line)
 {
     const size_t known = table->header_lines.count;
-    table->witness = 0;
     const Str identity =
         table->reader->parts_apart ? (Str){(const char *)&line, sizeof line} : parsed->text;
     const uint32_t id = intern(&table->header_lines, identity);
     if (id < known) {
         header_free(parsed);
-        table->current = table->headers[id];
+        put_in_force(table, table->headers[id]);
         return true;
     }
     if (known == table->headers_capacity)
@@ -124,27 +132,56 @@ static bool adopt_header(Table *table, Header *parsed, Str body, uint64_t line)
     header->number = known;
     header->binding = arena_allocate(&header->memory, table->reader->binding_size);
     header_settle_marks(header, body);
-    table->current = header;
+    put_in_force(table, header);
     if (known >= HEADER_LIMIT)
         return fail_at(table->source, line, "more than the limit of %d headers", HEADER_LIMIT);
     return table->reader->bind(table->job, header);
 }
 
+typedef struct {
+    size_t cells, figures, empty;
+} Shape;
+
+static Shape shape_of(Str line, char separator)
+{
+    uint32_t starts[CSV_STARTS];
+    Shape shape = {.cells = csv_split(line, separator, starts).cells};
+    for (size_t i = 0; i < shape.cells; i++) {
+        Decimal value;
+        const Str cell = csv_unwrap(csv_raw(line.p, starts, i));
+        shape.figures += decimal_parse(cell, &value) || number_proves_mark(cell);
+        shape.empty += is_missing(cell);
+    }
+    return shape;
+}
+
 /* Whether `line` has the shape of this table's rows, and mostly figures or empty cells. */
 static bool looks_like_row(const Header *header, Str line)
 {
+    const Shape shape = shape_of(line, header->separator);
+    return shape.cells == header->names.count + header->trailing_separator + header->markdown &&
+           !str_starts(line, "#") && shape.figures >= 2 && shape.empty < shape.cells - 2;
+}
+
+/* Whether `line` heads another table. In Markdown a rule follows it. Elsewhere it has only words,
+ * between rows with figures: one figure below it is enough after a gap, and else it takes two. */
+static bool starts_other_table(const Table *table, Str line, Str below, uint64_t number)
+{
+    const Header *header = table->current;
+    const Str next = str_line(&below);
+    if (header->markdown)
+        return str_contains(line, "|") && str_contains(next, "|") && is_rule_line(next);
+    const Shape own = shape_of(line, header->separator), row = shape_of(next, header->separator);
+    return table->last_row && own.cells > 1 && !own.figures && own.empty <= table->trailing &&
+           own.cells == row.cells && row.figures > (number == table->last_row);
+}
+
+bool within_column_limit(const char *source, uint64_t number, Str line)
+{
+    const char separator = separators_in(line).each[0];
     uint32_t starts[CSV_STARTS];
-    const Record record = csv_split(line, header->separator, starts);
-    if (record.cells != header->names.count + header->trailing_separator || str_starts(line, "#"))
-        return false;
-    size_t numbers = 0, empty = 0;
-    for (size_t i = 0; i < record.cells; i++) {
-        Decimal value;
-        const Str cell = csv_unwrap(csv_raw(line.p, starts, i));
-        numbers += decimal_parse(cell, &value);
-        empty += !cell.n;
-    }
-    return numbers >= 2 && empty < record.cells - 2;
+    return !separator || csv_split(line, separator, starts).cells <= COLUMN_LIMIT ||
+           fail_at(source, number, "more than the limit of %d columns", COLUMN_LIMIT);
 }
 
 static bool fail_no_table(const Table *table)
@@ -174,6 +211,8 @@ static bool find_first_header(Table *table, Block *block)
         }
         if (table->titles > TITLE_LINES)
             return fail_no_table(table);
+        if (!within_column_limit(table->source, number, line))
+            return false;
         buf_set(&table->line_above, line);
     }
     return !block->last || fail_no_table(table);
@@ -204,7 +243,7 @@ static inline bool has_number(Table *table, const char *text, const uint32_t *st
 
 typedef enum { LINE_BAD, LINE_DROPPED, LINE_ROW } LineKind;
 
-static LineKind reject_shape(const Table *table, Record record, uint64_t line)
+static LineKind reject_shape(const Table *table, Record record, size_t cells, uint64_t line)
 {
     const size_t columns = table->current->names.count;
     if (record.cells > COLUMN_LIMIT)
@@ -217,8 +256,7 @@ static LineKind reject_shape(const Table *table, Record record, uint64_t line)
                 "the last row is incomplete: the file looks cut off");
     else
         fail_at(table->source, line, "the row has %zu cell%s, but the header on line %llu has %zu",
-                record.cells, record.cells == 1 ? "" : "s",
-                (unsigned long long)table->current->line, columns);
+                cells, cells == 1 ? "" : "s", (unsigned long long)table->current->line, columns);
     return LINE_BAD;
 }
 
@@ -246,46 +284,80 @@ static const uint32_t *pad_row(Batch *batch, const uint32_t *starts, size_t cell
     return padded;
 }
 
-/* Sorts out a record that is not plainly a row. `rest` starts with it. */
-static LineKind sort_out(Table *table, Batch *batch, Str rest, Record record, Row *row)
+/* Whether the record is a row of the current table, which is then padded if it may be short.
+ * Under "a,b,c," the row "1,2," has two cells, and "1,2,," has three. */
+static bool fit_row(Table *table, Batch *batch, Record record, Row *row, size_t *cells)
+{
+    const Header *header = table->current;
+    const size_t columns = header->names.count;
+    const size_t filled = csv_filled_cells(row->text, row->starts, record.cells);
+    *cells = record.cells - (table->trailing && filled < record.cells);
+    const bool cut = !record.terminated && record.cells < columns + header->trailing_separator;
+    if (*cells < header->least_cells || filled > columns || cut)
+        return false;
+    table->trailing |= record.cells > columns && !table->last_row;
+    if (record.cells < columns)
+        row->starts = pad_row(batch, row->starts, record.cells, columns);
+    return true;
+}
+
+/* A row of a Markdown table is split again, since a bar may be escaped. That changes its text. */
+static void split_markdown(Batch *batch, char *text, size_t size, Record *record, Row *row)
+{
+    const Str line = str_trim((Str){text, size});
+    uint32_t *starts = starts_room(batch);
+    record->cells = markdown_split(text + (line.p - text), line.n, starts);
+    batch->page_used += record->cells + 1;
+    row->text = line.p;
+    row->starts = starts;
+}
+
+/* Sorts out a record that is not plainly a row. It starts at `text`, and `below` follows it. */
+static LineKind sort_out(Table *table, Batch *batch, char *text, Str below, Record record, Row *row)
 {
     const Header *header = table->current;
     const TableReader *reader = table->reader;
-    const size_t columns = header->names.count;
     const uint64_t number = row->line;
+    size_t cells = record.cells;
     if (record.cells > COLUMN_LIMIT || record.open_quote)
-        return reject_shape(table, record, number);
-    const Str line = str_head(rest, record.size - record.terminated);
-    const size_t filled = csv_filled_cells(row->text, row->starts, record.cells);
-    if (!filled || (!reader->parts_apart && str_equal(str_trim(line), str_trim(header->text))))
+        return reject_shape(table, record, cells, number);
+    const Str line = {text, record.size - record.terminated};
+    if (!csv_filled_cells(row->text, row->starts, record.cells) ||
+        (!reader->parts_apart && str_equal(str_trim(line), str_trim(header->text))) ||
+        (header->markdown && (is_rule_line(line) || !str_contains(line, "|"))))
         return LINE_DROPPED;
     if (!record.terminated)
         table->current->unended_line = number;
-    const bool cut = !record.terminated && record.cells < columns + header->trailing_separator;
-    const bool fits = record.cells >= header->least_cells && filled <= columns && !cut;
-    if (fits && record.cells < columns)
-        row->starts = pad_row(batch, row->starts, record.cells, columns);
-    if (fits && has_number(table, row->text, row->starts))
+    const bool fits = !header->markdown && fit_row(table, batch, record, row, &cells);
+    if (fits && has_number(table, row->text, row->starts)) {
+        table->last_row = number + record.lines;
         return LINE_ROW;
+    }
 
     const uint32_t known =
         reader->parts_apart ? NOT_INTERNED : intern_find(&table->header_lines, line);
     if (known != NOT_INTERNED) {
-        table->current = table->headers[known];
-        table->witness = 0;
+        put_in_force(table, table->headers[known]);
         return LINE_DROPPED;
     }
     Header next;
     if (parse_wanted_header(line, reader->is_header, header, &next))
-        return adopt_header(table, &next, str_from(rest, record.size), number) ? LINE_DROPPED
-                                                                               : LINE_BAD;
+        return adopt_header(table, &next, below, number) ? LINE_DROPPED : LINE_BAD;
     if (str_starts(line, "#") || str_starts(line, "```") || str_is(str_trim(line), "|"))
         return LINE_DROPPED;
-    if (fits)
-        return LINE_ROW;
-    if (reader->is_furniture && reader->is_furniture(table->job, header, str_trim(line)))
+    if (!fits && reader->is_furniture && reader->is_furniture(table->job, header, str_trim(line)))
         return LINE_DROPPED;
-    return reject_shape(table, record, number);
+    if (starts_other_table(table, line, below, number)) {
+        fail_at(table->source, number,
+                "a second table starts here, with other columns: give each a file of its own");
+        return LINE_BAD;
+    }
+    if (header->markdown && str_starts(str_trim(line), "|")) {
+        split_markdown(batch, text, line.n, &record, row);
+        if (fit_row(table, batch, record, row, &cells))
+            return LINE_ROW;
+    }
+    return fits ? LINE_ROW : reject_shape(table, record, cells, number);
 }
 
 /* Frames one run of records, or as many as come before the separator changes. */
@@ -304,11 +376,16 @@ static inline bool frame_run(Table *table, Block *block, Batch *batch, const Rec
         const Header *header = table->current;
         const Record record = csv_record(records, starts, i);
         *row = (Row){header, text, starts + records->boundaries[i].end, line};
-        const bool plain = record.cells == header->names.count && record.terminated &&
+        const bool plain = record.cells == header->names.count && !table->trailing &&
+                           !header->markdown && record.terminated &&
                            !str_equal((Str){text + used, record.size - 1}, header->text) &&
                            has_number(table, text, row->starts);
-        kind = plain ? LINE_ROW : sort_out(table, batch, str_from(all, used), record, row);
-        if (kind == LINE_ROW && record.doubled)
+        if (plain)
+            table->last_row = line + record.lines;
+        kind = plain ? LINE_ROW
+                     : sort_out(table, batch, text + used, str_from(all, used + record.size),
+                                record, row);
+        if (kind == LINE_ROW && record.doubled && !header->markdown)
             csv_undouble(text, row->starts, header->names.count);
         row += kind == LINE_ROW;
         used += record.size;

@@ -2,7 +2,8 @@
  *
  * It finds the header below any title or gutter, settles the separator and the decimal mark, drops
  * empty rows, comments and repeated headers, follows a new header in mid-stream, and checks the
- * shape of every row. Rows arrive in batches, on several threads: see blocks.h. */
+ * shape of every row. It reads Markdown's tables, and drops the prose between them. Rows arrive in
+ * batches, on several threads: see blocks.h. */
 #ifndef LIB_CSV_TABLE_H
 #define LIB_CSV_TABLE_H
 
@@ -36,6 +37,8 @@ bool table_read(Input *input, const TableReader *reader, void *job);
 /* Looks for the first header in input_head(), to recognise a format. If true, header_free() it. */
 bool table_peek(const Input *input, HeaderTest *is_header, Header *header);
 bool table_recognise(const Input *input, HeaderTest *is_header);
+/* Reports a line with more than COLUMN_LIMIT cells. It needs a scan's slack. */
+bool within_column_limit(const char *source, uint64_t number, Str line);
 /* The kind of our own table that the input holds, or NULL. */
 const TableKind *table_peek_kind(const Input *input);
 

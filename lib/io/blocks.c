@@ -37,7 +37,8 @@ typedef struct {
 } Run;
 
 typedef struct {
-    Buf bytes; /* HEADROOM for the carry, then what was read */
+    Buf bytes;  /* HEADROOM for the carry, then what was read */
+    Buf member; /* what was read, if it is still to be inflated */
     Buf read_messages, frame_messages, work_messages;
     Block block;
 } Worker;
@@ -79,12 +80,22 @@ static bool read_block(Run *run, Worker *worker)
 {
     Buf *bytes = &worker->bytes;
     bytes->n = 0;
-    const size_t got =
-        input_read(run->input, buf_room(bytes, HEADROOM + INPUT_BLOCK) + HEADROOM, INPUT_BLOCK);
-    bytes->n = HEADROOM + got;
-    run->read_all = got < INPUT_BLOCK;
+    char *to = buf_room(bytes, HEADROOM + INPUT_BLOCK) + HEADROOM;
+    bytes->n = HEADROOM + input_take(run->input, to, &worker->member);
+    run->read_all = input_ended(run->input);
     worker->block.last = run->read_all && !run->input->failed;
     return !run->input->failed;
+}
+
+static bool unpack_block(const Run *run, Worker *worker)
+{
+    Buf *bytes = &worker->bytes;
+    size_t size;
+    const bool whole =
+        input_unpack(run->input, buf_str(&worker->member), bytes->p + HEADROOM, &size);
+    bytes->n += size;
+    worker->member.n = 0;
+    return whole;
 }
 
 static bool frame_block(Run *run, Worker *worker)
@@ -119,14 +130,16 @@ static bool run_block(Run *run, Worker *worker, Buf *messages)
     enter(&run->reading, number);
     const bool exists = !run->read_all && !run->failed;
     messages_hold(&worker->read_messages);
-    const bool read = !exists || read_block(run, worker);
+    bool read = !exists || read_block(run, worker);
     leave(&run->reading);
+    if (worker->member.n)
+        read &= unpack_block(run, worker);
 
     enter(&run->framing, number);
     const bool live = exists && !run->framing_over;
     messages_hold(&worker->frame_messages);
     const bool framed = !live || frame_block(run, worker);
-    run->framing_over |= !framed;
+    run->framing_over |= !framed || !read;
     leave(&run->framing);
 
     messages_hold(&worker->work_messages);
@@ -156,6 +169,7 @@ static void run_blocks(Run *run, size_t worker_number, size_t count, Buf *messag
         continue;
     messages_hold(NULL);
     buf_free(&worker.bytes);
+    buf_free(&worker.member);
     buf_free(&worker.read_messages);
     buf_free(&worker.frame_messages);
     buf_free(&worker.work_messages);

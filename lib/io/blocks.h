@@ -3,7 +3,7 @@
  * Each thread takes a block of bytes through four stages. Three of them admit one thread at a
  * time, in input order, so one block is inflated while another is framed and others are worked on:
  *
- *   read     in order      the next bytes
+ *   read     in order      the next bytes; a member of our own gzip is then inflated in parallel
  *   frame    in order      finds the whole records; keeps all state that crosses records
  *   work     in parallel   parses and formats them into what `worker` owns
  *   commit   in order      writes that out, or adds it to what is shared

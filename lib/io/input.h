@@ -44,8 +44,16 @@ bool input_waits(const Input *input);
 bool input_line(Input *input, Str *line);
 /* All the rest, refusing more than `limit` bytes. */
 bool input_all(Input *input, size_t limit, Str *text);
-/* Fills `to` unless the input ends or fails first; returns how much it gave. */
-size_t input_read(Input *input, char *to, size_t size);
+/* Puts up to INPUT_BLOCK bytes at `to`, and returns how many. If what comes next is a gzip member
+ * that another thread can inflate, it goes into `*member` instead, unless that is NULL. */
+size_t input_take(Input *input, char *to, Buf *member);
+/* Inflates such a member, on any thread. */
+bool input_unpack(const Input *input, Str member, char *to, size_t *size);
+/* Whether all has been taken. */
+static inline bool input_ended(const Input *input)
+{
+    return input->drained && input->taken == input->ahead.n;
+}
 
 /* Reports a line past LINE_LIMIT. Returns false. */
 bool fail_long_line(const char *source, uint64_t line);

@@ -5,6 +5,8 @@
 #include "lib/base/memory.h"
 #include "lib/base/message.h"
 #include "lib/base/number.h"
+#include "lib/io/blocks.h"
+#include "lib/io/gzip.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -13,18 +15,16 @@
 #include <sys/ioctl.h>
 #include <sys/stat.h>
 #include <unistd.h>
-#define ZLIB_CONST
-#include <zlib.h>
 
-enum { WRITE_BLOCK = 64 * 1024, PIPE_SIZE = 1024 * 1024, GZIP_LEVEL = 4, MOST_LINKS = 40 };
+enum { WRITE_BLOCK = 64 * 1024, PIPE_SIZE = 1024 * 1024, MOST_LINKS = 40 };
 
 struct Output {
     const char *name;
     int descriptor;
-    bool terminal, gzipped;
+    bool terminal;
     Buf pending;
     Buf target, temporary; /* empty where the descriptor is written in place */
-    z_stream stream;
+    Packer *packer;        /* for a name that ends in .gz */
     Output *next_unfinished;
 };
 
@@ -126,6 +126,16 @@ static void open_file(Output *output, const char *path)
     fchmod(output->descriptor, exists ? old.st_mode & (same_group ? 0777 : 0707) : 0666 & ~mask);
 }
 
+static void write_all(void *sink, Str bytes)
+{
+    const Output *output = sink;
+    while (bytes.n) {
+        const ssize_t n = write(output->descriptor, bytes.p, bytes.n);
+        require(output, n >= 0 || errno == EINTR);
+        bytes = str_from(bytes, n > 0 ? (size_t)n : 0);
+    }
+}
+
 Output *output_open(const char *path)
 {
     Output *output = allocate(1, sizeof *output);
@@ -134,11 +144,9 @@ Output *output_open(const char *path)
     if (path && strcmp(path, "-") != 0) {
         output->name = path;
         open_file(output, path);
-        output->gzipped = str_ends(str_of(path), ".gz");
+        if (str_ends(str_of(path), ".gz"))
+            output->packer = packer_open(thread_count(), write_all, output);
     }
-    if (output->gzipped && deflateInit2(&output->stream, GZIP_LEVEL, Z_DEFLATED, MAX_WBITS + 16,
-                                        MAX_MEM_LEVEL, Z_DEFAULT_STRATEGY) != Z_OK)
-        die("out of memory");
     output->terminal = isatty(output->descriptor);
 #ifdef F_SETPIPE_SZ
     fcntl(output->descriptor, F_SETPIPE_SZ, PIPE_SIZE);
@@ -146,34 +154,7 @@ Output *output_open(const char *path)
     return output;
 }
 
-static void write_all(const Output *output, Str bytes)
-{
-    while (bytes.n) {
-        const ssize_t n = write(output->descriptor, bytes.p, bytes.n);
-        require(output, n >= 0 || errno == EINTR);
-        bytes = str_from(bytes, n > 0 ? (size_t)n : 0);
-    }
-}
-
-static void write_packed(Output *output, Str bytes, int flush)
-{
-    z_stream *stream = &output->stream;
-    char packed[WRITE_BLOCK];
-    do {
-        const Str piece = str_head(bytes, WRITE_BLOCK);
-        bytes = str_from(bytes, piece.n);
-        stream->next_in = (const Bytef *)piece.p;
-        stream->avail_in = (uInt)piece.n;
-        do {
-            stream->next_out = (Bytef *)packed;
-            stream->avail_out = sizeof packed;
-            deflate(stream, bytes.n ? Z_NO_FLUSH : flush);
-            write_all(output, (Str){packed, sizeof packed - stream->avail_out});
-        } while (stream->avail_out == 0);
-    } while (bytes.n);
-}
-
-static void write_to_terminal(const Output *output, Str text)
+static void write_to_terminal(Output *output, Str text)
 {
     Buf safe = {0};
     size_t start = 0;
@@ -192,8 +173,8 @@ static void write_to_terminal(const Output *output, Str text)
 
 static void pass_on(Output *output, Str text)
 {
-    if (output->gzipped)
-        write_packed(output, text, Z_NO_FLUSH);
+    if (output->packer)
+        packer_add(output->packer, text);
     else if (output->terminal)
         write_to_terminal(output, text);
     else
@@ -231,10 +212,8 @@ static void publish(Output *output)
 void output_close(Output *output)
 {
     output_flush(output);
-    if (output->gzipped) {
-        write_packed(output, STR(""), Z_FINISH);
-        deflateEnd(&output->stream);
-    }
+    if (output->packer)
+        packer_close(output->packer);
     if (!output->temporary.n) {
         /* Closing a duplicate shows a delayed error, and leaves standard output usable. */
         require(output, close(output->descriptor == STDOUT_FILENO ? dup(STDOUT_FILENO)

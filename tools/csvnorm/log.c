@@ -372,10 +372,9 @@ static bool fail_no_results(const Input *input, const Log *log)
     if (log->complaint.n)
         return fail_as(REASON_EMPTY, input->name, log->complaint_line,
                        "holds no results; it says: %.*s", STR_ARG(buf_str(&log->complaint)));
-    return log->known
-               ? fail_as(REASON_EMPTY, input->name, 0,
-                         "holds no results: the run may have died early")
-               : fail_unknown_format(&(Input){.name = input->name}, csvnorm_formats.description);
+    return log->known ? fail_as(REASON_EMPTY, input->name, 0,
+                                "holds no results: the run may have died early")
+                      : fail_unknown_format(&(Input){.name = input->name}, csvnorm_formats.lacks);
 }
 
 static void stream_free(Stream *stream)

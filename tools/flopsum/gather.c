@@ -2,8 +2,8 @@
 
 #include <omp.h>
 
-static const char description[] =
-    "CP2K logs and the tables of loopfilt, csvnorm, kbench, svgtrace --format csv and its own";
+static const char lacks[] =
+    "column such as time_us: pipe a log through csvnorm, a profile through loopfilt";
 
 typedef struct {
     _Alignas(CACHE_LINE) Tally *tally;
@@ -195,7 +195,7 @@ static Tally *read_input(Gathering *gathering, Input *input, size_t file, Tally 
             fail_at(input->name, 0, "holds a %s table, which cannot be summed; svgtrace draws it",
                     kind->name);
         else if (!input->failed)
-            fail_unknown_format(input, description);
+            fail_unknown_format(input, lacks);
         return NULL;
     }
     if (!gathering->subject) {

@@ -250,8 +250,8 @@ static bool read_table(Input *input, void *job)
 size_t replay_read(const Settings *settings, Input *input, Matrix **matrices, Cases *cases)
 {
     static const Format table = {"table", recognise, read_table}, *const each[] = {&table};
-    static const Formats formats = {
-        each, 1, "results tables, and shapes from flopsum --by m,n,k --format csv"};
+    static const Formats formats = {each, 1,
+                                    "results from csvnorm, or shapes from flopsum --by m,n,k"};
     Replay replay = {.settings = settings, .matrices = matrices, .cases = cases};
     for (ParameterId id = 0; id < PARAMETERS; id++)
         replay.wanted[id].name = str_of(parameters[id].column ? parameters[id].column : "");

@@ -100,8 +100,9 @@ bool loops_read(Input *input, Stream *stream)
                              : format->read(input, stream)) &&
                !input->failed;
     const char *other = maqao_other_file(str_head(input_head(input), INPUT_BLOCK));
-    return other ? fail_no_loop_table(input->name, other)
-                 : fail_unknown_format(input, "a profiler's table of loops or functions");
+    return other
+               ? fail_no_loop_table(input->name, other)
+               : fail_unknown_format(input, "profiler's columns: for a benchmark log, use csvnorm");
 }
 
 bool loops_read_path(Stream *stream, const char *path)

@@ -22,7 +22,10 @@ fails 2 'limit' "capped loopfilt $(after '<html><title>MAQAO</title><table><tr><
 
 fails 2 'stdin:2: more than the limit of 4096 columns' \
     "(echo function,coverage_pct; seq -s, 5000) | capped loopfilt"
-fails 2 'more than the limit of 10000 headers' "seq -f 'coverage_pct,c%g' 10001 | capped flopsum"
+for tool in loopfilt csvnorm flopsum svgtrace; do
+    fails 2 'more than the limit of 4096 columns' "(seq -s, -f c%g 5000; seq -s, 5000) | capped $tool"
+done
+fails 2 'more than the limit of 100000 headers' "seq -f 'coverage_pct,c%g' 100001 | flopsum"
 
 if can_cap; then
     many_groups() { seq -f 'a,n%.0f,1,2' 30000000 | cat <(echo lane,name,start_ns,end_ns) -; }

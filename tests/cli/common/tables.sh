@@ -14,6 +14,9 @@ saved 'lane,name,start_us,dur_us\na,gemm,1000.5,1234.25\n# next\ndur_ms;start_ms
 saved '"lane"," name"," start_us"," dur_us"\na,gemm," 1000.5"," 1234.25"\nb,"x, ""y"""," 2000"," 1234"\n'
 fence=$'\x60\x60\x60'
 saved "${fence}csv\n$(<t.csv)\n$fence\n"
+saved '# Run\n\n| lane | name | start_us | dur_us |\n|:--|---|--:|--:|\n| a | **gemm** | 1000,5 | 1234,25 |\n|b|x, "y"|2000|1234|\n\nThat is all.\n'
+printf '%s\n' lane,name,start_ns,end_ns 'a,f(double**|<T>& x_ [\n]),1,2' >odd.csv
+same 'sum odd.csv' 'svgtrace --format markdown odd.csv | sum'
 same 'sum t.csv' 'LC_ALL=de_DE.UTF-8 sum t.csv'
 same 'sum t.csv t.csv' 'cat t.csv t.csv | sum'
 same 'sum t.csv t.csv' '(gzip <t.csv; gzip <t.csv) | sum'
@@ -24,15 +27,29 @@ broken "bad.csv:2: dur_us is '1,234', which is ambiguous" "${header}a,b,1,\"1,23
 broken "bad.csv:2: dur_us is '1.234', which is ambiguous" 'lane;name;start_us;dur_us\na;b;1;1.234\n'
 broken "bad.csv:3: start_us is 'soon', which is not a number" "${header}a,b,1,2\na,b,soon,2\n"
 broken 'bad.csv:2: the row has 5 cells, but the header on line 1 has 4' "${header}a,b,1,2,3\n"
+broken 'bad.csv:2: the row has 3 cells' 'lane,start_us,dur_us,name,\na,1,2,\n'
+broken 'bad.csv:3: the row has 3 cells' 'lane,start_us,dur_us,name\na,1,2,b,\na,1,2,\n'
+broken 'bad.csv:4: a second table starts here' "${header}a,b,1,2\n\nhost,os,arch,cores\nn1,linux,arm,8\n"
+broken 'bad.csv:3: a second table starts here' "${header}a,b,1,2\nhost,os,gb,cores\nn1,linux,64,8\n"
+broken 'bad.csv:5: a second table starts here' '|lane|start_us|dur_us|\n|-|-|-|\n|a|1|2|\n\n|x|y|z|\n|-|-|-|\n|a|1|2|\n'
 broken 'bad.csv:2: the last row is incomplete' "${header}a,b,1"
 broken 'bad.csv:2: a quote is never closed' "${header}a,\"b,1,2\n"
 broken 'bad.csv:2: there are rows above the header' "a,b,1,2\n${header}"
 broken 'bad.csv:3: holds loops, which cannot be added to events' "${header}a,b,1,2\nfunction,coverage_pct\nf,1\n"
 broken 'bad.csv: unknown format' 'file,column,rows,sum\na.html,coverage_pct,2,53.34\n'
 broken 'bad.csv: unknown format' '# Notes\nKeep \x60function, coverage_pct, level\x60\nand so on.\n'
+broken 'it looks like a table of host, cores, and has no' 'host,cores\nn1,8\n'
+broken 'it looks like JSON' '[\n {"a": 1}]\n'
+broken 'it looks like binary data' '\x7fELF\0\0'
+broken 'packed with xz: pipe it in from xzcat' '\xfd7zXZ\0\0'
+broken 'packed with bzip2' 'BZh91AY&SY'
+broken 'packed with zstd' '\x28\xb5\x2f\xfd\x24'
+broken 'is a zip file' 'PK\x03\x04\x14\0'
+fails 2 'is a tar file: pipe it in from tar xOf' 'tar cz t.csv | sum'
+fails 2 'is gzipped twice' 'gzip <t.csv | gzip | sum'
 broken 'bad.csv: is empty' '\n'
 broken 'bad.csv: is UTF-16' '\xff\xfel\0a\0'
-broken 'for a benchmark log, csvnorm FILE | flopsum' 'Dear all,\n'
+broken 'it looks like text, and has no column such as time_us' 'Dear all,\n'
 broken "'\\x1b[2J'" "${header}a,b,\033[2J,2\n"
 fails 2 'stdin: the gzip stream is cut off' 'gzip <t.csv | head -c -5 | sum'
 fails 2 'other data follows it' '(gzip <t.csv; cat t.csv) | sum'

@@ -21,7 +21,7 @@ prints 'a,b,extra
 fails 2 'stdin:3: the row has 3 cells' 'log a,b 1,2 3,4,5 6,7 | csvnorm'
 fails 2 'stdin:2: the row has 3 cells' 'log a,b 3,4,5 | csvnorm'
 fails 2 'ambiguous' 'log "a;b" "x;1,234" | csvnorm'
-fails 2 'unknown format: csvnorm reads' 'log "Dear all, here is" "the news, such as it is." | csvnorm'
+fails 2 'unknown format: it looks like text' 'log "Dear all, here is" "the news, such as it is." | csvnorm'
 fails 2 'give it to csvnorm alone' 'csvnorm fixtures/bench/slate_gemm.txt plain.csv'
 
 # Our own results come through unchanged, and a table of one's own gets all the columns.

@@ -70,7 +70,7 @@ for start in '<html><head><title>OV - heat - Summary</title>' 'path ID;cycles L1
     'metric;help;value;color;details;' 'function_id;module;function_name;source_info;time_p;'; do
     fails 2 'holds no loop table: give loops_index.html' "echo '$start' | loopfilt"
 done
-fails 2 'csvnorm FILE | flopsum' 'loopfilt fixtures/hipblas_syr2.txt'
+fails 2 'looks like a table of function, a_type, b_type, c_type, ..., and has no profiler' 'loopfilt fixtures/hipblas_syr2.txt'
 
 # Experiment directories
 runs() { pick source,run "$@" | uniq -c | tr -s ' '; }

@@ -12,7 +12,5 @@ static const Format *const formats[] = {
     &google_benchmark.format, &babelstream.format,  &any_table,
 };
 
-const Formats csvnorm_formats = {
-    formats, COUNT_OF(formats),
-    "logs of hipblas-bench, rocblas-bench, hipblaslt-bench, CUTLASS, MAGMA, SLATE, BLAS++, Google "
-    "Benchmark (CSV) and BabelStream, rocBLAS call logs, and tables with a header"};
+const Formats csvnorm_formats = {formats, COUNT_OF(formats),
+                                 "table, or header of a known benchmark"};

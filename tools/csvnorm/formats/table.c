@@ -18,8 +18,7 @@ static Str without_number(Str cell)
     return parse_int64(str_word(&rest), &number) ? csv_unwrap(rest) : cell;
 }
 
-/* A first column is a gutter if it is titled with the header's own line number, and a frame if it
- * has no title and bars follow it, as in Markdown. */
+/* A first column is a gutter if it is titled with the header's own line number. */
 static void drop_margin(Header *header, Binding *binding, Str *names)
 {
     Str title = header->titles[0];
@@ -29,8 +28,6 @@ static void drop_margin(Header *header, Binding *binding, Str *names)
         names[0] = arena_copy(&header->memory, buf_str(&name));
         binding->has_gutter = true;
         buf_free(&name);
-    } else if (!title.n && header->separator == '|') {
-        names[0] = STR("");
     }
 }
 

@@ -59,9 +59,8 @@ static void take_fingerprint(Fingerprint *print, const Item *item)
     const bool whole = str_is(item->cell[ITEM_KIND], "dbcsr");
     Input input;
     if (input_open(&input, item->cell[whole ? ITEM_INPUT : ITEM_TABLE].p)) {
-        char block[1 << 16];
-        for (size_t n; whole && (n = input_read(&input, block, sizeof block));)
-            digest_add(&print->standard, (Str){block, n});
+        for (Str line; whole && input_line(&input, &line);)
+            digest_add(&print->standard, line);
         if (!whole)
             table_read(&input, &(TableReader){.bind = bind, .rows = add_rows, .in_order = true},
                        print);

@@ -42,7 +42,7 @@ static bool explain(Input *input, void *job)
         return fail_as(REASON_UNKNOWN, input->name, 0,
                        "an events table needs the columns lane, start_ns, and end_ns or dur_ns; "
                        "s, ms or us may stand for ns");
-    return fail_unknown_format(input, svgtrace_formats.description);
+    return fail_unknown_format(input, svgtrace_formats.lacks);
 }
 
 static const Format unknown_format = {"unknown", NULL, explain};
@@ -50,11 +50,8 @@ static const Format unknown_format = {"unknown", NULL, explain};
 #define ADDRESS(format) &(format),
 static const Format *const formats[] = {EACH_FORMAT(ADDRESS) & unknown_format};
 
-const Formats svgtrace_formats = {
-    formats, COUNT_OF(formats),
-    "Chrome trace JSON, the CSV traces of rocprof, nsys, nvprof, pj_dump and StarVZ, the SVG of "
-    "MAGMA and SLATE, and flopkit's own tables (loopfilt FILE | svgtrace, csvnorm FILE | svgtrace, "
-    "flopsum --format csv FILE | svgtrace)"};
+const Formats svgtrace_formats = {formats, COUNT_OF(formats),
+                                  "trace: pipe a log through csvnorm, a profile through loopfilt"};
 
 static bool is_header_alone(const char *source, Str line, HeaderTest *is_header)
 {
