@@ -1,5 +1,6 @@
 #include "lib/base/date.h"
 
+#include <stdio.h>
 #include <time.h>
 
 static const char *parse_any(const char *text, const char *const *formats, struct tm *fields)
@@ -37,11 +38,35 @@ bool date_parse(Str text, int64_t *seconds)
     return !*rest && fields.tm_mday == day;
 }
 
+bool date_parse_ms(Str text, int64_t *milliseconds)
+{
+    if (!date_parse(text, milliseconds))
+        return false;
+    Str fraction = str_from(text, str_find(text, ":"));
+    str_cut(&fraction, '.');
+    for (size_t i = 0; i < 3; i++) {
+        const bool has_digit = fraction.n && is_digit(*fraction.p);
+        *milliseconds = *milliseconds * 10 + (has_digit ? *fraction.p - '0' : 0);
+        fraction = str_from(fraction, has_digit);
+    }
+    return true;
+}
+
 Figure date_text(int64_t seconds)
 {
     Figure text = {{0}, 0};
     struct tm fields;
     if (gmtime_r(&(time_t){(time_t)seconds}, &fields))
         text.n = (uint8_t)strftime(text.text, sizeof text.text, "%Y-%m-%dT%H:%M:%SZ", &fields);
+    return text;
+}
+
+Figure date_text_ms(int64_t milliseconds)
+{
+    const int fraction = (int)((milliseconds % 1000 + 1000) % 1000);
+    Figure text = date_text((milliseconds - fraction) / 1000);
+    if (fraction && text.n)
+        text.n +=
+            (uint8_t)(snprintf(text.text + text.n - 1, sizeof ".123Z", ".%03dZ", fraction) - 1);
     return text;
 }

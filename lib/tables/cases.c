@@ -2,13 +2,14 @@
 
 #include "lib/base/date.h"
 
-#include <math.h>
-
 #define S STR_INIT
 // clang-format off
-const Str trait_names[TRAITS] = {
-    S("machine"), S("device"),
-    S("impl"), S("isa"), S("kernel"), S("backend"),
+const Str case_columns[CASE_COLUMNS] = {
+    S("function"), S("type"), S("m"), S("n"), S("k"), S("batch"),
+    S("uplo"), S("trans_a"), S("trans_b"), S("side"), S("diag"),
+
+    S("machine"), S("device"), S("source"), S("impl"), S("isa"), S("kernel"), S("backend"),
+
     S("name"), S("matrix"), S("grid"), S("nnz"), S("level"), S("threads"), S("cache"),
     S("kl"), S("ku"), S("nrhs"), S("lda"), S("ldb"), S("ldc"), S("ldd"), S("incx"), S("incy"),
     S("alpha"), S("beta"), S("stride_a"), S("stride_b"), S("stride_c"), S("stride_d"),
@@ -17,103 +18,96 @@ const Str trait_names[TRAITS] = {
     S("activation_type"), S("bias_vector"), S("grouped_gemm"), S("scale_a"), S("scale_b"),
     S("split_k_slices"), S("layout"), S("trans"), S("nb"), S("ib"), S("p"), S("q"), S("la"),
     S("origin"), S("target"), S("jobz"), S("jobu"), S("range"), S("ngpu"), S("ranks"), S("nodes"),
-    S("size"), S(""),
+    S("size"),
 };
 // clang-format on
 
-/* Columns that say when, where or how often a case was run, or what came of it. */
-static const char bystanders[] =
-    "extra host date time timestamp library version commit job job_id node rank device_id run "
-    "run_id rep repeat repetition trial iter iteration sample seed samples iters cold_iters "
-    "hot_iters iterations num_times real_time cpu_time time_unit label error_occurred "
-    "error_message "
-    "problem disposition run_status solution_name kernel_name atol rtol efficiency";
-static const char bystander_starts[] = "norm_error counted_ runtime_ avg_ median_ lowest_";
-static const char bystander_ends[] = "_s _ms _us _ns _pct _per_second _gflops _gbps _error";
+/* These say which repeat a row is, where they hold a number or a date. */
+static const char repeat_counters[] =
+    "rep repeat repetition run run_id trial iter iteration sample "
+    "seed time timestamp log_date";
+/* What our readers pass on about how a producer took a timing, and what else came of it. A name
+ * that ends in _ is a prefix. In a table with no `producer`, these are columns like any other. */
+static const char outcomes[] =
+    "time_step_us samples iters cold_iters hot_iters iterations num_times spread_pct setup_us cv "
+    "rel_iqr avg_time_s max_time_s real_time cpu_time time_unit cpu_us cpu_gflops residual atol "
+    "rtol bytes_per_second items_per_second flops_per_second label error_occurred error_message "
+    "skip_message problem disposition run_status solution_index solution_name kernel_name "
+    "n_is_estimate norm_error norm_error_ counted_ avg_ median_ lowest_ bench_ counter_";
 
-static bool is_own(Str name)
-{
-    for (Str rest = str_of(bystander_starts); rest.n;) {
-        const Str start = str_word(&rest);
-        if (str_equal(str_head(name, start.n), start))
-            return false;
-    }
-    for (Str rest = str_of(bystander_ends); rest.n;) {
-        const Str end = str_word(&rest);
-        if (name.n > end.n && str_equal(str_from(name, name.n - end.n), end))
-            return false;
-    }
-    return !str_among(name, bystanders) && names_find(NAMES(result_columns), name) == NO_COLUMN &&
-           names_find(NAMES(trait_names), name) == NO_COLUMN;
-}
-
-typedef struct {
-    int trait; /* or NO_COLUMN */
-    uint32_t values;
+typedef struct NameUse {
+    uint8_t column; /* as in CaseCell */
+    enum { ALWAYS, UNLESS_COUNTING, UNLESS_PRODUCED, NEVER } kept;
+    Str name; /* as --match spells it, if it names the column; else empty */
 } NameUse;
 
-static NameUse *use_of(Cases *cases, Str name)
+typedef struct CaseColumn {
+    int at;
+    NameUse use;
+} CaseColumn;
+
+static bool is_outcome(Str name)
 {
-    const size_t known = cases->names.keys.count;
-    NameUse *use = groups_at(&cases->names, name);
-    if (cases->names.keys.count > known)
-        use->trait = is_own(name) ? TRAIT_OWN : names_find((Names){trait_names, TRAIT_OWN}, name);
+    for (Str rest = str_of(outcomes); rest.n;) {
+        const Str word = str_word(&rest);
+        if (str_equal(str_ends(word, "_") ? str_head(name, word.n) : name, word))
+            return true;
+    }
+    return false;
+}
+
+static NameUse use_of(Str name, const Grouping *match)
+{
+    const int standard = names_find(NAMES(case_columns), name);
+    NameUse use = {standard == NO_COLUMN ? CASE_OTHER : (uint8_t)standard, ALWAYS, {0}};
+    for (size_t i = 0; match && i < match->count; i++) {
+        if (names_find((Names){&name, 1}, match->columns[i].name) == NO_COLUMN)
+            continue;
+        match->columns[i].found = true;
+        use.name = match->columns[i].name;
+        return use;
+    }
+    if (standard != NO_COLUMN)
+        use.kept = standard == CASE_SOURCE ? NEVER : ALWAYS;
+    else if (str_among(name, "date extra " TIME_COLUMNS) ||
+             names_find(NAMES(result_columns), name) != NO_COLUMN)
+        use.kept = NEVER;
+    else if (str_among(name, repeat_counters))
+        use.kept = UNLESS_COUNTING;
+    else if (is_outcome(name))
+        use.kept = UNLESS_PRODUCED;
     return use;
 }
 
-void case_key_read(Str key, CaseKey *parts)
+CaseColumns cases_bind(Header *header, const Grouping *match)
 {
-    parts->core = key_take(&key);
-    for (parts->traits = 0; key.n;) {
-        const unsigned char trait = (unsigned char)*key.p;
-        key = str_from(key, 1);
-        parts->values[trait] = key_take(&key);
-        parts->traits |= TRAIT(trait);
+    const Names names = header->names;
+    CaseColumns columns = {.result = result_columns_in(names),
+                           .match = match,
+                           .each =
+                               arena_allocate(&header->memory, names.count * sizeof(CaseColumn)),
+                           .date = names_index(names, "date"),
+                           .name = names_index(names, "name")};
+    for (size_t i = 0; i < names.count; i++) {
+        const NameUse use = use_of(names.name[i], match);
+        if (use.kept != NEVER)
+            columns.each[columns.count++] = (CaseColumn){(int)i, use};
     }
-}
-
-void case_key_write(Buf *key, const CaseKey *parts, Traits traits)
-{
-    key_add(key, parts->core);
-    for (traits &= parts->traits; traits; traits &= traits - 1) {
-        buf_char(key, (char)scan_lowest(traits));
-        key_add(key, parts->values[scan_lowest(traits)]);
-    }
-}
-
-Cases cases_start(void)
-{
-    return (Cases){.cases = {.size = sizeof(Case)},
-                   .logs = {.size = sizeof(int64_t)},
-                   .names = {.size = sizeof(NameUse)}};
-}
-
-CaseColumns cases_bind(Header *header, const ResultColumns *result, const Grouping *match)
-{
-    CaseColumns columns = {.result = result,
-                           .host = names_index(header->names, "host"),
-                           .date = names_index(header->names, "date")};
-    if (match)
-        columns.matched = grouping_bind(match, header);
-    for (size_t i = 0; i < TRAIT_OWN; i++) {
-        columns.traits[i] = names_find(header->names, trait_names[i]);
-        columns.present |= columns.traits[i] == NO_COLUMN ? 0 : TRAIT(i);
-    }
-    columns.own = arena_allocate(&header->memory, header->names.count * sizeof *columns.own);
-    for (size_t i = 0; i < header->names.count; i++)
-        if (is_own(header->names.name[i]))
-            columns.own[columns.own_count++] = (int)i;
     return columns;
+}
+
+CaseCell case_cell_take(Str *list)
+{
+    CaseCell cell = {.column = (uint8_t)*list->p};
+    *list = str_from(*list, 1);
+    cell.name = cell.column == CASE_OTHER ? key_take(list) : case_columns[cell.column];
+    cell.value = key_take(list);
+    return cell;
 }
 
 /* 1.0 and 1, or 2,048 and 2048, are one value. */
 static Str plain_number(const Row *row, Str cell, Figure *spare)
 {
-    size_t digits = 0;
-    while (digits < cell.n && is_digit(cell.p[digits]))
-        digits++;
-    if (digits == cell.n || (!digits && *cell.p != '-'))
-        return cell;
     Marks marks = row->header->marks;
     marks.comma = marks.comma == READS_AMBIGUOUS ? READS_THOUSANDS : marks.comma;
     double value;
@@ -124,98 +118,132 @@ static Str plain_number(const Row *row, Str cell, Figure *spare)
     return figure_str(spare);
 }
 
-static void add_folded(Buf *key, Str cell, bool initial)
+static inline bool may_be_respelt(Str cell)
 {
-    const size_t n = initial && cell.n && is_letter(*cell.p) ? 1 : cell.n;
-    key_add(key, str_head(cell, n));
-    for (char *c = key->p + key->n - n; c < key->p + key->n; c++)
-        *c = (char)(is_letter(*c) ? to_lower(*c) - (initial ? 'a' - 'A' : 0) : *c);
+    size_t digits = 0;
+    while (digits < cell.n && is_digit(cell.p[digits]))
+        digits++;
+    return digits < cell.n && (digits || *cell.p == '-' || *cell.p == '.');
 }
 
-/* Producers differ in what they call the order of a square matrix, and in naming a batch of one. */
-static void write_core(Buf *core, const int *at, const Row *row, const Result *result)
-{
-    Figure spare[4];
-    Str sizes[4];
-    for (size_t i = 0; i < COUNT_OF(sizes); i++)
-        sizes[i] = plain_number(row, row_text(row, at[RESULT_M + i]), &spare[i]);
-    Str *m = &sizes[0], *n = &sizes[1], *batch = &sizes[3];
-    if (result->routine && !(result->routine->needs & NEEDS_M) && (!n->n || str_equal(*m, *n))) {
-        *n = *m;
-        *m = STR("");
-    }
-    *batch = str_is(*batch, "1") ? STR("") : *batch;
-    add_folded(core, row_text(row, at[RESULT_FUNCTION]), false);
-    key_add(core, result->type ? str_of(result->type->name) : row_text(row, at[RESULT_TYPE]));
-    for (size_t i = 0; i < COUNT_OF(sizes); i++)
-        key_add(core, sizes[i]);
-    for (ResultColumn flag = RESULT_UPLO; flag <= RESULT_DIAG; flag++)
-        add_folded(core, row_text(row, at[flag]), true);
-}
+/* One row's cells on their way into the two lists. */
+typedef struct {
+    Cases *cases;
+    const Row *row;
+    bool produced;
+    bool is_square; /* producers differ in whether they call its order m or n */
+    bool has_n;
+} CellSorter;
 
-static void set_trait(CaseKey *parts, size_t trait, Str value)
+ALWAYS_INLINE void add_cell(const CellSorter *sorter, const NameUse *use, Str name, Str value)
 {
-    if (!value.n || parts->traits & TRAIT(trait))
+    size_t column = use->column;
+    if (!value.n || (use->kept != ALWAYS && (use->kept == UNLESS_COUNTING   ? is_digit(*value.p)
+                                             : use->kept == UNLESS_PRODUCED ? sorter->produced
+                                                                            : true)))
         return;
-    parts->values[trait] = value;
-    parts->traits |= TRAIT(trait);
-}
-
-/* A column past the limit is left out, or each row would be a case. */
-static void add_own(Cases *cases, const Row *row, Str name, Str value)
-{
     Figure spare;
-    if (!value.n || use_of(cases, name)->values > OWN_VALUE_LIMIT)
+    if (column >= CASE_UPLO && column < FIRST_VARIANT)
+        value = spell_flag(value);
+    else if (column > CASE_TYPE && column != CASE_MACHINE && may_be_respelt(value))
+        value = plain_number(sorter->row, value, &spare);
+    if (column == CASE_M && sorter->is_square) {
+        if (sorter->has_n)
+            return;
+        column = CASE_N;
+    }
+    if (column == CASE_BATCH && str_is(value, "1"))
         return;
-    key_add(&cases->own, name);
-    key_add(&cases->own, plain_number(row, value, &spare));
+    const bool of_context = column == CASE_OTHER || (column >= FIRST_VARIANT && column < CASE_IMPL);
+    Buf *list = of_context ? &sorter->cases->context_text : &sorter->cases->problem_text;
+    buf_char(list, (char)column);
+    if (column == CASE_OTHER)
+        key_add(list, use->name.n ? use->name : name);
+    key_add(list, value);
 }
 
-static void count_own_values(Cases *cases, Str pairs)
+/* Values stay escaped, which changes none but the oddest. */
+static void add_extra(const CellSorter *sorter, const Grouping *match, Str extra, Str *date,
+                      bool *is_named)
 {
-    while (pairs.n) {
-        const Str start = pairs, name = key_take(&pairs);
-        key_take(&pairs);
-        const size_t known = cases->own_values.count;
-        use_of(cases, name)->values +=
-            intern(&cases->own_values, str_head(start, start.n - pairs.n)) == known;
-        cases->has_own = true;
+    Cases *cases = sorter->cases;
+    for (Str name, value; extra_next(&extra, &name, &value);) {
+        const size_t known = cases->names.count, id = intern(&cases->names, name);
+        if (id == known) {
+            RESERVE(cases->uses, cases->use_capacity, id + 1);
+            cases->uses[id] = use_of(name, match);
+        }
+        *date = !date->n && str_is(name, "date") ? value : *date;
+        *is_named |= cases->uses[id].column == CASE_NAME;
+        add_cell(sorter, &cases->uses[id], name, value);
     }
 }
 
-/* Values in `extra` stay escaped, which changes none but the oddest. Returns the date. */
-static Str read_traits(Cases *cases, const CaseColumns *columns, const Row *row, CaseKey *parts)
+/* A context's key is its cells, then its source and date, and last its ContextEnd. */
+typedef struct {
+    uint32_t source_size, date_size;
+    uint16_t in_baseline, is_unnamed;
+} ContextEnd;
+
+static Context read_context(Str key, Str *date)
 {
-    Str date = row_text(row, columns->date), host = row_text(row, columns->host);
-    parts->traits = cases->own.n = 0;
-    for (const int *at = columns->own; at < columns->own + columns->own_count; at++)
-        add_own(cases, row, row->header->names.name[*at], row_text(row, *at));
-    for (Traits rest = columns->present; rest; rest &= rest - 1)
-        set_trait(parts, scan_lowest(rest), row_text(row, columns->traits[scan_lowest(rest)]));
-    for (Str extra = row_text(row, columns->result->extra), name, value;
-         extra_next(&extra, &name, &value);) {
-        date = !date.n && str_is(name, "date") ? value : date;
-        host = !host.n && str_is(name, "host") ? value : host;
-        const int trait = use_of(cases, name)->trait;
-        if (trait == TRAIT_OWN)
-            add_own(cases, row, name, value);
-        else if (trait != NO_COLUMN)
-            set_trait(parts, (size_t)trait, value);
-    }
-    set_trait(parts, TRAIT_OWN, buf_str(&cases->own));
-    set_trait(parts, TRAIT_MACHINE, host);
-    return date;
+    ContextEnd end;
+    memcpy(&end, key.p + key.n - sizeof end, sizeof end);
+    const size_t cells = key.n - sizeof end - end.date_size - end.source_size;
+    *date = (Str){key.p + cells + end.source_size, end.date_size};
+    return (Context){{key.p + cells, end.source_size},
+                     {key.p, cells},
+                     STR(""),
+                     STR(""),
+                     0,
+                     end.in_baseline,
+                     end.is_unnamed};
 }
 
-static bool read_log(Cases *cases, const CaseColumns *columns, const Row *row, Str date,
-                     uint32_t *log)
+Context cases_context(const Cases *cases, size_t id)
 {
-    const size_t known = cases->logs.keys.count;
-    cases->key.n = 0;
-    key_add(&cases->key, date);
-    key_add(&cases->key, row_text(row, columns->result->at[RESULT_SOURCE]));
-    *log = groups_id(&cases->logs, buf_str(&cases->key));
-    if (*log < known || date_parse(date, groups_totals(&cases->logs, *log)))
+    Str date;
+    Context context = read_context(groups_key(&cases->contexts, id), &date);
+    context.date = *(const int64_t *)groups_totals(&cases->contexts, id);
+    for (Str list = context.cells; list.n;) {
+        const CaseCell cell = case_cell_take(&list);
+        context.machine = cell.column == CASE_MACHINE ? cell.value : context.machine;
+        context.device = cell.column == CASE_DEVICE ? cell.value : context.device;
+    }
+    return context;
+}
+
+static void write_lists(Cases *cases, const CaseColumns *columns, const Row *row,
+                        const Result *result)
+{
+    const int *at = columns->result.at;
+    const Problem *problem = &result->problem;
+    const CellSorter sorter = {cases, row, row_text(row, at[RESULT_PRODUCER]).n > 0,
+                               result->routine && !(result->routine->needs & NEEDS_M) &&
+                                   !columns->match &&
+                                   (problem->n == NO_SIZE || problem->n == problem->m),
+                               problem->n != NO_SIZE};
+    for (const CaseColumn *column = columns->each; column < columns->each + columns->count;
+         column++)
+        add_cell(&sorter, &column->use, row->header->names.name[column->at],
+                 row_text(row, column->at));
+    Str date = row_text(row, columns->date), source = row_text(row, at[RESULT_SOURCE]);
+    bool is_named = row_text(row, at[RESULT_FUNCTION]).n || row_text(row, columns->name).n;
+    if (columns->result.extra != NO_COLUMN)
+        add_extra(&sorter, columns->match, row_text(row, columns->result.extra), &date, &is_named);
+    source = source.n || is_named ? source : str_of(row->header->source);
+    date.n = cases->is_dated ? date.n : 0;
+    const ContextEnd end = {(uint32_t)source.n, (uint32_t)date.n, cases->is_baseline, !is_named};
+    buf_add(&cases->context_text, source);
+    buf_add(&cases->context_text, date);
+    buf_add(&cases->context_text, (Str){(const char *)&end, sizeof end});
+}
+
+static bool read_date(Cases *cases, const Row *row, size_t context)
+{
+    Str date;
+    read_context(groups_key(&cases->contexts, context), &date);
+    if (date_parse_ms(date, groups_totals(&cases->contexts, context)))
         return true;
     if (!date.n)
         return row_fail(row, "--history needs a date in each row: add one with "
@@ -224,72 +252,71 @@ static bool read_log(Cases *cases, const CaseColumns *columns, const Row *row, S
                     STR_ARG(str_excerpt(date)));
 }
 
-static bool merge_case(void *into, void *from)
+static double sample_us(const CaseColumns *columns, const Row *row, const Result *result)
 {
-    Case *a = into;
-    const Case *b = from;
-    if (!a->seen) {
-        *a = *b;
-        return true;
+    const double us = result_counts(result) ? result_us(result) : -1;
+    return us == 0 && is_missing(row_text(row, columns->result.at[RESULT_TIME_US])) ? NAN : us;
+}
+
+/* The keys lie one after another in `text`, and end at `ends`. */
+static void find_ids(Groups *groups, Buf *text, const size_t *ends, size_t count, uint32_t *ids)
+{
+    Str keys[ROW_BATCH];
+    for (size_t i = 0, start = 0; i < count; start = ends[i++])
+        keys[i] = (Str){buf_str(text).p + start, ends[i] - start};
+    groups_ids(groups, keys, count, ids);
+    text->n = 0;
+}
+
+bool cases_add(Cases *cases, const CaseColumns *columns, const Row *rows, const Result *results,
+               size_t count)
+{
+    size_t kept[ROW_BATCH], problem_ends[ROW_BATCH], context_ends[ROW_BATCH], n = 0;
+    uint32_t problems[ROW_BATCH], contexts[ROW_BATCH];
+    for (size_t i = 0; i < count; i++) {
+        if (results[i].aggregate)
+            continue;
+        write_lists(cases, columns, &rows[i], &results[i]);
+        problem_ends[n] = cases->problem_text.n;
+        context_ends[n] = cases->context_text.n;
+        kept[n++] = i;
     }
-    a->work.flops = a->work.flops == b->work.flops ? a->work.flops : NO_COUNT;
-    a->work.bytes = a->work.bytes == b->work.bytes ? a->work.bytes : NO_COUNT;
-    a->bound_us = a->bound_us == b->bound_us ? a->bound_us : NO_COUNT;
-    a->dates = span_both(a->dates, b->dates);
+    if (!n)
+        return true;
+    cases->problems.size = sizeof(Workload);
+    cases->contexts.size = sizeof(int64_t);
+    const size_t known_contexts = groups_count(&cases->contexts);
+    find_ids(&cases->problems, &cases->problem_text, problem_ends, n, problems);
+    find_ids(&cases->contexts, &cases->context_text, context_ends, n, contexts);
+    RESERVE(cases->samples, cases->capacity, cases->count + n);
+    for (size_t i = 0; i < n; i++) {
+        const Row *row = &rows[kept[i]];
+        const Result *result = &results[kept[i]];
+        Workload *workload = groups_totals(&cases->problems, problems[i]);
+        *workload = (Workload){result->work, result->bound_us, workload->calls};
+        if ((result->calls > 0 && !add_checked(&workload->calls, result->calls, "calls")) ||
+            (cases->is_dated && contexts[i] >= known_contexts &&
+             !read_date(cases, row, contexts[i])))
+            return false;
+        cases->samples[cases->count++] =
+            (Sample){.us = sample_us(columns, row, result),
+                     .own_rates = {(float)result->own_rates[0], (float)result->own_rates[1]},
+                     .problem = problems[i],
+                     .context = contexts[i],
+                     .faults = (uint8_t)result->faults};
+    }
+    return true;
+}
+
+static bool merge_workload(void *into, void *from)
+{
+    Workload *a = into;
+    const Workload *b = from;
+    *a = (Workload){b->work, b->bound_us, a->calls};
     return add_checked(&a->calls, b->calls, "calls");
 }
 
-static Str key_of_case(Cases *cases, const CaseColumns *columns, const Row *row,
-                       const Result *result, CaseKey *parts, CaseUse use)
-{
-    Figure spare[TRAITS];
-    cases->core.n = cases->key.n = 0;
-    if (columns->matched.count) {
-        key_of_row(&cases->core, columns->matched, row, &cases->scratch);
-        parts->traits &= TRAIT(TRAIT_MACHINE) | TRAIT(TRAIT_DEVICE);
-    } else {
-        write_core(&cases->core, columns->result->at, row, result);
-    }
-    if (use != CASES_PLAIN && parts->traits & TRAIT(TRAIT_DEVICE))
-        set_trait(parts, TRAIT_MACHINE, parts->values[TRAIT_DEVICE]);
-    const Traits parameters = TRAIT(TRAIT_OWN) - TRAIT(FIRST_PARAMETER);
-    for (Traits rest = parts->traits & parameters; rest; rest &= rest - 1) {
-        const size_t trait = scan_lowest(rest);
-        parts->values[trait] = plain_number(row, parts->values[trait], &spare[trait]);
-    }
-    parts->core = buf_str(&cases->core);
-    case_key_write(&cases->key, parts, parts->traits);
-    return buf_str(&cases->key);
-}
-
-bool cases_add(Cases *cases, const CaseColumns *columns, const Row *row, const Result *result,
-               double bound_us, CaseUse use)
-{
-    CaseKey parts;
-    const Str date = read_traits(cases, columns, row, &parts);
-    Sample sample = {.us = result->faults & EXCLUDING_FAULTS ? -1 : result_us(result)};
-    if (sample.us == 0 && is_missing(row_text(row, columns->result->at[RESULT_TIME_US])))
-        sample.us = NAN;
-    if (use == CASES_DATED && !read_log(cases, columns, row, date, &sample.log))
-        return false;
-    const size_t known = cases->cases.keys.count;
-    sample.case_id =
-        groups_id(&cases->cases, key_of_case(cases, columns, row, result, &parts, use));
-    if (sample.case_id == known)
-        count_own_values(cases, key_value(&parts, TRAIT_OWN));
-    RESERVE(cases->samples, cases->capacity, cases->count + 1);
-    cases->samples[cases->count++] = sample;
-    const int64_t seconds =
-        use == CASES_DATED ? *(const int64_t *)groups_totals(&cases->logs, sample.log) : 0;
-    Case one = {result->work,
-                bound_us,
-                true,
-                result->calls == NO_COUNT ? 0 : result->calls,
-                {seconds, seconds}};
-    return merge_case(groups_totals(&cases->cases, sample.case_id), &one);
-}
-
-static bool merge_log(void *into, void *from)
+static bool merge_date(void *into, void *from)
 {
     memcpy(into, from, sizeof(int64_t));
     return true;
@@ -297,42 +324,43 @@ static bool merge_log(void *into, void *from)
 
 void cases_merge(Cases *into, Cases *from)
 {
-    uint32_t *ids = allocate(from->cases.keys.count, sizeof *ids);
-    uint32_t *logs = allocate(from->logs.keys.count + 1, sizeof *logs);
-    groups_merge(&into->cases, &from->cases, merge_case, ids);
-    groups_merge(&into->logs, &from->logs, merge_log, logs);
+    uint32_t *problems = allocate(groups_count(&from->problems), sizeof *problems);
+    uint32_t *contexts = allocate(groups_count(&from->contexts), sizeof *contexts);
+    into->problems.size = sizeof(Workload);
+    into->contexts.size = sizeof(int64_t);
+    into->is_dated |= from->is_dated;
+    groups_merge(&into->problems, &from->problems, merge_workload, problems);
+    groups_merge(&into->contexts, &from->contexts, merge_date, contexts);
     RESERVE(into->samples, into->capacity, into->count + from->count);
     for (size_t i = 0; i < from->count; i++) {
-        const Sample sample = from->samples[i];
-        into->samples[into->count++] = (Sample){sample.us, ids[sample.case_id], logs[sample.log]};
+        Sample *sample = &into->samples[into->count++];
+        *sample = from->samples[i];
+        sample->problem = problems[sample->problem];
+        sample->context = contexts[sample->context];
     }
-    into->has_own |= from->has_own;
-    free(ids);
-    free(logs);
-}
-
-bool cases_have_calls(const Cases *cases, bool *has_runs)
-{
-    bool called = false;
-    *has_runs = false;
-    for (size_t i = 0; i < cases->count; i++) {
-        const Case *of = groups_totals(&cases->cases, cases->samples[i].case_id);
-        called |= of->calls > 0;
-        *has_runs |= !of->calls || cases->samples[i].us > 0;
-    }
-    return called;
+    free(problems);
+    free(contexts);
+    cases_free(from);
 }
 
 void cases_free(Cases *cases)
 {
-    groups_free(&cases->cases);
-    groups_free(&cases->logs);
-    groups_free(&cases->names);
-    interner_free(&cases->own_values);
+    groups_free(&cases->problems);
+    groups_free(&cases->contexts);
+    interner_free(&cases->names);
+    free(cases->uses);
     free(cases->samples);
-    buf_free(&cases->own);
-    buf_free(&cases->key);
-    buf_free(&cases->core);
-    buf_free(&cases->scratch);
-    *cases = cases_start();
+    buf_free(&cases->problem_text);
+    buf_free(&cases->context_text);
+    *cases = (Cases){0};
+}
+
+double sample_rate(const Cases *cases, const Sample *sample, CountKind kind, double us)
+{
+    const Work *work = &sample_workload(cases, sample)->work;
+    const Wide count = kind == COUNT_FLOPS ? work->flops : work->bytes;
+    if (count != NO_COUNT && us > 0)
+        return (double)count / us / 1e3;
+    const double own = sample->own_rates[kind];
+    return own <= 0 ? NAN : us > 0 && sample->us > 0 ? own * sample->us / us : own;
 }

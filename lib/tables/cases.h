@@ -1,97 +1,91 @@
-/* Cases: the timings of each distinct problem, kept for medians, comparisons and trends.
+/* Cases: every timing of a results table, with the cells that may tell it from another. They are
+ * gathered here row by row; match.h then works out which of them are the same case.
  *
- * A case's key is its core (routine, type, sizes and flags, or the columns of --match) as one cell,
- * and then a byte and a cell for each Trait that its rows have. match.h later drops the traits that
- * do not count. */
+ * A row's cells are kept as two lists, each stored once however many rows have it: its problem
+ * (the standard columns that say what was run) and its context (where, and all other columns). */
 #ifndef LIB_TABLES_CASES_H
 #define LIB_TABLES_CASES_H
 
-#include "lib/cli/grid.h"
+#include "lib/csv/grouping.h"
 #include "lib/tables/results.h"
 
 #define CORE_COLUMNS "function,type,m,n,k,batch,uplo,trans_a,trans_b,side,diag"
 
-/* The machine and the device, then the variants of an implementation, then the parameters of a
- * problem, and last all the columns that flopsum does not know (see own.h). */
-enum { TRAIT_MACHINE, TRAIT_DEVICE, TRAIT_IMPL, FIRST_PARAMETER = 6, TRAIT_OWN = 59, TRAITS };
-/* An own column with more values than this is a measurement. */
-enum { OWN_VALUE_LIMIT = 10000 };
-extern const Str trait_names[TRAITS];
-typedef uint64_t Traits; /* a bit for each */
-#define TRAIT(index) ((Traits)1 << (index))
+/* The columns whose meaning is known, in the order in which they are shown: the core, the variants
+ * (how or where a problem was run), and the parameters of a problem. */
+enum { CASE_FUNCTION, CASE_TYPE, CASE_M, CASE_N, CASE_K, CASE_BATCH, CASE_UPLO };
+enum { CASE_MACHINE = 11, CASE_DEVICE, CASE_SOURCE, CASE_IMPL, CASE_NAME = 18, CASE_COLUMNS = 71 };
+enum { FIRST_VARIANT = CASE_MACHINE, FIRST_PARAMETER = CASE_NAME, CASE_OTHER = CASE_COLUMNS };
+extern const Str case_columns[CASE_COLUMNS];
 
 typedef struct {
-    Str core;
-    Traits traits;
-    Str values[TRAITS]; /* only those in `traits` are set */
-} CaseKey;
-
-static inline Str key_value(const CaseKey *parts, size_t trait)
-{
-    return parts->traits & TRAIT(trait) ? parts->values[trait] : STR("");
-}
-
-void case_key_read(Str key, CaseKey *parts);
-/* Appends a key with only these traits. */
-void case_key_write(Buf *key, const CaseKey *parts, Traits traits);
+    size_t column; /* in case_columns, or CASE_OTHER */
+    Str name, value;
+} CaseCell;
+/* Takes the next cell off a problem's or a context's list. */
+CaseCell case_cell_take(Str *list);
 
 typedef struct {
-    int64_t first, last;
-} DateSpan;
-
-static inline DateSpan span_both(DateSpan a, DateSpan b)
-{
-    return (DateSpan){a.first < b.first ? a.first : b.first, a.last > b.last ? a.last : b.last};
-}
+    Work work;       /* of one call, by the common model */
+    double bound_us; /* see Result */
+    Wide calls;      /* in all its rows; 0 unless they are from a call log */
+} Workload;
 
 typedef struct {
-    Work work;       /* of one call; NO_COUNT also if the rows disagree */
-    double bound_us; /* not above 0 if there is none */
-    bool seen;
-    Wide calls;
-    DateSpan dates; /* 0 if the rows need none */
-} Case;
+    Str source, cells;
+    Str machine, device; /* two of those cells */
+    int64_t date;        /* in milliseconds since 1970; 0 unless the Cases are dated */
+    bool in_baseline;
+    bool is_unnamed; /* its rows name no routine, so only `source` says what they timed */
+} Context;
 
 /* One row. */
 typedef struct {
-    double us; /* NaN if not timed, 0 if too quick to time, negative if the row is excluded */
-    uint32_t case_id, log;
+    double us;          /* NaN if not timed, 0 if too quick to time, negative if it is excluded */
+    float own_rates[2]; /* see Result */
+    uint32_t problem, context;
+    uint32_t run : 24, faults : 8, group; /* see match.h, and Result */
 } Sample;
 
-/* Start from cases_start(). */
+/* Start from {0}, but for the settings. */
 typedef struct {
-    Groups cases; /* of Case */
-    Groups logs;  /* of int64_t, the date; the key is the date as written and the source */
+    bool is_baseline, is_dated; /* each row of dated cases must have a date */
+    Groups problems;            /* of Workload */
+    Groups contexts;            /* of its date; see cases_context() */
     Sample *samples;
     size_t count, capacity;
-    bool has_own;
-    /* The rest is private. */
-    Groups names;        /* of columns, and what each is */
-    Interner own_values; /* each behind its column's name */
-    Buf key, core, own, scratch;
+    Interner names; /* of the keys met in `extra` */
+    struct NameUse *uses;
+    size_t use_capacity;
+    Buf problem_text, context_text;
 } Cases;
 
 /* Where a case's columns are under one header. It lives in header->memory. */
 typedef struct {
-    const ResultColumns *result;
-    KeyColumns matched; /* of --match; no columns without it */
-    int traits[TRAITS], host, date;
-    Traits present;
-    int *own;
-    size_t own_count;
+    ResultColumns result;
+    const Grouping *match;
+    struct CaseColumn *each;
+    size_t count;
+    int date, name;
 } CaseColumns;
 
-Cases cases_start(void);
-/* `match` may be NULL. */
-CaseColumns cases_bind(Header *header, const ResultColumns *result, const Grouping *match);
-/* For a history, a device stands in for a machine that is not named, and rows other than the
- * baseline's must have a date. */
-typedef enum { CASES_PLAIN, CASES_PINNED, CASES_DATED } CaseUse;
-bool cases_add(Cases *cases, const CaseColumns *columns, const Row *row, const Result *result,
-               double bound_us, CaseUse use);
+/* `match` is the columns of --match, or NULL. */
+CaseColumns cases_bind(Header *header, const Grouping *match);
+/* Up to ROW_BATCH rows, after results_read(). Aggregates are passed over. Reports a bad date. */
+bool cases_add(Cases *cases, const CaseColumns *columns, const Row *rows, const Result *results,
+               size_t count);
+/* Frees `from`, which may be a baseline. */
 void cases_merge(Cases *into, Cases *from);
-/* Whether there are calls, and whether there are rows besides. */
-bool cases_have_calls(const Cases *cases, bool *has_runs);
 void cases_free(Cases *cases);
+
+Context cases_context(const Cases *cases, size_t context);
+
+static inline const Workload *sample_workload(const Cases *cases, const Sample *sample)
+{
+    return groups_totals(&cases->problems, sample->problem);
+}
+
+/* As result_rate(), at the time `us`: the sample's own, or the median of its repeats. */
+double sample_rate(const Cases *cases, const Sample *sample, CountKind kind, double us);
 
 #endif

@@ -1,7 +1,7 @@
 #include "lib/tables/comparison.h"
 
-const char *const verdict_names[VERDICTS] = {"slower",  "faster", "same",   "failed",
-                                             "missing", "new",    "unknown"};
+const char *const verdict_names[VERDICTS] = {"slower",  "faster", "same",    "failed",
+                                             "missing", "new",    "unknown", "suspect"};
 
 const TableKind comparison_table = {.name = "comparison",
                                     .needs = {"old", "new", "ratio"},

@@ -12,6 +12,7 @@ typedef enum {
     VERDICT_MISSING,
     VERDICT_NEW,
     VERDICT_UNKNOWN,
+    VERDICT_SUSPECT, /* in a trend: it looks slower, but that is not confirmed yet */
     VERDICTS,
 } Verdict;
 

@@ -1,55 +1,73 @@
-/* Matching: which of the cases that were read are the same case, and what to call it. */
+/* Matching: which samples are repeats of one case, and what to call it.
+ *
+ * Rows are one case if they agree in the core, in each standard parameter that all rows with that
+ * core have, and in each swept column. A column is swept if it differs among rows of one run that
+ * agree in everything counted so far. Where we do not know the column, its values decide: a
+ * parameter's come back in the next run, and a reading's do not.
+ *
+ *   old run        new run
+ *   8, 16, 32      8, 16, 32, 64   a parameter
+ *   61.27, 60.11   61.93, 60.48    a reading: the rows are repeats, and the column is named
+ *   8, 16          16, 32          it may be either, so matching stops and asks for --match
+ *
+ * With no other run to go by, words and round numbers are parameters. */
 #ifndef LIB_TABLES_MATCH_H
 #define LIB_TABLES_MATCH_H
 
-#include "lib/tables/own.h"
+#include "lib/cli/grid.h"
+#include "lib/tables/cases.h"
 
-enum { NEW_SIDE, OLD_SIDE, SIDES };
-
-typedef enum {
-    MATCH_EXACTLY,   /* one side; every trait counts */
-    MATCH_SHAPES,    /* one side; none does */
-    MATCH_OVER_TIME, /* one side; the machine counts, and parameters that vary or all runs have */
-    MATCH_SIDES,     /* parameters that both sides have */
-    MATCH_SIDES_BY_MACHINE, /* the same within each machine */
+/* Start from {0}. */
+typedef struct {
+    const Grouping *match; /* only these columns count; give cases_bind() the same */
+    /* Space-separated columns to leave out, such as "m n k batch" or "threads". The cases that
+     * differ only in these, and in what follows from them (lda from n), then form one series. */
+    const char *axes;
 } MatchRule;
 
+/* Undated cases have two runs, the baseline and the rest. Dated ones have a run for each machine
+ * and date. They are numbered with the baseline's first, then by machine, and then by date. */
 typedef struct {
-    size_t count;         /* of matched cases */
-    uint32_t *ids[SIDES]; /* the matched case of each of a side's cases */
-    const Cases *sides[SIDES];
-    /* The rest is private. */
-    const Grouping *core;
-    Groups keys; /* of the Traits that tell each from others with the same core */
-    Traits shown, pooled;
-    OwnColumns own;
-    uint32_t *samples[SIDES]; /* their numbers, by matched case */
-    uint32_t *starts[SIDES];
+    Str machine; /* `machine`, or else `device`; empty if undated */
+    int64_t date;
+    bool in_baseline;
+} Run;
+
+typedef struct {
+    const Cases *cases;
+    size_t count; /* of cases or series, which are numbered in natural order */
+    Run *runs;
+    size_t run_count;
+    uint32_t *run_of; /* by context */
+    Buf pooled;       /* "host, joules": the columns in which repeats differ */
+    struct Matcher *matcher;
 } Matching;
 
-/* `old_side` is NULL for the rules with one side. The arguments must outlive the Matching. */
-Matching matching_make(MatchRule rule, const Grouping *core, const Cases *new_side,
-                       const Cases *old_side);
-void matching_free(Matching *matching);
+/* It lasts until exit, and borrows `cases`. With two runs or more it may be NULL: a column is
+ * ambiguous, which is reported. */
+Matching *matching_make(const Cases *cases, MatchRule rule);
 
-/* The numbers of a matched case's samples on one side. The caller may reorder them. */
+/* At least one. A case's are in the order of their runs, and a series' are case by case. */
 typedef struct {
-    uint32_t *each;
+    const Sample *each;
     size_t count;
-} SampleList;
-SampleList matching_samples(const Matching *matching, size_t side, size_t id);
+} Samples;
+Samples matching_samples(const Matching *matching, size_t id);
+/* These take the samples of the first run, the first case or the baseline off `*samples`. */
+Samples samples_take_run(Samples *samples);
+Samples samples_take_case(Samples *samples);
+Samples samples_take_baseline(const Matching *matching, Samples *samples);
 
-/* The matched cases in natural order of their keys. The caller frees the array. */
-uint32_t *matching_order(const Matching *matching);
-/* The core's columns, and those of the traits that tell some cases apart. */
-void matching_name_columns(const Matching *matching, Grid *grid);
-void matching_key_cells(const Matching *matching, size_t id, Grid *grid);
-/* Appends a name such as "syr2 f32_r n=2048 uplo=L", which leaves out the machine. */
+/* Any cell of a sample's row that could tell cases apart, such as "n", in canonical spelling; or
+ * empty. Look the column up once; one of case_columns is its own number. */
+uint32_t matching_column(const Matching *matching, const char *name);
+Str matching_value(const Matching *matching, const Sample *sample, uint32_t column);
+
+/* The core's columns, and those that tell some cases apart; and a case's cells in them, as a key.
+ */
+Names matching_names(const Matching *matching);
+void matching_key(const Matching *matching, size_t id, Buf *key);
+/* Appends a name such as "syr2 f32_r n=2048 uplo=L nb=64". */
 void matching_name(const Matching *matching, size_t id, Buf *out);
-/* Appends the columns that do not count, although the repeats of some case differ in them. */
-void matching_list_pooled(const Matching *matching, Buf *out);
-/* One trait of a case's key; empty if it has none. */
-Str key_trait(Str key, size_t trait);
-Str matching_trait(const Matching *matching, size_t id, size_t trait);
 
 #endif

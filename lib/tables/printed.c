@@ -260,6 +260,7 @@ static Range implied_counts(const ResultColumns *columns, const Producer *produc
     if (producer->fixed_decimals &&
         row_decimal(terms->row, columns->at[RESULT_TIME_US], &time) == CELL_FILLED) {
         rate_error = decimal_rounding(printed);
+        time.exponent += columns->time_shift;
         time_error = fmax(decimal_rounding(time), cell_or(terms, "time_step_us", 0) / 2);
     }
     /* Textbooks differ in the lower terms of a flop count, and in which bytes they count. */

@@ -4,8 +4,6 @@
 
 #include "lib/tables/results.h"
 
-typedef enum { COUNT_FLOPS, COUNT_BYTES } CountKind;
-
 /* False only if the producer's model is known and `printed` is off by more than the rounding of
  * the print. The result must be timed. This may set its finer_us. */
 bool printed_rate_fits(const ResultColumns *columns, const Row *row, CountKind kind,

@@ -1,8 +1,8 @@
 #include "lib/tables/results.h"
 
 #include "lib/base/short_figure.h"
+#include "lib/base/units.h"
 #include "lib/tables/printed.h"
-#include "lib/tables/totals.h"
 
 #include <math.h>
 
@@ -17,7 +17,7 @@ const Str result_columns[RESULT_COLUMNS] = {
 #define RESULT_LABELS "function source type impl device name"
 
 const TableKind results_table = {.name = "results",
-                                 .needs = {"time_us"},
+                                 .needs = {TIME_COLUMNS},
                                  .or_needs = {"function", "type", "gflops gbps calls"},
                                  .columns = {result_columns, RESULT_COLUMNS},
                                  .labels = RESULT_LABELS};
@@ -26,24 +26,48 @@ const TableKind results_summary = {.name = "results-summary",
                                    .columns = {result_columns, RESULT_COLUMNS},
                                    .figures = "rows flops bytes total_time_us flagged excluded",
                                    .labels = RESULT_LABELS};
-const TableKind trend_table = {
-    .name = "trend",
-    .needs = {"date", "case", "time_us"},
-    .figures = "date case machine time_us verdict repeats usual_us limit_us baseline_us",
-    .labels = "case machine date"};
+const TableKind trend_table = {.name = "trend",
+                               .needs = {"date", "case", "time_us"},
+                               .figures = "date case machine time_us verdict repeats usual_us "
+                                          "limit_us baseline_us since level_us commit",
+                               .labels = "case machine date"};
+
+Str spell_type(Str type)
+{
+    if (type.n == 5 && type.p[0] == 'f' && type.p[3] == '_' && type.p[4] >= 'a')
+        return type; /* nearly every row is f32_r or the like already */
+    const ElementType *known = type_find(type);
+    return known ? str_of(known->name) : type;
+}
+
+TypedName spell_routine(Str function, Str type, Buf *scratch)
+{
+    buf_set(scratch, function);
+    for (size_t i = 0; i < function.n; i++)
+        scratch->p[i] = to_lower(scratch->p[i]);
+    const TypedName split = split_precision(buf_str(scratch), false);
+    return (TypedName){split.function, spell_type(type.n ? type : split.type)};
+}
 
 ResultColumns result_columns_in(Names names)
 {
     ResultColumns columns = {.kl = names_index(names, "kl"),
                              .ku = names_index(names, "ku"),
                              .nnz = names_index(names, "nnz"),
+                             .nrhs = names_index(names, "nrhs"),
                              .threads = names_index(names, "threads"),
-                             .time_step_us = names_index(names, "time_step_us"),
                              .extra = names_index(names, "extra"),
                              .labels = row_labels(&results_table, names)};
     int *at = columns.at;
     for (size_t i = 0; i < RESULT_COLUMNS; i++)
         at[i] = names_find(names, result_columns[i]);
+    at[RESULT_TIME_US] = names_any(names, TIME_COLUMNS);
+    if (at[RESULT_TIME_US] != NO_COLUMN) {
+        Str unit = str_from(names.name[at[RESULT_TIME_US]], strlen("time"));
+        str_skip(&unit, "_");
+        const UnitOfTime *named = time_unit_named(unit);
+        columns.time_shift = named ? named->places - 3 : 0;
+    }
     /* NO_COLUMN has every bit set. */
     columns.has_shape = (at[RESULT_M] & at[RESULT_K] & at[RESULT_BATCH] & at[RESULT_TRANS_A] &
                          at[RESULT_SIDE]) != NO_COLUMN;
@@ -173,6 +197,11 @@ static inline bool read_problem(ResultReader *reader, const ResultColumns *colum
         !(read_late_size(reader, columns, row, columns->kl, "kl", &p->kl) &&
           read_late_size(reader, columns, row, columns->ku, "ku", &p->ku)))
         return false;
+    if (result->routine->needs & NEEDS_NRHS) {
+        if (!read_late_size(reader, columns, row, columns->nrhs, "nrhs", &p->nrhs))
+            return false;
+        p->nrhs = p->nrhs == NO_SIZE ? 0 : p->nrhs;
+    }
     if (!columns->has_shape)
         return read_size(row, at[RESULT_N], &p->n);
     const char trans = letter_in(row, at[RESULT_TRANS_A]);
@@ -210,9 +239,9 @@ static bool read_odd_status(const Row *row, int column, Result *result)
            row_reject(row, column, "but it must be ok, failed, invalid or aggregate") != CELL_BAD;
 }
 
-static bool read_odd_time(const Row *row, int column, Result *result)
+static bool read_odd_time(const Row *row, int column, int shift, Result *result)
 {
-    const CellState state = row_scaled(row, column, FIXED_PLACES, &result->time);
+    const CellState state = row_scaled(row, column, FIXED_PLACES + shift, &result->time);
     if (result->time < 0) {
         result->faults |= 1 << FAULT_INVALID;
         result->time = 0;
@@ -220,17 +249,31 @@ static bool read_odd_time(const Row *row, int column, Result *result)
     return state != CELL_BAD;
 }
 
-ALWAYS_INLINE bool read_time(const Row *row, int column, Result *result)
+ALWAYS_INLINE bool read_time(const Row *row, int column, int shift, Result *result)
 {
-    static const uint32_t billionths[] = {1000000000, 100000000, 10000000, 1000000,
-                                          100000,     10000,     1000,     100};
+    static const uint64_t powers[] = {1,
+                                      10,
+                                      100,
+                                      1000,
+                                      10000,
+                                      100000,
+                                      1000000,
+                                      10000000,
+                                      100000000,
+                                      1000000000,
+                                      10000000000,
+                                      100000000000,
+                                      1000000000000,
+                                      10000000000000,
+                                      100000000000000,
+                                      1000000000000000};
     uint64_t digits;
     unsigned places;
     if (column == NO_COLUMN || !read_short(row, column, &digits, &places) ||
+        (int)places > FIXED_PLACES + shift ||
         !row_reads_plainly(row, (Decimal){digits, -(int32_t)places}))
-        return read_odd_time(row, column, result);
-    const uint64_t time = digits * billionths[places];
-    result->time = time;
+        return read_odd_time(row, column, shift, result);
+    result->time = (Wide)digits * powers[FIXED_PLACES + shift - (int)places];
     return true;
 }
 
@@ -274,12 +317,13 @@ static bool check_error(const Limits *limits, const ResultColumns *columns, cons
 typedef struct {
     ResultColumn column;
     Fault misprinted, over_peak;
-    const char *unit;
 } RateKind;
 
+const char *const rate_units[] = {"GFLOP/s", "GB/s"};
+
 static const RateKind rate_kinds[] = {
-    [COUNT_FLOPS] = {RESULT_GFLOPS, FAULT_MISPRINTED_GFLOPS, FAULT_OVER_PEAK_GFLOPS, "GFLOP/s"},
-    [COUNT_BYTES] = {RESULT_GBPS, FAULT_MISPRINTED_GBPS, FAULT_OVER_PEAK_GBPS, "GB/s"},
+    [COUNT_FLOPS] = {RESULT_GFLOPS, FAULT_MISPRINTED_GFLOPS, FAULT_OVER_PEAK_GFLOPS},
+    [COUNT_BYTES] = {RESULT_GBPS, FAULT_MISPRINTED_GBPS, FAULT_OVER_PEAK_GBPS},
 };
 
 static double peak_of(const Limits *limits, CountKind kind)
@@ -292,11 +336,12 @@ static Wide count_of(const Result *result, CountKind kind)
     return kind == COUNT_FLOPS ? result->work.flops : result->work.bytes;
 }
 
-/* By the common model; NaN if there is none. */
-static double modelled_rate(const Result *result, CountKind kind)
+double result_rate(const Result *result, CountKind kind)
 {
     const Wide count = count_of(result, kind);
-    return count != NO_COUNT && result->time ? (double)count / result_us(result) / 1e3 : NAN;
+    if (count != NO_COUNT && result_us(result) > 0)
+        return (double)count / result_us(result) / 1e3;
+    return result->own_rates[kind] > 0 ? result->own_rates[kind] : NAN;
 }
 
 static bool check_rate(const Limits *limits, const ResultColumns *columns, const Row *row,
@@ -310,11 +355,11 @@ static bool check_rate(const Limits *limits, const ResultColumns *columns, const
     if (rated && !result->time && result->finer_us == 0 && printed.digits &&
         count_of(result, kind) > 0)
         result->finer_us = (double)count_of(result, kind) / decimal_double(printed) / 1e3;
-    if (peak_of(limits, kind) > 0) {
-        const double modelled = modelled_rate(result, kind);
-        if ((isnan(modelled) && rated ? decimal_double(printed) : modelled) > peak_of(limits, kind))
-            result->faults |= 1U << rate_kinds[kind].over_peak;
-    }
+    if (rated && (count_of(result, kind) == NO_COUNT || result_us(result) == 0) &&
+        !(result->faults & 1U << rate_kinds[kind].misprinted))
+        result->own_rates[kind] = decimal_double(printed);
+    if (peak_of(limits, kind) > 0 && result_rate(result, kind) > peak_of(limits, kind))
+        result->faults |= 1U << rate_kinds[kind].over_peak;
     return state != CELL_BAD;
 }
 
@@ -322,7 +367,8 @@ ALWAYS_INLINE bool read_result(ResultReader *reader, const Limits *limits,
                                const ResultColumns *columns, const Row *row, Result *result)
 {
     result->faults = 0;
-    result->finer_us = 0;
+    result->finer_us = result->bound_us = 0;
+    result->own_rates[COUNT_FLOPS] = result->own_rates[COUNT_BYTES] = 0;
     result->aggregate = false;
     const Str status = row_text(row, columns->at[RESULT_STATUS]);
     if (status.n && !str_is(status, "ok") &&
@@ -340,7 +386,7 @@ ALWAYS_INLINE bool read_result(ResultReader *reader, const Limits *limits,
     work_count_into(result->routine, result->type, &result->problem, &result->work);
     result->calls = NO_COUNT;
     const int calls = columns->at[RESULT_CALLS];
-    if (!read_time(row, columns->at[RESULT_TIME_US], result) ||
+    if (!read_time(row, columns->at[RESULT_TIME_US], columns->time_shift, result) ||
         (row_text(row, calls).n && !read_calls(row, calls, result)))
         return false;
     if (!columns->has_claims && limits->peak_gflops + limits->peak_gbps <= 0)
@@ -355,17 +401,8 @@ ALWAYS_INLINE bool read_result(ResultReader *reader, const Limits *limits,
     return true;
 }
 
-bool results_read(ResultReader *reader, const Limits *limits, const ResultColumns *columns,
-                  const Row *rows, size_t count, Result *results)
-{
-    for (size_t i = 0; i < count; i++)
-        if (!read_result(reader, limits, columns, &rows[i], &results[i]))
-            return false;
-    return true;
-}
-
-double result_bound_us(ResultReader *reader, const Limits *limits, const ResultColumns *columns,
-                       const Row *row, const Result *result)
+static double roofline_us(ResultReader *reader, const Limits *limits, const ResultColumns *columns,
+                          const Row *row, const Result *result)
 {
     int64_t threads;
     if (!parse_int64(late_cell(row, columns->threads, columns->extra, "threads", &reader->scratch),
@@ -381,18 +418,29 @@ double result_bound_us(ResultReader *reader, const Limits *limits, const ResultC
     return fmax(0, fmax(computing, moving)) / 1e3;
 }
 
+bool results_read(ResultReader *reader, const Limits *limits, const ResultColumns *columns,
+                  const Row *rows, size_t count, Result *results)
+{
+    for (size_t i = 0; i < count; i++)
+        if (!read_result(reader, limits, columns, &rows[i], &results[i]))
+            return false;
+    for (size_t i = 0; limits_have_roofline(limits) && i < count; i++)
+        if (!results[i].aggregate)
+            results[i].bound_us = roofline_us(reader, limits, columns, &rows[i], &results[i]);
+    return true;
+}
+
 static void explain_rate(Buf *out, const Limits *limits, Str printed, const Result *result,
                          CountKind kind)
 {
     const RateKind *rate = &rate_kinds[kind];
-    const Figure modelled = figure_significant(modelled_rate(result, kind), 6);
+    const Figure modelled = figure_significant(result_rate(result, kind), 6);
     if (result->faults & 1U << rate->misprinted) {
-        buf_printf(out, "misprinted: %.*s %s", STR_ARG(printed), rate->unit);
+        buf_printf(out, "misprinted: %.*s %s", STR_ARG(printed), rate_units[kind]);
         buf_printf(out, modelled.n ? " should be %s; " : "%s; ", modelled.text);
     }
-    const Str reached = modelled.n ? figure_str(&modelled) : printed;
     if (result->faults & 1U << rate->over_peak)
-        buf_printf(out, "%.*s %s is above the peak of %s; ", STR_ARG(reached), rate->unit,
+        buf_printf(out, "%s %s is above the peak of %s; ", modelled.text, rate_units[kind],
                    figure_significant(peak_of(limits, kind), 6).text);
 }
 

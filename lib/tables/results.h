@@ -33,6 +33,19 @@ typedef enum {
     RESULT_COLUMNS
 } ResultColumn;
 extern const Str result_columns[RESULT_COLUMNS];
+/* The first of these that a table has is its time. */
+#define TIME_COLUMNS "time_us time_s time_ms time_ns"
+
+/* The canonical spelling, so that `syr2,d`, `SYR2,f64_r` and `dsyr2,` are one routine. Results lie
+ * in the arguments or are static. */
+TypedName spell_routine(Str function, Str type, Buf *scratch);
+Str spell_type(Str type);
+/* uplo, trans_a and the like: Lower, notrans and Non-unit all go by a capital first letter. */
+static inline Str spell_flag(Str flag)
+{
+    static const char capitals[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZ";
+    return flag.n && is_letter(*flag.p) ? (Str){capitals + (to_lower(*flag.p) - 'a'), 1} : flag;
+}
 
 /* What rows are held to. A peak is 0 if it was not given. */
 typedef struct {
@@ -49,7 +62,8 @@ static inline bool limits_have_roofline(const Limits *limits)
 /* Where the columns are under one header. */
 typedef struct {
     int at[RESULT_COLUMNS];
-    int kl, ku, nnz, threads, time_step_us, extra;
+    int time_shift; /* at[RESULT_TIME_US] may be time_s or the like: its unit is 10^this us */
+    int kl, ku, nnz, nrhs, threads, extra;
     RowLabels labels;
     bool has_shape;  /* some column besides n that a model may need */
     bool has_claims; /* a rate or an error to check */
@@ -70,13 +84,19 @@ typedef enum {
 } Fault;
 enum { EXCLUDING_FAULTS = (1 << FAULT_MISPRINTED_GFLOPS) - 1 };
 
+typedef enum { COUNT_FLOPS, COUNT_BYTES } CountKind;
+extern const char *const rate_units[2]; /* "GFLOP/s" and "GB/s" */
+
 typedef struct {
-    Work work;  /* of one call */
+    Work work;  /* of one call, by the common model */
     Fixed time; /* of one call, in microseconds; 0 if not timed */
     Wide calls; /* NO_COUNT unless the row is from a call log */
     const Routine *routine;
     const ElementType *type;
     double finer_us; /* where the rate has more digits than the time, or there is none; else 0 */
+    double bound_us; /* the least that the roofline allows one call; 0 if it sets no bound */
+    double
+        own_rates[2]; /* by CountKind: the row's gflops and gbps where no model gives them; or 0 */
     Problem problem;
     unsigned faults; /* a bit for each Fault */
     bool aggregate;
@@ -108,11 +128,17 @@ typedef struct {
 bool results_read(ResultReader *reader, const Limits *limits, const ResultColumns *columns,
                   const Row *rows, size_t count, Result *results);
 
+/* Whether a row is one measurement that can be believed. No other is totalled, compared or drawn.
+ */
+static inline bool result_counts(const Result *result)
+{
+    return !result->aggregate && !(result->faults & EXCLUDING_FAULTS);
+}
+
 /* The best figure for the time of one call; 0 if not timed. */
 double result_us(const Result *result);
-/* The least time that the roofline allows one call; 0 if it sets no bound. */
-double result_bound_us(ResultReader *reader, const Limits *limits, const ResultColumns *columns,
-                       const Row *row, const Result *result);
+/* GFLOP/s or GB/s: by the common model, or else the row's own; NaN if there is neither. */
+double result_rate(const Result *result, CountKind kind);
 /* Appends why the row is flagged. */
 void result_explain(Buf *out, const Limits *limits, const ResultColumns *columns, const Row *row,
                     const Result *result);

@@ -94,30 +94,25 @@ static bool bind(void *job, Header *header)
     const Place **slots = header->binding;
     slots[where_offset(subject)] =
         where_place(&gathering->request->common.where, header->names, &header->memory);
-    return subject->prepare ? subject->find_columns(header)
-                            : subject->bind(gathering->plan, header);
+    return subject->find_columns(header);
 }
 
 static Tally *tally_start(const Gathering *gathering, size_t file)
 {
     const Subject *subject = gathering->subject;
-    if (!subject->prepare)
-        return subject->start(gathering->plan, file);
-    struct Tally *tally = allocate(1, subject->tally_size);
-    *tally = (struct Tally){file, {.size = subject->totals_size}};
+    Tally *tally = allocate(1, subject->tally_size);
+    *tally = (Tally){file, {.size = subject->totals_size}};
     return tally;
 }
 
 void tally_free(const Gathering *gathering, Tally *tally)
 {
     const Subject *subject = gathering->subject;
-    if (tally && !subject->prepare)
-        subject->discard(gathering->plan, tally);
-    if (!tally || !subject->prepare)
+    if (!tally)
         return;
     if (subject->release)
         subject->release(tally);
-    groups_free(&((struct Tally *)tally)->groups);
+    groups_free(&tally->groups);
     free(tally);
 }
 
@@ -125,7 +120,6 @@ static bool add_rows(void *job, const Row *rows, size_t count, size_t worker)
 {
     const Summing *summing = job;
     const Subject *subject = summing->gathering->subject;
-    Plan *plan = summing->gathering->plan;
     const Where *where = &summing->gathering->request->common.where;
     const Place *places = ((const Place **)rows->header->binding)[where_offset(subject)];
     Share *share = &summing->shares[worker];
@@ -143,8 +137,7 @@ static bool add_rows(void *job, const Row *rows, size_t count, size_t worker)
             kept[n] = rows[i];
             n += state == CELL_FILLED;
         }
-        if (n && !(subject->prepare ? subject->add_rows(share->tally, kept, n)
-                                    : subject->add(plan, share->tally, kept, n)))
+        if (n && !subject->add_rows(share->tally, kept, n))
             return false;
     }
     return true;
@@ -155,8 +148,7 @@ Tally *gather_absorb(Gathering *gathering, Tally *whole, Tally *part)
     if (!whole || !part)
         return whole ? whole : part;
     const Subject *subject = gathering->subject;
-    if (!(subject->prepare ? subject->absorb(whole, part)
-                           : subject->merge(gathering->plan, whole, part))) {
+    if (!subject->absorb(whole, part)) {
 #pragma omp atomic write
         gathering->overflowed = true;
     }
@@ -200,13 +192,8 @@ static Tally *read_input(Gathering *gathering, Input *input, size_t file, Tally 
     }
     if (!gathering->subject) {
         gathering->subject = subject;
-        if (subject->prepare) {
-            gathering->request->grouping =
-                grouping_requested(gathering->request, subject->default_by);
-            subject->prepare(gathering->request);
-        } else {
-            gathering->plan = subject->plan(gathering->request);
-        }
+        gathering->request->grouping = grouping_requested(gathering->request, subject->default_by);
+        subject->prepare(gathering->request);
     } else if (subject != gathering->subject) {
         fail_mixed(gathering, input->name, 0, subject->name);
         return NULL;
@@ -276,10 +263,7 @@ Tally *gather_files(Gathering *gathering, const char *const *paths, size_t count
 
 bool gathering_check(const Gathering *gathering)
 {
-    const Subject *subject = gathering->subject;
     const Names seen = {gathering->columns.keys, gathering->columns.count};
-    if (subject->check && !subject->check(gathering->plan, seen))
-        return false;
     gathering->request->seen = seen;
     return grouping_check(&gathering->request->grouping, seen) &&
            where_check(&gathering->request->common.where, seen) && !gathering->overflowed;
@@ -287,18 +271,12 @@ bool gathering_check(const Gathering *gathering)
 
 void gathering_answer(const Gathering *gathering, Tally *tally, Tally *baseline, Output *output)
 {
-    if (!gathering_check(gathering))
-        return;
-    if (gathering->subject->prepare)
+    if (gathering_check(gathering))
         gathering->subject->answer(tally, baseline, output);
-    else
-        gathering->subject->print(gathering->plan, tally, baseline, output);
 }
 
 void gathering_free(Gathering *gathering)
 {
-    if (gathering->subject && gathering->subject->finish)
-        gathering->subject->finish(gathering->plan);
     grouping_free(&gathering->request->grouping);
     interner_free(&gathering->columns);
 }

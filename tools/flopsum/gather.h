@@ -10,7 +10,6 @@
 typedef struct {
     Request *request;
     const Subject *subject; /* NULL until an input has been recognised */
-    Plan *plan;
     size_t files;
     Interner columns; /* every column name seen, for messages */
     bool overflowed;

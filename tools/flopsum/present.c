@@ -1,9 +1,7 @@
 #include "tools/flopsum/present.h"
 
+#include "lib/base/units.h"
 #include "lib/cli/writer.h"
-
-#include <math.h>
-#include <stdio.h>
 
 enum { REPORT_ROWS = 25 };
 
@@ -74,7 +72,7 @@ void present_finish(const Request *request, Report *report, size_t rows, const C
 {
     if (shaping->top != request->shaping.top)
         report_paragraph(report, "The first %d of %s; --top N or --format table shows more.",
-                         REPORT_ROWS, counted((Wide)rows, "row").text);
+                         REPORT_ROWS, figure_counted((Wide)rows, "row").text);
 }
 
 void present_in_report(const Request *request, Report *report, const Grid *grid)
@@ -86,26 +84,4 @@ void present_in_report(const Request *request, Report *report, const Grid *grid)
     writer_add_grid(writer, grid);
     writer_close(writer);
     present_finish(request, report, grid->rows, &shaping);
-}
-
-static Figure with_unit(Figure number, const char *unit, const char *ending)
-{
-    const size_t room = sizeof number.text - number.n;
-    snprintf(number.text + number.n, room, " %s%s", unit, ending);
-    number.n = (uint8_t)strlen(number.text);
-    return number;
-}
-
-Figure counted(Wide count, const char *noun)
-{
-    return with_unit(figure_grouped(figure_count(count)), noun, count == 1 ? "" : "s");
-}
-
-Figure duration_text(double seconds)
-{
-    static const char *const units[] = {"s", "ms", "us", "ns"};
-    size_t unit = 0;
-    for (; seconds != 0 && fabs(seconds) < 1 && unit + 1 < COUNT_OF(units); unit++)
-        seconds *= 1000;
-    return with_unit(figure_grouped(figure_significant(seconds, 3)), units[unit], "");
 }

@@ -35,9 +35,4 @@ void present_in_report(const Request *request, Report *report, const Grid *grid)
 Writer *present_start(const Request *request, Report *report, size_t rows, Common *shaping);
 void present_finish(const Request *request, Report *report, size_t rows, const Common *shaping);
 
-/* "1 loop", "1,574 loops". */
-Figure counted(Wide count, const char *noun);
-/* "3.63 s", "41.2 ms", "250 ns". */
-Figure duration_text(double seconds);
-
 #endif

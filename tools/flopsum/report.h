@@ -35,7 +35,6 @@ typedef struct {
     const char *name;
     Tone tone;
 } Topic;
-#define TOPIC_OTHER ((Topic){"Other findings", TONE_INFO})
 
 /* One sentence or two that a reader must not miss, and that make sense alone. `weight_pct` is what
  * is at stake: see findings.h. */

@@ -32,21 +32,17 @@ Verdict verdict_of(const Request *request, double old_time, double new_time);
 
 /* Sums over some of the input. It is the first member of a subject's own tally, whose other members
  * start as zeros. What the tallies share, such as options, is static in the subject's files. */
-struct Tally {
+typedef struct Tally {
     size_t file;   /* counts the inputs from 0, and baselines after them */
     Groups groups; /* of the subject's `totals_size` */
-};
-
-/* A subject defines both in its own files, and casts. */
-typedef void Plan;  /* what follows from the request; shared by all threads */
-typedef void Tally; /* sums over some of the input */
+} Tally;
 
 /* What a subject's raw formats get as their job. They apply request->common.where themselves. */
 typedef struct {
-    struct Tally *tally; /* the file's own, which is dropped if the file fails */
+    Tally *tally; /* the file's own, which is dropped if the file fails */
     /* For what is added once the file can no longer fail. Each thread keeps one for all its files,
      * which saves merging each of many small ones. */
-    struct Tally *settled;
+    Tally *settled;
     Names columns; /* set it to the columns that --by and --where see */
 } RawJob;
 
@@ -71,30 +67,13 @@ typedef struct {
     /* As TableReader's bind. Several files may be bound at once. */
     bool (*find_columns)(Header *header);
     /* At most ROW_BATCH rows with one header, which --where has kept. */
-    bool (*add_rows)(struct Tally *tally, const Row *rows, size_t count);
+    bool (*add_rows)(Tally *tally, const Row *rows, size_t count);
     /* May take what it likes from `from`, which is released next. Reports an overflow. */
-    bool (*absorb)(struct Tally *into, struct Tally *from);
+    bool (*absorb)(Tally *into, Tally *from);
     /* Optional. Frees what the tally has besides its groups. */
-    void (*release)(struct Tally *tally);
+    void (*release)(Tally *tally);
     /* `baseline` is NULL without --baseline. A failed check calls note_failed_check(). */
-    void (*answer)(struct Tally *tally, struct Tally *baseline, Output *output);
-
-    /* The old form. `request` outlives the plan. Bad usage may die(). */
-    Plan *(*plan)(const Request *request);
-    /* `file` counts the inputs from 0, and baselines after them. */
-    Tally *(*start)(Plan *plan, size_t file);
-    /* As in TableReader. Several files may be bound at once. */
-    bool (*bind)(Plan *plan, Header *header);
-    /* At most ROW_BATCH rows with one header, which --where has kept. */
-    bool (*add)(Plan *plan, Tally *tally, const Row *rows, size_t count);
-    /* May take what it likes from `from`, which is discarded next. Reports an overflow. */
-    bool (*merge)(Plan *plan, Tally *into, Tally *from);
-    /* `baseline` is NULL without --baseline. A failed check calls note_failed_check(). */
-    void (*print)(Plan *plan, Tally *tally, Tally *baseline, Output *output);
-    void (*discard)(Plan *plan, Tally *tally);
-    void (*finish)(Plan *plan);
-    /* Optional. After all input, before printing: reports --by columns that were never seen. */
-    bool (*check)(Plan *plan, Names seen);
+    void (*answer)(Tally *tally, Tally *baseline, Output *output);
 } Subject;
 
 /* From --by or --total, or else the comma-separated `defaults`. */

@@ -1,9 +1,6 @@
 #include "tools/flopsum/subject.h"
 
-#include "tools/flopsum/counters/counters.h"
-#include "tools/flopsum/events/events.h"
-#include "tools/flopsum/loops/loops.h"
-#include "tools/flopsum/results/subject.h"
+extern const Subject counters_subject, loops_subject, events_subject, results_subject;
 
 const Subject *const subjects[] = {
     &counters_subject,

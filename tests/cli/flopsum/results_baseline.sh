@@ -53,18 +53,16 @@ blocks block_size 10,32 20,64 30,128 >blocks.csv
 prints '32,1.500000,slower 64,1.000000,same 128,1.000000,same
 status 1' 'blocks block_size 15,32 20,64.0 30,128 | against block_size,ratio,verdict blocks.csv'
 fails 1 'dot f64_r n=8 block_size=32 (1.50x)' \
-    'blocks extra 15,{"a=1;block_size=32",block_size=64} 30,block_size=128 | flopsum --baseline blocks.csv'
+    'blocks extra "15,a=1;block_size=32" "20,a=1;block_size=64" "30,a=1;block_size=128" | flopsum --baseline blocks.csv'
 prints '32,missing 128,missing 64,same
 status 1' 'blocks block_size 20,64 | against block_size,verdict blocks.csv'
 prints '32,1,10 64,1,20 128,1,30' \
     'flopsum --cases --format csv --columns block_size,repeats,median_us blocks.csv | tail -n +2 | xargs'
-blocks build,rep,joules,misses 10,a,1,61.27,5 11,a,2,60.11,6 >tagged.csv
+blocks build,rep,joules 10,a,1,61.27 11,a,2,60.11 >tagged.csv
 prints '2,2,same
-status 0' 'blocks build,rep,joules,misses 10,b,1,61.27,7 11,b,2,60.11,8 | against old_repeats,new_repeats,verdict tagged.csv'
-shows 'Rows that differ in block_size, joules, misses count as repeats' \
-    'flopsum --threshold 500 --format markdown --baseline tagged.csv blocks.csv'
-shows 'rows that differ in device, lda count as repeats' \
-    'blocks device,lda 10,A,8 10,B,9 | flopsum --format csv --baseline <(blocks x 10,1) 2>&1'
+status 0' 'blocks build,rep,joules 10,b,1,61.93 11,b,2,60.48 | against old_repeats,new_repeats,verdict tagged.csv'
+shows 'Rows that differ in joules count as repeats' \
+    'blocks joules 10,61.93 11,60.48 | flopsum --format markdown --baseline tagged.csv'
 shows 'rows that differ in id count' '{ echo n,time_us,id; seq -f 1,1,%g 10001; } | flopsum --cases 2>&1'
 
 # A result that has lost its time cannot pass, a rate stands in for a time, and something must be compared.

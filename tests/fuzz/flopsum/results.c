@@ -1,8 +1,8 @@
 /* flopsum on results, through to each of its views. The baseline is the start of the input.
  * Seeds: tests/fuzz/flopsum/results/[a-z]*
  */
+#include "tools/flopsum/results/results.h"
 #include "tools/flopsum/gather.h"
-#include "tools/flopsum/results/subject.h"
 
 static const struct {
     const char *flag;
@@ -36,9 +36,13 @@ int LLVMFuzzerTestOneInput(const char *data, size_t size)
 {
     const size_t mode = size % COUNT_OF(modes);
     const bool compares = modes[mode].baseline;
-    Request request = {.common = {.top = -1, .format = size % 3 ? NULL : "csv", .file_count = 2},
+    Request request = {.common = {.top = -1,
+                                  .format = size % 3 ? NULL : "csv",
+                                  .file_count = compares ? 1 : 2,
+                                  .files = (const char *[]){"a", "b"}},
                        .baseline.count = compares,
                        .threshold_pct = 5};
+    request.shaping = request.common;
     choose_options(modes[mode].flag, size % 2);
     Gathering gathering = {.request = &request};
     Str start = {data, size * 3 / 4};
@@ -46,16 +50,17 @@ int LLVMFuzzerTestOneInput(const char *data, size_t size)
         start.n--;
     Tally *tally = read_results(&gathering, (Str){data, size});
     Tally *other = tally ? read_results(&gathering, start) : NULL;
-    if (tally && (compares ? other != NULL
-                           : !other || results_subject.merge(gathering.plan, tally, other))) {
+    if (!compares) {
+        tally = gather_absorb(&gathering, tally, other);
+        other = NULL;
+    }
+    if (tally && (other || !compares)) {
         Output *output = output_open("/dev/null");
-        results_subject.print(gathering.plan, tally, compares ? other : NULL, output);
+        gathering_answer(&gathering, tally, other, output);
         output_close(output);
     }
-    if (other)
-        results_subject.discard(gathering.plan, other);
-    if (tally)
-        results_subject.discard(gathering.plan, tally);
+    tally_free(&gathering, other);
+    tally_free(&gathering, tally);
     gathering_free(&gathering);
     return 0;
 }

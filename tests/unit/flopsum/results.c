@@ -1,6 +1,5 @@
 #include "tools/flopsum/gather.h"
 #include "tools/flopsum/results/repeats.h"
-#include "tools/flopsum/results/subject.h"
 
 #include "tests/unit/suite.h"
 
@@ -41,6 +40,7 @@ END_TEST
 static void summarise(Str table, const char *by, Buf *out)
 {
     Request request = {.common = {.top = -1, .format = "csv"}, .by = by};
+    request.shaping = request.common;
     Gathering gathering = {.request = &request};
     Input input;
     ck_assert(input_open_memory(&input, "test", table));
@@ -53,13 +53,13 @@ static void summarise(Str table, const char *by, Buf *out)
     ck_assert_int_eq(pipe(ends), 0);
     snprintf(path, sizeof path, "/dev/fd/%d", ends[1]);
     Output *output = output_open(path);
-    results_subject.print(gathering.plan, tally, NULL, output);
+    gathering_answer(&gathering, tally, NULL, output);
     output_close(output);
     close(ends[1]);
     for (ssize_t got; (got = read(ends[0], buf_room(out, 4096), 4096)) > 0;)
         out->n += (size_t)got;
     close(ends[0]);
-    results_subject.discard(gathering.plan, tally);
+    tally_free(&gathering, tally);
     gathering_free(&gathering);
 }
 

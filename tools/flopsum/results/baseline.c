@@ -1,257 +1,285 @@
 /* --baseline: each case of the new run against the same case of the old. */
+#include "tools/flopsum/comparison.h"
 #include "tools/flopsum/results/repeats.h"
-#include "tools/flopsum/results/views.h"
-
-#include <math.h>
-
-enum { DEVICES_NAMED = 4 };
+#include "tools/flopsum/results/results.h"
 
 typedef struct {
-    uint32_t id, rank; /* of the matched case, and its place in natural order */
-    uint32_t repeats[SIDES];
-    double median_us[SIDES];
+    uint32_t id, repeats[RUN_SIDES];
+    double median_us[RUN_SIDES];
     Judgement judgement;
 } Pair;
 
 typedef struct {
-    const ResultsPlan *plan;
-    Matching matching;
-    Pair *pairs;
+    Matching *matching;
+    Pair *pairs, *end;
     size_t matched, timed, noisy, verdicts[VERDICTS];
+    bool fails, has_repeats;
     double log_ratios;
-    Buf devices[SIDES];
-} Contest;
+    Buf devices[RUN_SIDES];
+} CaseComparison;
 
 static double ratio_of(const Pair *pair)
 {
-    return pair->median_us[NEW_SIDE] / pair->median_us[OLD_SIDE];
+    return pair->median_us[NEW_RUN] / pair->median_us[OLD_RUN];
 }
 
-/* Failures, then slow-downs from the worst, then losses, and then the rest in natural order. */
 static int worst_first(const void *left, const void *right)
 {
-    static const int urgency[VERDICTS] = {
-        [VERDICT_FAILED] = 4, [VERDICT_SLOWER] = 3, [VERDICT_MISSING] = 2, [VERDICT_FASTER] = 1};
     const Pair *a = left, *b = right;
-    const Verdict verdict = a->judgement.verdict;
-    if (urgency[verdict] != urgency[b->judgement.verdict])
-        return urgency[b->judgement.verdict] - urgency[verdict];
-    if (verdict == VERDICT_SLOWER && ratio_of(a) != ratio_of(b))
-        return ratio_of(a) < ratio_of(b) ? 1 : -1;
-    return (a->rank > b->rank) - (a->rank < b->rank);
+    const int order =
+        verdict_order(a->judgement.verdict, ratio_of(a), b->judgement.verdict, ratio_of(b));
+    return order ? order : (a->id > b->id) - (a->id < b->id);
 }
 
-static void judge_pairs(Contest *contest)
+static void judge_pairs(CaseComparison *comparison)
 {
-    const Matching *matching = &contest->matching;
-    Repeats repeats[SIDES] = {{0}};
-    uint32_t *order = matching_order(matching);
-    contest->pairs = allocate(matching->count, sizeof(Pair));
-    for (uint32_t rank = 0; rank < matching->count; rank++) {
-        Pair *pair = &contest->pairs[rank];
-        *pair = (Pair){.id = order[rank], .rank = rank};
-        for (size_t side = 0; side < SIDES; side++) {
-            repeats_gather(&repeats[side], matching->sides[side],
-                           matching_samples(matching, side, pair->id));
-            pair->repeats[side] = (uint32_t)repeats[side].count;
-            pair->median_us[side] = repeats_median(&repeats[side]);
+    enum { WORTH_THREADS = 100000 };
+    const Matching *matching = comparison->matching;
+    Pair *const pairs = comparison->pairs = allocate(matching->count, sizeof(Pair));
+    comparison->end = pairs + matching->count;
+#pragma omp parallel num_threads((int)thread_count()) if (matching->cases->count > WORTH_THREADS)
+    {
+        Repeats old = {0}, now = {0};
+#pragma omp for
+        for (size_t id = 0; id < matching->count; id++) {
+            Samples samples = matching_samples(matching, id);
+            repeats_gather(&old, samples_take_baseline(matching, &samples));
+            repeats_gather(&now, samples);
+            pairs[id] = (Pair){(uint32_t)id,
+                               {(uint32_t)old.count, (uint32_t)now.count},
+                               {repeats_median(&old), repeats_median(&now)},
+                               repeats_judge(plan.request, &old, &now)};
         }
-        pair->judgement =
-            repeats_judge(contest->plan->request, &repeats[OLD_SIDE], &repeats[NEW_SIDE]);
-        contest->verdicts[pair->judgement.verdict]++;
-        contest->noisy += pair->judgement.only_noise;
-        contest->matched += repeats[OLD_SIDE].rows && repeats[NEW_SIDE].rows;
-        contest->timed += isnan(ratio_of(pair)) ? 0 : 1;
-        contest->log_ratios += isnan(ratio_of(pair)) ? 0 : log(ratio_of(pair));
+        free(old.us);
+        free(now.us);
     }
-    qsort(contest->pairs, matching->count, sizeof(Pair), worst_first);
-    free(order);
-    for (size_t side = 0; side < SIDES; side++)
-        free(repeats[side].us);
+    for (const Pair *pair = pairs; pair < comparison->end; pair++) {
+        comparison->verdicts[pair->judgement.verdict]++;
+        comparison->fails |= fails_gate(pair->judgement.verdict);
+        comparison->has_repeats |= pair->repeats[OLD_RUN] > 1 || pair->repeats[NEW_RUN] > 1;
+        comparison->noisy += pair->judgement.only_noise;
+        comparison->matched += pair->judgement.matched;
+        comparison->timed += !isnan(ratio_of(pair));
+        comparison->log_ratios += isnan(ratio_of(pair)) ? 0 : log(ratio_of(pair));
+    }
+    qsort(pairs, matching->count, sizeof(Pair), worst_first);
 }
 
-static void name_devices(const Cases *cases, Buf *out)
+static void name_devices(const Matching *matching, RunSide side, Buf *out)
 {
+    enum { DEVICES_NAMED = 4 };
     Groups devices = {.size = 1};
-    Buf key = {0};
-    for (size_t i = 0; i < cases->cases.keys.count; i++) {
-        const Str device = key_trait(cases->cases.keys.keys[i], TRAIT_DEVICE);
-        key.n = 0;
-        key_add(&key, device.n ? device : key_trait(cases->cases.keys.keys[i], TRAIT_MACHINE));
-        if (key.n > 1)
-            groups_id(&devices, buf_str(&key));
+    for (size_t i = 0; i < groups_count(&matching->cases->contexts); i++) {
+        const Context context = cases_context(matching->cases, i);
+        const Str name = context.device.n ? context.device : context.machine;
+        out->n = 0;
+        key_add(out, name);
+        if (name.n && context.in_baseline == (side == OLD_RUN))
+            groups_id(&devices, buf_str(out));
     }
     uint32_t *order = groups_order(&devices, NULL);
-    for (size_t i = 0; i < devices.keys.count && i < DEVICES_NAMED; i++) {
-        Str name = devices.keys.keys[order[i]];
+    out->n = 0;
+    for (size_t i = 0; i < groups_count(&devices) && i < DEVICES_NAMED; i++) {
+        Str name = groups_key(&devices, order[i]);
         buf_put(out, i ? " + " : "");
         buf_add(out, key_take(&name));
     }
-    buf_put(out, devices.keys.count > DEVICES_NAMED ? " + others" : "");
+    buf_put(out, groups_count(&devices) > DEVICES_NAMED ? " + others" : "");
     free(order);
-    buf_free(&key);
     groups_free(&devices);
 }
 
-static void comparison_grid(const Contest *contest, Grid *grid)
+static void comparison_grid(const CaseComparison *comparison, Grid *grid)
 {
-    const bool for_programs = !for_people(contest->plan->request);
-    bool repeated = for_programs;
-    for (size_t i = 0; i < contest->matching.count; i++)
-        repeated |=
-            contest->pairs[i].repeats[OLD_SIDE] > 1 || contest->pairs[i].repeats[NEW_SIDE] > 1;
-    matching_name_columns(&contest->matching, grid);
-    grid_columns(grid, "old,new,ratio,verdict");
-    if (repeated)
-        grid_columns(grid, "p_value,old_repeats,new_repeats");
-    if (!wants_report(contest->plan->request))
-        grid_columns(grid, "old_device,new_device");
-    for (const Pair *pair = contest->pairs; pair < contest->pairs + contest->matching.count;
-         pair++) {
-        matching_key_cells(&contest->matching, pair->id, grid);
-        grid_measure(grid, contest->plan, pair->median_us[OLD_SIDE]);
-        grid_measure(grid, contest->plan, pair->median_us[NEW_SIDE]);
+    const bool for_programs = !for_people(plan.request),
+               repeated = for_programs || comparison->has_repeats;
+    const bool with_devices = !wants_report(plan.request);
+    grid_name_columns(grid, matching_names(comparison->matching));
+    grid_columns(grid, repeated ? "old,new,ratio,verdict,p_value,old_repeats,new_repeats"
+                                : "old,new,ratio,verdict");
+    grid_columns(grid, with_devices ? "old_device,new_device" : "");
+    for (const Pair *pair = comparison->pairs; pair < comparison->end; pair++) {
+        grid_case(grid, comparison->matching, pair->id);
+        grid_figure(grid, measure_figure(pair->median_us[OLD_RUN]));
+        grid_figure(grid, measure_figure(pair->median_us[NEW_RUN]));
         grid_figure(grid, figure_places(ratio_of(pair), for_programs ? 6 : 3));
         grid_text(grid, str_of(verdict_names[pair->judgement.verdict]));
         if (repeated) {
             grid_figure(grid, figure_significant(pair->judgement.p_value, for_programs ? 6 : 2));
-            grid_figure(grid, figure_count(pair->repeats[OLD_SIDE]));
-            grid_figure(grid, figure_count(pair->repeats[NEW_SIDE]));
+            grid_figure(grid, figure_count(pair->repeats[OLD_RUN]));
+            grid_figure(grid, figure_count(pair->repeats[NEW_RUN]));
         }
-        if (!wants_report(contest->plan->request)) {
-            grid_text(grid, buf_str(&contest->devices[OLD_SIDE]));
-            grid_text(grid, buf_str(&contest->devices[NEW_SIDE]));
-        }
+        for (RunSide side = OLD_RUN; with_devices && side < RUN_SIDES; side++)
+            grid_text(grid, buf_str(&comparison->devices[side]));
     }
 }
 
-static void report_verdict(const Contest *contest, Verdict verdict, const char *phrase,
-                           Report *report)
+static const char *phrase_of(Judgement judgement)
+{
+    static const char *const phrases[VERDICTS] = {
+        [VERDICT_FAILED] = "newly failed",
+        [VERDICT_SLOWER] = "got slower than the baseline",
+        [VERDICT_MISSING] = "of the baseline went missing",
+        [VERDICT_FASTER] = "got faster than the baseline",
+        [VERDICT_NEW] = "had no baseline",
+        [VERDICT_UNKNOWN] = "could not be judged, for want of a time"};
+    if (judgement.verdict == VERDICT_UNKNOWN && judgement.failed_sides)
+        return judgement.failed_sides == RUN_SIDES ? "failed verification on both sides"
+                                                   : "failed in the baseline, but no longer";
+    return phrases[judgement.verdict];
+}
+
+/* One finding for the cases of which the same is to be said. */
+static void report_like(const CaseComparison *comparison, Judgement judgement, Report *report)
 {
     CaseList list = {0};
-    for (const Pair *pair = contest->pairs; pair < contest->pairs + contest->matching.count;
-         pair++) {
-        Buf *name = pair->judgement.verdict == verdict ? case_list_next(&list) : NULL;
-        if (name)
-            matching_name(&contest->matching, pair->id, name);
-        if (name && verdict == VERDICT_SLOWER)
-            buf_printf(name, " (%sx)", figure_places(ratio_of(pair), 2).text);
-    }
-    if (list.count) {
-        if (verdict == VERDICT_NEW)
-            report_paragraph(report, "%s %s: %s.", counted((Wide)list.count, "case").text, phrase,
-                             case_list_text(&list));
-        else
-            report_finding(report, TOPIC_OTHER, 0, "%s %s: %s.",
-                           counted((Wide)list.count, "case").text, phrase, case_list_text(&list));
-    }
+    const Verdict verdict = judgement.verdict;
+    for (const Pair *pair = comparison->pairs; pair < comparison->end; pair++)
+        if (phrase_of(pair->judgement) == phrase_of(judgement))
+            case_list_add(&list, comparison->matching, pair->id,
+                          verdict <= VERDICT_FASTER ? ratio_of(pair) : NAN);
+    const Topic topic = fails_gate(verdict)
+                            ? (Topic){verdict == VERDICT_SLOWER ? "Slower than the baseline"
+                                                                : "Failed or missing cases",
+                                      TONE_BAD}
+                        : verdict == VERDICT_UNKNOWN ? (Topic){"Not compared", TONE_WARN}
+                                                     : verdict_topic(plan.request, verdict);
+    if (list.count)
+        report_finding(report, topic,
+                       100 * (double)list.count / (double)comparison->matching->count, "%s %s: %s.",
+                       figure_counted((Wide)list.count, "case").text, phrase_of(judgement),
+                       case_list_text(&list));
     buf_free(&list.text);
 }
 
-static void report_contest(Contest *contest, Flags *flags, const Grid *grid, Report *report)
+static void report_overall(CaseComparison *comparison, Report *report)
 {
-    const Request *request = contest->plan->request;
-    const size_t *verdicts = contest->verdicts;
-    const char *devices[SIDES];
-    for (size_t side = 0; side < SIDES; side++)
-        devices[side] =
-            contest->devices[side].n ? buf_text(&contest->devices[side]) : "an unnamed device";
-    report_heading(report, "%s against the baseline",
-                   counted((Wide)contest->matched, "matched case").text);
-    report_verdict(contest, VERDICT_FAILED, "newly failed", report);
-    report_verdict(contest, VERDICT_SLOWER, "got slower than the baseline", report);
-    report_verdict(contest, VERDICT_MISSING, "of the baseline went missing", report);
-    if (contest->timed)
-        report_finding(report, TOPIC_OTHER, 0,
-                       "The geometric mean of new time over old is %s, across %s: %zu slower, %zu "
-                       "faster, %zu the same within %s%%. New is %s, old is %s.",
-                       figure_places(exp(contest->log_ratios / (double)contest->timed), 4).text,
-                       counted((Wide)contest->timed, "case").text, verdicts[VERDICT_SLOWER],
-                       verdicts[VERDICT_FASTER], verdicts[VERDICT_SAME],
-                       figure_significant(request->threshold_pct, 6).text, devices[NEW_SIDE],
-                       devices[OLD_SIDE]);
+    const size_t *verdicts = comparison->verdicts;
+    Buf text = {0}, *devices = comparison->devices;
+    if (comparison->timed)
+        buf_printf(&text,
+                   "The geometric mean of new time over old is %s, across %s: %zu slower, %zu "
+                   "faster, %zu the same within %s%%.",
+                   figure_places(exp(comparison->log_ratios / (double)comparison->timed), 4).text,
+                   figure_counted((Wide)comparison->timed, "case").text, verdicts[VERDICT_SLOWER],
+                   verdicts[VERDICT_FASTER], verdicts[VERDICT_SAME],
+                   figure_significant(plan.request->threshold_pct, 6).text);
     else
-        report_finding(report, TOPIC_OTHER, 0,
-                       "No case has a time on both sides. New is %s, old is %s.", devices[NEW_SIDE],
-                       devices[OLD_SIDE]);
-    report_verdict(contest, VERDICT_UNKNOWN, "could not be judged, for want of a time", report);
-    flags_report_finding(flags, report);
-    report_verdict(contest, VERDICT_NEW, "had no baseline", report);
-    tell_pooled(&contest->matching, report);
-    if (request->total)
+        buf_put(&text, "No case has a time on both sides.");
+    if (devices[NEW_RUN].n || devices[OLD_RUN].n)
+        buf_printf(&text, " New is %s, old is %s.",
+                   devices[NEW_RUN].n ? buf_text(&devices[NEW_RUN]) : "an unnamed device",
+                   devices[OLD_RUN].n ? buf_text(&devices[OLD_RUN]) : "an unnamed device");
+    report_finding(report, verdict_topic(plan.request, VERDICT_SAME), 100, "%s", buf_text(&text));
+    buf_free(&text);
+}
+
+static void report_comparison(CaseComparison *comparison, Flags *flags, const Grid *grid,
+                              Report *report)
+{
+    report_heading(report, "%s against the baseline",
+                   figure_counted((Wide)comparison->matched, "matched case").text);
+    report_like(comparison, (Judgement){.verdict = VERDICT_FAILED}, report);
+    report_like(comparison, (Judgement){.verdict = VERDICT_SLOWER}, report);
+    report_like(comparison, (Judgement){.verdict = VERDICT_MISSING}, report);
+    report_overall(comparison, report);
+    for (unsigned sides = 0; sides <= RUN_SIDES; sides++)
+        report_like(comparison, (Judgement){.verdict = VERDICT_UNKNOWN, .failed_sides = sides},
+                    report);
+    flags_report_finding(flags, (double)comparison->matching->cases->count, plan.strict, report);
+    report_like(comparison, (Judgement){.verdict = VERDICT_FASTER}, report);
+    report_like(comparison, (Judgement){.verdict = VERDICT_NEW}, report);
+    tell_pooled(comparison->matching, report);
+    if (plan.request->total)
         return;
-    present_in_report(request, report, grid);
+    present_in_report(plan.request, report, grid);
     report_paragraph(report, "old and new are median times in microseconds.");
-    if (contest->noisy)
+    if (comparison->noisy)
         report_paragraph(report,
-                         "%s passed the threshold, but a Mann-Whitney test cannot tell the repeats "
-                         "apart (p >= 0.05), so the verdict is same.",
-                         counted((Wide)contest->noisy, "case").text);
+                         "%s passed the threshold, but by no more than the repeats scatter, so the "
+                         "verdict is same.",
+                         figure_counted((Wide)comparison->noisy, "case").text);
     flags_report_list(flags, report);
 }
 
-void fail_no_match(const ResultsPlan *plan, const Cases *new_side, const Cases *old_side)
+static void print_junit(const CaseComparison *comparison, Output *output)
 {
-    Matching matching = matching_make(MATCH_SIDES, &plan->core, new_side, old_side);
-    uint32_t *order = matching_order(&matching);
-    Buf examples[SIDES] = {{0}};
-    for (size_t side = 0; side < SIDES; side++) {
-        for (size_t i = 0; i < matching.count && !examples[side].n; i++)
-            if (matching_samples(&matching, side, order[i]).count)
-                matching_name(&matching, order[i], &examples[side]);
-        buf_put(&examples[side], examples[side].n ? "" : "no rows");
+    Junit junit = {0};
+    Buf name = {0}, text = {0};
+    for (const Pair *pair = comparison->pairs; pair < comparison->end; pair++) {
+        name.n = text.n = 0;
+        matching_name(comparison->matching, pair->id, &name);
+        if (pair->judgement.verdict == VERDICT_SLOWER)
+            buf_printf(&text, "%s is %s than the baseline: from %s to %s", buf_text(&name),
+                       change_text(ratio_of(pair)).text,
+                       figure_seconds(pair->median_us[OLD_RUN] / 1e6, false).text,
+                       figure_seconds(pair->median_us[NEW_RUN] / 1e6, false).text);
+        else if (phrase_of(pair->judgement))
+            buf_printf(&text, "%s %s", buf_text(&name), phrase_of(pair->judgement));
+        junit_add(&junit, STR(""), buf_str(&name), pair->judgement.verdict,
+                  pair->median_us[NEW_RUN], buf_str(&text));
+    }
+    junit_print(&junit, "--baseline", output);
+    buf_free(&name);
+    buf_free(&text);
+}
+
+void fail_no_match(const Matching *matching)
+{
+    Buf examples[RUN_SIDES] = {{0}};
+    for (size_t id = 0; id < matching->count; id++) {
+        const Run *run = &matching->runs[matching_samples(matching, id).each->run];
+        Buf *example = &examples[run->in_baseline ? OLD_RUN : NEW_RUN];
+        if (!example->n)
+            matching_name(matching, id, example);
     }
     fail("no case matches the baseline: it starts with '%s', and the input with '%s'; --match "
          "COL,... chooses the columns that must agree",
-         buf_text(&examples[OLD_SIDE]), buf_text(&examples[NEW_SIDE]));
-    for (size_t side = 0; side < SIDES; side++)
-        buf_free(&examples[side]);
-    free(order);
-    matching_free(&matching);
+         examples[OLD_RUN].n ? buf_text(&examples[OLD_RUN]) : "no rows",
+         examples[NEW_RUN].n ? buf_text(&examples[NEW_RUN]) : "no rows");
+    buf_free(&examples[OLD_RUN]);
+    buf_free(&examples[NEW_RUN]);
 }
 
-static void present_contest(Contest *contest, Flags *flags, Output *output)
+static void present_comparison(CaseComparison *comparison, Flags *flags, Output *output)
 {
-    const Request *request = contest->plan->request;
     Grid grid = {0};
-    for (size_t side = 0; side < SIDES; side++)
-        name_devices(contest->matching.sides[side], &contest->devices[side]);
-    comparison_grid(contest, &grid);
-    if (wants_report(request)) {
-        Report report = start_report(request, output);
-        report_contest(contest, flags, &grid, &report);
+    for (RunSide side = OLD_RUN; side < RUN_SIDES; side++)
+        name_devices(comparison->matching, side, &comparison->devices[side]);
+    if (!wants_junit() && !plan.request->findings)
+        comparison_grid(comparison, &grid);
+    if (wants_junit() || !wants_report(plan.request))
+        tell_pooled(comparison->matching, NULL);
+    if (wants_junit()) {
+        print_junit(comparison, output);
+    } else if (wants_report(plan.request)) {
+        Report report = start_report(plan.request, output);
+        report_comparison(comparison, flags, &grid, &report);
         report_finish(&report);
     } else {
-        tell_pooled(&contest->matching, NULL);
-        present_table(request, output, &grid);
+        present_table(plan.request, output, &grid);
     }
-    for (size_t side = 0; side < SIDES; side++)
-        buf_free(&contest->devices[side]);
     grid_free(&grid);
 }
 
-void print_comparison(const ResultsPlan *plan, ResultsTally *tally, const ResultsTally *baseline,
-                      Output *output)
+void print_comparison(const Cases *cases, Flags *flags, Output *output)
 {
-    Contest contest = {
-        .plan = plan,
-        .matching = matching_make(MATCH_SIDES, &plan->core, &tally->cases, &baseline->cases)};
-    judge_pairs(&contest);
-    const size_t *verdicts = contest.verdicts;
-    const bool regressed =
-        verdicts[VERDICT_SLOWER] || verdicts[VERDICT_FAILED] || verdicts[VERDICT_MISSING];
+    CaseComparison *comparison = allocate_lasting(1, sizeof *comparison);
+    comparison->matching = matching_make(cases, (MatchRule){.match = plan.match});
+    if (!comparison->matching)
+        return;
+    judge_pairs(comparison);
     bool has_runs;
-    if (contest.matched && !contest.timed && !regressed &&
-        !cases_have_calls(&tally->cases, &has_runs))
-        fail("nothing can be compared, since no case has a time on both sides: a row must not have "
-             "failed, and needs time_us, or "
-             "gflops with a routine, a type and sizes");
-    else if (contest.matched)
-        present_contest(&contest, &tally->flags, output);
+    if (!comparison->matched)
+        fail_no_match(comparison->matching);
+    else if (comparison->timed || comparison->fails || have_calls(cases, &has_runs))
+        present_comparison(comparison, flags, output);
+    else if (flags->excluded)
+        fail("nothing can be compared: every case failed verification on both sides, or has no "
+             "time");
     else
-        fail_no_match(plan, &tally->cases, &baseline->cases);
-    if (regressed)
+        fail("nothing can be compared, since no case has a time on both sides: a row must not have "
+             "failed, and needs a time, or gflops with a routine, a type and sizes");
+    if (comparison->fails)
         note_failed_check();
-    free(contest.pairs);
-    matching_free(&contest.matching);
 }

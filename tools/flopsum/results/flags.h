@@ -5,34 +5,31 @@
 #include "lib/tables/results.h"
 #include "tools/flopsum/report.h"
 
+/* Start from {0}. All rows are counted. */
 typedef struct {
-    size_t file;
-    uint64_t line; /* in flopsum's own input */
-    Buf cells;     /* packed as a key */
-} Flag;
-
-/* Start from {0}. Only the first rows are kept, but all are counted. */
-typedef struct {
-    Flag *each;
-    size_t count, capacity;
+    bool keeps_all; /* and not just the first, which a report shows */
     uint64_t rows, excluded, faults[FAULTS];
+    /* The rest is private. */
+    struct FlagBatch *batches;
+    size_t count, capacity;
+    Buf cells; /* of the batch being read */
 } Flags;
 
-enum { FLAG_CELLS = 5 };
-extern const Str flag_columns[FLAG_CELLS];
-/* Appends those cells, packed as a key. */
-void flag_cells(Buf *cells, const Limits *limits, const ResultColumns *columns, const Row *row,
-                const Result *result);
-
-/* Rows must come in the order of their file. */
-void flags_add(Flags *flags, size_t file, const Limits *limits, const ResultColumns *columns,
-               const Row *row, const Result *result);
-/* Takes `from`'s rows. */
-void flags_merge(Flags *into, Flags *from);
+/* Rows must come in the order of their file, and each batch of them be ended, with its place. */
+void flags_add(Flags *flags, const Limits *limits, const ResultColumns *columns, const Row *row,
+               const Result *result);
+void flags_end_batch(Flags *flags, size_t file, uint64_t line);
+void flags_merge(Flags *into, const Flags *from);
 void flags_free(Flags *flags);
 
+/* Each completes "a row". */
+extern const char *const fault_phrases[FAULTS];
+
+/* All of --flagged. */
+void flags_print(Flags *flags, const Common *shaping, Output *output);
+Topic flags_topic(bool strict);
 /* These two print nothing if no row is flagged. */
-void flags_report_finding(Flags *flags, Report *report);
+void flags_report_finding(Flags *flags, double all_rows, bool strict, Report *report);
 void flags_report_list(Flags *flags, Report *report);
 
 #endif

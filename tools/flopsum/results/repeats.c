@@ -5,15 +5,16 @@
 #include <math.h>
 
 #define SIGNIFICANCE 0.05
+#define DEVIATIONS_ALLOWED 2
 enum { MOST_EXACT_VALUES = 8, MOST_EXACT_PAIRS = 100000 };
 
-void repeats_gather(Repeats *repeats, const Cases *cases, SampleList samples)
+void repeats_gather(Repeats *repeats, Samples samples)
 {
     RESERVE(repeats->us, repeats->capacity, samples.count);
     repeats->count = repeats->failed = repeats->blank = 0;
     repeats->rows = samples.count;
     for (size_t i = 0; i < samples.count; i++) {
-        const double us = cases->samples[samples.each[i]].us;
+        const double us = samples.each[i].us;
         repeats->failed += us < 0;
         repeats->blank += isnan(us) != 0;
         if (us > 0)
@@ -77,17 +78,53 @@ double mann_whitney(const double *a, size_t a_count, const double *b, size_t b_c
     return variance > 0 ? fmin(1, erfc((pairs / 2 - u - 0.5) / sqrt(2 * variance))) : 1;
 }
 
-/* Too few repeats can never be significant, so they must not excuse a change. Nor may ties, where
- * every timing of one side is above every timing of the other. */
-static bool is_noise(const Repeats *a, const Repeats *b, double p_value)
+/* The timings that show a side's scatter: all but those far from the rest, such as a slow first
+ * one. Far is 20% and five deviations, as the median distance from the median gives them. */
+typedef struct {
+    double least, most, squares; /* of logarithms; the squares are about their mean */
+    size_t count;
+} Scatter;
+
+static Scatter scatter_of(const Repeats *repeats)
 {
-    const bool apart = a->us[a->count - 1] < b->us[0] || b->us[b->count - 1] < a->us[0];
-    return p_value >= SIGNIFICANCE && !apart && 2 / arrangements(a->count, b->count) < SIGNIFICANCE;
+    const double median = log(repeats_median(repeats));
+    double *distances = allocate(repeats->count, sizeof *distances), sum = 0;
+    for (size_t i = 0; i < repeats->count; i++)
+        distances[i] = fabs(log(repeats->us[i]) - median);
+    sort_doubles(distances, repeats->count);
+    const double far = fmax(log(1.2), 5 * 1.48 * quantile(distances, repeats->count, 0.5));
+    free(distances);
+    Scatter scatter = {INFINITY, -INFINITY, 0, 0};
+    for (size_t i = 0; i < repeats->count; i++) {
+        const double x = log(repeats->us[i]), offset = x - median;
+        if (fabs(offset) > far)
+            continue;
+        scatter = (Scatter){fmin(scatter.least, x), fmax(scatter.most, x),
+                            scatter.squares + offset * offset, scatter.count + 1};
+        sum += offset;
+    }
+    scatter.squares = fmax(0, scatter.squares - sum * sum / (double)scatter.count);
+    return scatter;
+}
+
+/* Whether the scatter explains a difference of the medians. Nothing explains a twofold one. */
+static bool is_noise(const Repeats *old_side, const Repeats *new_side, double p_value)
+{
+    const double shift = fabs(log(repeats_median(new_side) / repeats_median(old_side)));
+    if (p_value < SIGNIFICANCE || shift >= log(2) || old_side->count + new_side->count == 2)
+        return false;
+    const Scatter a = scatter_of(old_side), b = scatter_of(new_side);
+    if ((a.count == 1 || b.count == 1) && a.least <= b.most && b.least <= a.most)
+        return true;
+    const double variance = (a.squares + b.squares) / fmax(1, (double)(a.count + b.count) - 2);
+    return shift <
+           DEVIATIONS_ALLOWED * sqrt(variance / (double)a.count + variance / (double)b.count);
 }
 
 Judgement repeats_judge(const Request *request, const Repeats *old_side, const Repeats *new_side)
 {
-    Judgement judgement = {VERDICT_UNKNOWN, NAN, false};
+    Judgement judgement = {VERDICT_UNKNOWN, NAN, (old_side->failed > 0) + (new_side->failed > 0U),
+                           old_side->rows && new_side->rows, false};
     if (old_side->count > 1 && new_side->count > 1)
         judgement.p_value =
             mann_whitney(old_side->us, old_side->count, new_side->us, new_side->count);

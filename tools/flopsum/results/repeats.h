@@ -3,7 +3,7 @@
 #define FLOPSUM_RESULTS_REPEATS_H
 
 #include "lib/tables/match.h"
-#include "tools/flopsum/compare.h"
+#include "tools/flopsum/subject.h"
 
 /* Start from {0}, reuse it, and free `us`. */
 typedef struct {
@@ -12,7 +12,7 @@ typedef struct {
     size_t rows, failed, blank; /* rows also counts those that failed or have no time */
 } Repeats;
 
-void repeats_gather(Repeats *repeats, const Cases *cases, SampleList samples);
+void repeats_gather(Repeats *repeats, Samples samples);
 /* NaN if there is no timing. */
 double repeats_median(const Repeats *repeats);
 
@@ -23,8 +23,10 @@ double mann_whitney(const double *a, size_t a_count, const double *b, size_t b_c
 
 typedef struct {
     Verdict verdict;
-    double p_value;  /* NaN without repeats on both sides */
-    bool only_noise; /* past the threshold, but the test cannot tell the sides apart */
+    double p_value;        /* NaN without repeats on both sides */
+    unsigned failed_sides; /* on how many sides some row is excluded */
+    bool matched;          /* both sides have the case */
+    bool only_noise; /* past the threshold, but within what the scatter of the repeats explains */
 } Judgement;
 
 Judgement repeats_judge(const Request *request, const Repeats *old_side, const Repeats *new_side);

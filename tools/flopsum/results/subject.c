@@ -1,13 +1,14 @@
-#include "tools/flopsum/results/subject.h"
-
-#include "tools/flopsum/results/views.h"
+/* flopsum on results: its options, and the view that they ask for. */
+#include "tools/flopsum/results/results.h"
 
 enum { CASE_ROWS_IN_REPORT = 100000 };
 
+ResultsPlan plan;
+
 static struct {
-    Limits limits;
     const char *machine, *match;
-    bool strict, cases, flagged, history;
+    bool cases, flagged, history;
+    Grouping columns; /* of --match */
 } given;
 
 static void set_positive(const Option *option, const char *value)
@@ -17,127 +18,136 @@ static void set_positive(const Option *option, const char *value)
         die("--%s must be above 0", option->name);
 }
 
+static void set_age(const Option *option, const char *value)
+{
+    static const char units[] = "smhdw";
+    static const double seconds[] = {1, 60, 3600, 86400, 7 * 86400};
+    Str number = str_of(value);
+    const char *unit = number.n ? strchr(units, to_lower(value[number.n - 1])) : NULL;
+    number.n -= unit != NULL;
+    double age;
+    if (!parse_double(number, &age) || age <= 0)
+        die("--%s must be a time such as 90m, 36h, 30d or 4w", option->name);
+    plan.max_age = value;
+    plan.max_age_s = age * seconds[(unit ? unit : strchr(units, 'd')) - units];
+}
+
 static const Option options[] = {
-    {"peak-gflops", 0, "RATE", set_positive, &given.limits.peak_gflops,
+    {"peak-gflops", 0, "RATE", set_positive, &plan.limits.peak_gflops,
      "results: flag rates above this, and show the roofline"},
-    {"peak-gbps", 0, "RATE", set_positive, &given.limits.peak_gbps, "results: the same for GB/s"},
+    {"peak-gbps", 0, "RATE", set_positive, &plan.limits.peak_gbps, "results: the same for GB/s"},
     {"machine", 0, "FILE", set_text, &given.machine,
      "results: take the roofline from kbench -f peak"},
-    {"max-error", 0, "ERROR", set_positive, &given.limits.max_error,
+    {"max-error", 0, "ERROR", set_positive, &plan.limits.max_error,
      "results: flag errors above this (1e-7 for f64,\n1e-3 for f32, else 0.1)"},
-    {"strict", 0, NULL, set_flag, &given.strict, "results: exit 1 if any row is flagged"},
+    {"strict", 0, NULL, set_flag, &plan.strict, "results: exit 1 if any row is flagged"},
     {"flagged", 0, NULL, set_flag, &given.flagged, "results: list the flagged rows"},
     {"cases", 0, NULL, set_flag, &given.cases, "results: list each case and its repeats"},
     {"match", 0, "COL,...", set_text, &given.match, "results: the columns that make a case"},
-    {"history", 0, NULL, set_flag, &given.history,
-     "results: check the newest date against the past"},
+    {"allow-missing", 0, NULL, set_flag, &plan.allow_missing,
+     "results: a case that was not run is no failure"},
+    {"history", 0, NULL, set_flag, &given.history, "results: find what got slower, and since when"},
+    {"accept", 0, "FILE", set_text, &plan.accept, "results: changes to accept, as DATE [REGEX]"},
+    {"max-age", 0, "TIME", set_age, NULL, "results: fail a machine with no run for so long"},
 };
 
 static View view_asked_for(const Request *request)
 {
     const bool compares = request->baseline.count && !given.history;
-    if (given.cases + given.flagged + given.history + compares > 1)
-        die("give only one of --cases, --flagged, --history and --baseline; only --history goes "
-            "with --baseline");
-    const View view = given.history   ? VIEW_HISTORY
-                      : compares      ? VIEW_COMPARISON
-                      : given.cases   ? VIEW_CASES
-                      : given.flagged ? VIEW_FLAGGED
-                                      : VIEW_SUMMARY;
-    if (view != VIEW_SUMMARY && request->by)
-        die("--by groups totals; to choose the columns that make a case, use --match");
-    return view;
+    if (given.cases + given.flagged + given.history + compares + (request->scaling != NULL) > 1)
+        die("give only one of --cases, --flagged, --scaling, --history and --baseline; only "
+            "--history goes with --baseline");
+    return given.history      ? VIEW_HISTORY
+           : compares         ? VIEW_COMPARISON
+           : request->scaling ? VIEW_SCALING
+           : given.cases      ? VIEW_CASES
+           : given.flagged    ? VIEW_FLAGGED
+                              : VIEW_SUMMARY;
 }
 
-static Plan *plan_results(const Request *request)
+static void refuse_idle_options(const Request *request)
 {
-    const View view = view_asked_for(request);
-    Machine machine = {0};
-    if (given.machine && !machine_read(&machine, given.machine)) {
-        machine_free(&machine);
-        die_reported();
-    }
-    ResultsPlan *plan = allocate(1, sizeof *plan);
-    *plan = (ResultsPlan){
-        .request = request,
-        .view = view,
-        .grouping = grouping_requested(request, view ? "" : "device,function,type,impl"),
-        .has_match = given.match && *given.match,
-        .strict = given.strict,
-        .limits = given.limits,
-        .flagged = view == VIEW_FLAGGED ? allocate(1, sizeof(Spool)) : NULL,
+    const View view = plan.view;
+    const bool judges = view >= VIEW_COMPARISON, lists = view == VIEW_FLAGGED || view == VIEW_CASES;
+    const struct {
+        bool is_idle;
+        const char *message;
+    } rules[] = {
+        {request->by && view != VIEW_SUMMARY,
+         "--by groups totals; to choose the columns that make a case, use --match"},
+        {request->total && view != VIEW_SUMMARY && !(judges && wants_report(request)),
+         "--total is for totals, or for the report of --baseline or --history"},
+        {request->findings && lists, "--cases and --flagged print a table, which has no findings"},
+        {request->threshold_given && !judges, "--threshold needs --baseline or --history"},
+        {plan.allow_missing && !judges, "--allow-missing needs --baseline or --history"},
+        {plan.accept && view != VIEW_HISTORY, "--accept needs --history"},
+        {plan.max_age_s > 0 && view != VIEW_HISTORY, "--max-age needs --history"},
+        {plan.match && !plan.most_case_rows,
+         "--match chooses the columns of a case; to choose those of totals, use --by"},
+        {given.machine && view != VIEW_SUMMARY && view != VIEW_CASES,
+         "--machine gives the roofline, which only totals and --cases show"},
+        {wants_junit() && !judges && !(plan.strict && view == VIEW_SUMMARY),
+         "--format junit needs --baseline, --history or --strict"},
     };
-    plan->limits.machine = machine;
-    if (plan->has_match)
-        plan->core.columns = wanted_list(str_of(given.match), "--match", &plan->core.count);
-    else
-        plan->core = grouping_of(CORE_COLUMNS);
-    if (view == VIEW_SUMMARY && wants_report(request) && !request->by && !request->total)
-        plan->most_case_rows = CASE_ROWS_IN_REPORT;
-    else if (view != VIEW_SUMMARY && view != VIEW_FLAGGED)
-        plan->most_case_rows = SIZE_MAX;
-    return plan;
+    for (size_t i = 0; i < COUNT_OF(rules); i++)
+        if (rules[i].is_idle)
+            die("%s", rules[i].message);
 }
 
-static bool check_columns(Plan *results_plan, Names seen)
+static void prepare(Request *request)
 {
-    const ResultsPlan *plan = results_plan;
-    return grouping_check(&plan->grouping, seen) &&
-           (plan->view == VIEW_SUMMARY || grouping_check(&plan->core, seen));
-}
-
-static void print_flagged(const ResultsPlan *plan, ResultsTally *tally, Output *output)
-{
-    Common common;
-    Writer *writer = open_table(plan, output, NAMES(flag_columns), &common);
-    Buf text = {0};
-    spool_sort(&tally->flagged);
-    for (size_t i = 0; i < tally->flagged.count; i++) {
-        spool_read(plan->flagged, &tally->flagged.each[i], &text);
-        for (Str rest = buf_str(&text), cells[FLAG_CELLS]; rest.n; writer_row(writer, cells))
-            for (size_t j = 0; j < FLAG_CELLS; j++)
-                cells[j] = key_take(&rest);
+    plan.request = request;
+    plan.view = view_asked_for(request);
+    if (given.match && *given.match) {
+        given.columns.columns = wanted_list(str_of(given.match), "--match", &given.columns.count);
+        plan.match = &given.columns;
     }
-    buf_free(&text);
-    writer_close(writer);
+    if (plan.view > VIEW_FLAGGED || wants_junit())
+        plan.most_case_rows = SIZE_MAX;
+    else if (plan.view == VIEW_SUMMARY && wants_report(request) && !request->by && !request->total)
+        plan.most_case_rows = CASE_ROWS_IN_REPORT;
+    refuse_idle_options(request);
+    if (plan.view != VIEW_SUMMARY)
+        request->grouping.count = 0;
+    if (given.machine && !machine_read(&plan.limits.machine, given.machine))
+        die_reported();
 }
 
-static void print_results(Plan *results_plan, Tally *results, Tally *baseline, Output *output)
+static void answer(Tally *head, Tally *baseline, Output *output)
 {
-    const ResultsPlan *plan = results_plan;
-    ResultsTally *tally = results;
-    switch (plan->view) {
+    ResultsTally *tally = (ResultsTally *)head;
+    if (plan.match && !tally->cases_dropped && !grouping_check(plan.match, plan.request->seen))
+        return;
+    if (plan.limits.max_error > 0 && names_index(plan.request->seen, "error") == NO_COLUMN)
+        warn("--max-error checks nothing, since the input has no column 'error'");
+    for (size_t id = 0; plan.strict && id < tally->rare_count; id++)
+        if (rare_sums(tally, id)[RARE_FLAGGED])
+            note_failed_check();
+    if (baseline)
+        cases_merge(&tally->cases, &((ResultsTally *)baseline)->cases);
+    switch (plan.view) {
     case VIEW_SUMMARY:
-        print_summary(plan, tally, output);
-        break;
-    case VIEW_CASES:
-        print_cases(plan, tally, output);
+        if (wants_junit())
+            print_checks(&tally->cases, output);
+        else
+            print_summary(tally, output);
         break;
     case VIEW_FLAGGED:
-        print_flagged(plan, tally, output);
+        flags_print(&tally->flags, &plan.request->shaping, output);
+        break;
+    case VIEW_CASES:
+        print_cases(&tally->cases, output);
+        break;
+    case VIEW_SCALING:
+        print_scaling(&tally->cases, output);
         break;
     case VIEW_COMPARISON:
-        print_comparison(plan, tally, baseline, output);
+        print_comparison(&tally->cases, &tally->flags, output);
         break;
     case VIEW_HISTORY:
-        print_history(plan, tally, baseline, output);
+        print_history(&tally->cases, output);
         break;
     }
-    for (size_t id = 0; plan->strict && id < tally->rare_count; id++)
-        if (tally->rare[id].sum[RARE_FLAGGED])
-            note_failed_check();
-}
-
-static void finish(Plan *results_plan)
-{
-    ResultsPlan *plan = results_plan;
-    grouping_free(&plan->grouping);
-    grouping_free(&plan->core);
-    machine_free(&plan->limits.machine);
-    if (plan->flagged)
-        spool_free(plan->flagged);
-    free(plan->flagged);
-    free(plan);
 }
 
 const Subject results_subject = {
@@ -145,14 +155,16 @@ const Subject results_subject = {
     .kinds = {&results_table, &results_summary},
     .options = options,
     .option_count = COUNT_OF(options),
-    .plan = plan_results,
-    .start = results_start,
-    .bind = results_bind,
+    .own_format = "junit",
+    .scales = true,
+    .default_by = "device,function,type,impl,threads,ranks",
     .binding_size = sizeof(ResultsBinding),
-    .add = results_add,
-    .merge = results_merge,
-    .print = print_results,
-    .discard = results_discard,
-    .finish = finish,
-    .check = check_columns,
+    .tally_size = sizeof(ResultsTally),
+    .totals_size = sizeof(ResultTotals),
+    .prepare = prepare,
+    .find_columns = results_find_columns,
+    .add_rows = results_add_rows,
+    .absorb = results_absorb,
+    .release = results_release,
+    .answer = answer,
 };

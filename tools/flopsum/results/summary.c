@@ -1,55 +1,16 @@
-#include "lib/cli/writer.h"
-#include "tools/flopsum/results/views.h"
+/* The totals of results: the summary table, and the plain report around it. */
+#include "tools/flopsum/results/results.h"
 
-#include <math.h>
-#include <omp.h>
+enum { INTENSITY = FIRST_RARE + RARE_SUMS, ROOFLINE_PCT };
 
-/* What orders a group, copied so that sorting stays in the cache. */
-typedef struct {
-    double time;
-    uint32_t id;
-} Rank;
-
-static int most_work_first(const void *left, const void *right, void *context)
+/* In billions a second; NaN if no such work was timed, or if it was done in several ways. */
+static double rate_of(const ResultTotals *totals, const Wide *rare, CountKind kind)
 {
-    const Rank *first = left, *second = right;
-    if (first->time != second->time)
-        return first->time < second->time ? 1 : -1;
-    const Groups *groups = ((const Groups *const *)context)[0];
-    const ResultTotals *a = groups_totals(groups, first->id),
-                       *b = groups_totals(groups, second->id);
-    if (a->flops != b->flops)
-        return a->flops < b->flops ? 1 : -1;
-    return key_compare(groups->keys.keys[first->id], groups->keys.keys[second->id]);
-}
-
-/* Leaves out the groups that held only aggregates, unless it is the total. */
-static Rank *rank_groups(const Groups *groups, bool is_total, size_t *count)
-{
-    Rank *ranks = allocate(groups->keys.count, sizeof *ranks);
-    for (uint32_t id = 0; id < groups->keys.count; id++) {
-        const ResultTotals *totals = groups_totals(groups, id);
-        if (totals->rows || is_total)
-            ranks[(*count)++] = (Rank){fixed_double(totals->time), id};
-    }
-    qsort_r(ranks, *count, sizeof *ranks, most_work_first, &groups);
-    return ranks;
-}
-
-/* In billions a second; NaN if no such work was timed. */
-static double rate(Wide work, Wide untimed, Fixed time, Fixed idle)
-{
-    return time > idle ? (double)(work - untimed) / fixed_double(time - idle) / 1e3 : NAN;
-}
-
-static double gflops_of(const ResultTotals *totals, const Wide *rare)
-{
-    return rate(totals->flops, rare[RARE_UNTIMED_FLOPS], totals->time, rare[RARE_FLOPLESS_TIME]);
-}
-
-static double gbps_of(const ResultTotals *totals, const Wide *rare)
-{
-    return rate(totals->bytes, rare[RARE_UNTIMED_BYTES], totals->time, rare[RARE_BYTELESS_TIME]);
+    const Wide work =
+        (kind == COUNT_FLOPS ? totals->flops : totals->bytes) - rare[RARE_UNTIMED_FLOPS + kind];
+    const Fixed time = totals->time - rare[RARE_FLOPLESS_TIME + kind];
+    return time > 0 && !(totals->marks & SEVERAL_VARIANTS) ? (double)work / fixed_double(time) / 1e3
+                                                           : NAN;
 }
 
 /* NaN where some of the flops come from rows that count no bytes. */
@@ -67,129 +28,163 @@ static double roofline_pct(const Wide *rare)
                : NAN;
 }
 
-enum { FIXED_COLUMNS = 6, MOST_FIGURES = FIXED_COLUMNS + RARE_SUMS + 2, ROWS_AT_ONCE = 1024 };
+/* A cell's context is its tally. */
+static const Wide *rare_of(const SummaryCell *cell)
+{
+    const ResultsTally *tally = cell->context;
+    const ResultTotals *first = groups_totals(&tally->head.groups, 0);
+    return rare_sums(tally, (size_t)((const ResultTotals *)cell->totals - first));
+}
+
+static Figure work_cell(const SummaryCell *cell)
+{
+    const Figure count = figure_count(totals_sum(&results_totals, cell->totals, cell->column));
+    return cell->rounded ? figure_grouped(count) : count;
+}
+
+static Figure time_cell(const SummaryCell *cell)
+{
+    const Fixed time = ((const ResultTotals *)cell->totals)->time;
+    return cell->rounded ? figure_places(fixed_double(time), time < FIXED_ONE ? 4 : 1)
+                         : figure_scaled(time, FIXED_PLACES);
+}
+
+static Figure rate_cell(const SummaryCell *cell)
+{
+    const double value =
+        cell->column == INTENSITY
+            ? intensity_of(cell->totals, rare_of(cell))
+            : rate_of(cell->totals, rare_of(cell), (CountKind)(cell->column - TOTAL_GFLOPS));
+    return cell->rounded && value >= 1 ? figure_places(value, 2)
+                                       : figure_significant(value, cell->rounded ? 3 : 9);
+}
+
+static Figure rare_cell(const SummaryCell *cell)
+{
+    const size_t which = cell->column - FIRST_RARE;
+    const Wide sum = rare_of(cell)[which];
+    if (!sum)
+        return word_cell(which == RARE_FLAGGED ? "0" : "");
+    return figure_scaled(sum, which < RARE_FLOPLESS_TIME ? 0 : FIXED_PLACES);
+}
+
+static Figure roofline_cell(const SummaryCell *cell)
+{
+    return figure_places(roofline_pct(rare_of(cell)), cell->rounded ? 1 : 4);
+}
+
+#define FOR_MERGING .only_for_programs = true, .cell = rare_cell
+static const SummaryColumn columns[] = {
+    [TOTAL_ROWS] = {"rows", SUM_IN(ResultTotals, rows)},
+    [TOTAL_FLOPS] = {"flops", SUM_IN(ResultTotals, flops), .empty = EMPTY_UNLESS_MARKED,
+                     .cell = work_cell},
+    [TOTAL_BYTES] = {"bytes", SUM_IN(ResultTotals, bytes), .empty = EMPTY_UNLESS_MARKED,
+                     .cell = work_cell},
+    [TOTAL_TIME] = {"total_time_us", SUM_IN(ResultTotals, time), FIXED_PLACES,
+                    .empty = EMPTY_IF_ZERO, .cell = time_cell},
+    [TOTAL_GFLOPS] = {"gflops", .cell = rate_cell},
+    [TOTAL_GBPS] = {"gbps", .cell = rate_cell},
+    [FIRST_RARE + RARE_FLAGGED] = {"flagged", .cell = rare_cell},
+    [FIRST_RARE + RARE_EXCLUDED] = {"excluded", .cell = rare_cell},
+    [FIRST_RARE + RARE_CALLS] = {"calls", .cell = rare_cell},
+    [FIRST_RARE + RARE_UNTIMED_FLOPS] = {"untimed_flops", FOR_MERGING},
+    [FIRST_RARE + RARE_UNTIMED_BYTES] = {"untimed_bytes", FOR_MERGING},
+    [FIRST_RARE + RARE_FLOPLESS_TIME] = {"flopless_time_us", FOR_MERGING},
+    [FIRST_RARE + RARE_BYTELESS_TIME] = {"byteless_time_us", FOR_MERGING},
+    [FIRST_RARE + RARE_ROOFLINE_TIME] = {"roofline_time_us", FOR_MERGING},
+    [FIRST_RARE + RARE_BOUNDED_TIME] = {"bounded_time_us", FOR_MERGING},
+    [INTENSITY] = {"intensity", .cell = rate_cell},
+    [ROOFLINE_PCT] = {"roofline_pct", .cell = roofline_cell},
+};
+const SummaryTable results_totals = {COLUMNS_OF(ResultTotals, columns),
+                                     .ranked_by = {TOTAL_TIME, TOTAL_FLOPS}, 2};
 
 typedef struct {
-    const ResultsTally *tally;
-    bool rounded, roofline;
-    size_t rare_shown; /* the first so many rare sums; the others only serve merging */
-    Rank *order;
-    size_t rows;
-    Grid grid; /* names the columns */
-} Summary;
+    int at[RESULT_COLUMNS]; /* the place in the key, or NO_COLUMN */
+    Str *cells;
+    size_t count;
+    uint32_t dropped; /* a bit for each cell to leave out */
+    Buf function;
+} KeySpelling;
 
-static Summary summary_make(const ResultsPlan *plan, const ResultsTally *tally, bool roofline)
+static void respell_key(KeySpelling *spelling, Str key, Buf *out)
 {
-    const bool rounded = for_people(plan->request);
-    Summary summary = {
-        .tally = tally,
-        .rounded = rounded,
-        .roofline = roofline,
-        .rare_shown = rounded    ? RARE_UNTIMED_FLOPS
-                      : roofline ? RARE_SUMS
-                                 : RARE_ROOFLINE_TIME,
-    };
-    summary.order = rank_groups(&tally->groups, !plan->grouping.count, &summary.rows);
-    grouping_name_columns(&plan->grouping, &summary.grid);
-    grid_columns(&summary.grid, "rows,flops,bytes,total_time_us,gflops,gbps");
-    for (size_t i = 0; i < summary.rare_shown; i++)
-        grid_column(&summary.grid, rare_columns[i]);
-    if (roofline)
-        grid_columns(&summary.grid, "intensity,roofline_pct");
-    return summary;
+    const int *at = spelling->at;
+    Str *cells = spelling->cells + 1; /* so that NO_COLUMN has a cell too */
+    for (size_t i = 0; i < spelling->count; i++)
+        cells[i] = key_take(&key);
+    cells[NO_COLUMN] = STR("");
+    const TypedName spelt =
+        spell_routine(cells[at[RESULT_FUNCTION]], cells[at[RESULT_TYPE]], &spelling->function);
+    cells[at[RESULT_FUNCTION]] = spelt.function;
+    cells[at[RESULT_TYPE]] = spelt.type;
+    for (ResultColumn flag = RESULT_UPLO; flag <= RESULT_DIAG; flag++)
+        cells[at[flag]] = spell_flag(cells[at[flag]]);
+    out->n = 0;
+    for (size_t i = 0; i < spelling->count; i++)
+        if (i >= 32 || !(spelling->dropped >> i & 1))
+            key_add(out, cells[i]);
 }
 
-static Figure count_figure(const Summary *summary, bool known, Wide count)
+/* The default key's `threads` and `ranks` show only if some row has them. */
+static uint32_t drop_unused_columns(const Groups *groups, Grouping *grouping)
 {
-    if (!known)
-        return (Figure){.n = 0};
-    return summary->rounded ? figure_grouped(figure_count(count)) : figure_count(count);
-}
-
-static Figure time_figure(const Summary *summary, Fixed time)
-{
-    if (!time)
-        return (Figure){.n = 0};
-    return summary->rounded ? figure_places(fixed_double(time), time < FIXED_ONE ? 4 : 1)
-                            : figure_scaled(time, FIXED_PLACES);
-}
-
-static Figure rate_figure(const Summary *summary, double value)
-{
-    return summary->rounded && value >= 1 ? figure_places(value, 2)
-                                          : figure_significant(value, summary->rounded ? 3 : 9);
-}
-
-/* The cells lie in the group's key and in `figures`. */
-static void summary_row(const Summary *summary, size_t row, Figure *figures, Str *cells)
-{
-    const Groups *groups = &summary->tally->groups;
-    const uint32_t id = summary->order[row].id;
-    const uint32_t soon = summary->order[row + 8 < summary->rows ? row + 8 : row].id;
-    __builtin_prefetch(groups_totals(groups, soon));
-    __builtin_prefetch(&groups->keys.keys[soon]);
-    const ResultTotals *totals = groups_totals(groups, id);
-    const Wide *rare = rare_totals(summary->tally, id)->sum;
-    Figure *figure = figures;
-    *figure++ = figure_count(totals->rows);
-    *figure++ = count_figure(summary, totals->has_flops, totals->flops);
-    *figure++ = count_figure(summary, totals->has_bytes, totals->bytes);
-    *figure++ = time_figure(summary, totals->time);
-    *figure++ = rate_figure(summary, gflops_of(totals, rare));
-    *figure++ = rate_figure(summary, gbps_of(totals, rare));
-    for (size_t i = 0; i < summary->rare_shown; i++, figure++) {
-        figure->n = 0;
-        if (i == RARE_FLAGGED || rare[i])
-            *figure = figure_scaled(rare[i], i < RARE_FLOPLESS_TIME ? 0 : FIXED_PLACES);
+    enum { ALWAYS_SHOWN = 4 };
+    uint32_t unused = ~(uint32_t)0 << ALWAYS_SHOWN;
+    for (size_t id = 0; id < groups_count(groups); id++) {
+        Str key = groups_key(groups, id);
+        for (size_t i = 0; key.n; i++)
+            unused &= ~((uint32_t)(key_take(&key).n > 0) << i);
     }
-    if (summary->roofline) {
-        *figure++ = rate_figure(summary, intensity_of(totals, rare));
-        *figure++ = figure_places(roofline_pct(rare), summary->rounded ? 1 : 4);
-    }
-    for (Str key = groups->keys.keys[id]; key.n;)
-        *cells++ = key_take(&key);
-    for (; figures < figure; figures++)
-        *cells++ = figure_str(figures);
+    size_t kept = 0;
+    for (size_t i = 0; i < grouping->count; i++)
+        if (!(unused >> i & 1))
+            grouping->columns[kept++].name = grouping->columns[i].name;
+    grouping->count = kept;
+    return unused;
 }
 
-static void fill_grid(Summary *summary)
+/* Rows are grouped as they are spelt, which costs nothing for each row. This gives the groups their
+ * canonical keys, so `syr2,d` joins `SYR2,f64_r`. */
+static bool respell_groups(ResultsTally *tally, Grouping *grouping)
 {
-    Figure figures[MOST_FIGURES];
-    Str *cells = allocate(summary->grid.names.count, sizeof *cells);
-    for (size_t row = 0; row < summary->rows; row++) {
-        summary_row(summary, row, figures, cells);
-        for (size_t i = 0; i < summary->grid.names.count; i++)
-            grid_text(&summary->grid, cells[i]);
+    const Groups *groups = &tally->head.groups;
+    KeySpelling spelling = {.cells = allocate(grouping->count + 1, sizeof(Str)),
+                            .count = grouping->count};
+    for (size_t i = 0; i < grouping->count; i++)
+        spelling.cells[i] = grouping->columns[i].name;
+    for (size_t i = 0; i < RESULT_COLUMNS; i++)
+        spelling.at[i] = names_find((Names){spelling.cells, grouping->count}, result_columns[i]);
+    spelling.dropped = plan.request->by ? 0 : drop_unused_columns(groups, grouping);
+    Buf key = {0};
+    bool differs = false, ok = true;
+    for (size_t id = 0; id < groups_count(groups) && !differs; id++) {
+        respell_key(&spelling, groups_key(groups, id), &key);
+        differs = !str_equal(buf_str(&key), groups_key(groups, id));
     }
-    free(cells);
-}
-
-/* With many groups, writing their figures is a good part of the job, so the threads share it. */
-static void write_summary(const Request *request, const Summary *summary, Output *output)
-{
-    Common common = request->common;
-    common.where = (Where){0};
-    Writer *writer = writer_open(&common, output);
-    writer_columns(writer, summary->grid.names);
-#pragma omp parallel for ordered schedule(static, 1) \
-    num_threads((int)thread_count()) if (summary->rows > (size_t)8 * ROWS_AT_ONCE)
-    for (size_t first = 0; first < summary->rows; first += ROWS_AT_ONCE) {
-        const size_t worker = (size_t)omp_get_thread_num();
-        Figure figures[MOST_FIGURES];
-        Str *cells = allocate(summary->grid.names.count, sizeof *cells);
-        for (size_t row = first; row < first + ROWS_AT_ONCE && row < summary->rows; row++) {
-            summary_row(summary, row, figures, cells);
-            writer_add(writer, worker, cells);
+    if (differs) {
+        ResultsTally old = {
+            .head = tally->head, .rare = tally->rare, .rare_count = tally->rare_count};
+        tally->head.groups = (Groups){.size = sizeof(ResultTotals)};
+        tally->rare = NULL;
+        tally->rare_count = tally->rare_capacity = 0;
+        for (size_t id = 0; ok && id < groups_count(&old.head.groups); id++) {
+            respell_key(&spelling, groups_key(&old.head.groups, id), &key);
+            ok = add_group(tally, groups_id(&tally->head.groups, buf_str(&key)),
+                           groups_totals(&old.head.groups, id), rare_sums(&old, id));
         }
-        free(cells);
-#pragma omp ordered
-        writer_commit(writer, worker);
+        groups_free(&old.head.groups);
+        free(old.rare);
     }
-    writer_close(writer);
+    free(spelling.cells);
+    buf_free(&spelling.function);
+    buf_free(&key);
+    return ok;
 }
 
 /* With no report, they are warnings. */
-static void tell_gaps(const ResultsTally *tally, Report *report)
+static void tell_gaps(const ResultsTally *tally, const ResultTotals *all, const Wide *rare,
+                      Report *report)
 {
     static const char *const advice[] = {
         [GAP_FUNCTION] = "the log names no routine: give it with csvnorm --function NAME, and the "
@@ -197,33 +192,36 @@ static void tell_gaps(const ResultsTally *tally, Report *report)
         [GAP_TYPE] = "the log names no type: give it with csvnorm --type TYPE",
     };
     for (size_t gap = 0; gap < COUNT_OF(advice); gap++) {
+        const Figure rows = figure_counted(tally->gaps[gap], "row");
         if (tally->gaps[gap] && report)
-            report_finding(report, TOPIC_OTHER, 0,
-                           "No flops or bytes are counted for %s, since %s.",
-                           counted(tally->gaps[gap], "row").text, advice[gap]);
+            report_finding(report, (Topic){"Results that could not be counted", TONE_WARN},
+                           100 * (double)tally->gaps[gap] / (double)all->rows,
+                           "The flop model cannot count %s, since %s.", rows.text, advice[gap]);
         else if (tally->gaps[gap])
-            warn("no flops or bytes are counted for %s, since %s",
-                 counted(tally->gaps[gap], "row").text, advice[gap]);
+            warn("the flop model cannot count %s, since %s", rows.text, advice[gap]);
     }
+    if (limits_have_roofline(&plan.limits) && !rare[RARE_BOUNDED_TIME])
+        warn("no row is placed on the roofline, which takes a time and a routine that the flop "
+             "model knows");
 }
 
 static void report_total(Report *report, const ResultTotals *all, const Wide *rare)
 {
     Buf text = {0};
-    if (all->has_flops)
-        buf_printf(&text, ", %s", counted(all->flops, "flop").text);
-    if (all->has_bytes)
-        buf_printf(&text, ", %s", counted(all->bytes, "byte").text);
+    if (all->marks & MARK(TOTAL_FLOPS))
+        buf_printf(&text, ", %s", figure_counted(all->flops, "flop").text);
+    if (all->marks & MARK(TOTAL_BYTES))
+        buf_printf(&text, ", %s", figure_counted(all->bytes, "byte").text);
     if (rare[RARE_CALLS])
-        buf_printf(&text, ", %s", counted(rare[RARE_CALLS], "call").text);
+        buf_printf(&text, ", %s", figure_counted(rare[RARE_CALLS], "call").text);
     if (all->time)
         buf_printf(&text, ", %s us",
                    figure_grouped(figure_significant(fixed_double(all->time), 6)).text);
-    if (!isnan(gflops_of(all, rare)))
-        buf_printf(&text, ", %s GFLOP/s",
-                   figure_grouped(figure_places(gflops_of(all, rare), 2)).text);
-    if (!isnan(gbps_of(all, rare)))
-        buf_printf(&text, ", %s GB/s", figure_grouped(figure_places(gbps_of(all, rare), 2)).text);
+    for (CountKind kind = COUNT_FLOPS; kind <= COUNT_BYTES; kind++)
+        if (!isnan(rate_of(all, rare, kind)))
+            buf_printf(&text, ", %s %s",
+                       figure_grouped(figure_places(rate_of(all, rare, kind), 2)).text,
+                       rate_units[kind]);
     if (rare[RARE_BOUNDED_TIME])
         buf_printf(&text, ", %s%% of the roofline", figure_places(roofline_pct(rare), 1).text);
     if (text.n)
@@ -231,66 +229,122 @@ static void report_total(Report *report, const ResultTotals *all, const Wide *ra
     buf_free(&text);
 }
 
-static void report_notes(const ResultsTally *tally, const Wide *rare, Report *report)
+static void report_notes(const ResultsTally *tally, const ResultTotals *all, const Wide *rare,
+                         Report *report)
 {
+    const uint64_t unmodelled =
+        tally->gaps[GAP_FUNCTION] + tally->gaps[GAP_TYPE] + tally->gaps[GAP_MODEL];
+    const bool has_work = all->marks & (MARK(TOTAL_FLOPS) | MARK(TOTAL_BYTES));
     Buf text = {0};
-    buf_put(&text, "A rate is work over time, with one flop and byte model for every producer.");
+    if (has_work && unmodelled < (uint64_t)all->rows)
+        buf_put(&text,
+                " A rate is work over time, with one flop and byte model for every producer.");
+    if (all->marks & SEVERAL_VARIANTS)
+        buf_put(&text, " Rows that differ in impl, threads or ranks have no joint rate.");
     if (!rare[RARE_FLAGGED])
         buf_put(&text, " No row is flagged.");
-    if (tally->gaps[GAP_MODEL])
+    if (tally->own_rates)
+        buf_printf(&text,
+                   " For %s with no model, the work follows from the printed gflops or gbps.",
+                   figure_counted(tally->own_rates, "row").text);
+    if (has_work && unmodelled > tally->own_rates)
         buf_printf(&text,
                    " There is no model for the routine, type or sizes of %s, so only their "
                    "time counts, and in no rate.",
-                   counted(tally->gaps[GAP_MODEL], "row").text);
+                   figure_counted(unmodelled - tally->own_rates, "row").text);
     if (tally->aggregates)
         buf_printf(&text, " Left out: %s of means, medians and the like.",
-                   counted(tally->aggregates, "row").text);
-    report_paragraph(report, "%s", buf_text(&text));
+                   figure_counted(tally->aggregates, "row").text);
+    if (text.n)
+        report_paragraph(report, "%s", buf_text(&text) + 1);
     buf_free(&text);
 }
 
-static void report_summary(const ResultsPlan *plan, ResultsTally *tally, const Grid *summary,
-                           const ResultTotals *all, const Wide *rare, Report *report)
+static void report_summary(ResultsTally *tally, const SummaryRows *rows, const ResultTotals *all,
+                           const Wide *rare, Report *report)
 {
-    report_heading(report, "%s", counted(all->rows, "result").text);
-    flags_report_finding(&tally->flags, report);
+    const bool has_cases = plan.most_case_rows && !tally->summarised;
+    report_heading(report, "%s", figure_counted(all->rows, "result").text);
+    flags_report_finding(&tally->flags, (double)all->rows, plan.strict, report);
     if (rare[RARE_FLAGGED] > tally->flags.rows)
-        report_finding(report, TOPIC_OTHER, 0,
+        report_finding(report, flags_topic(plan.strict),
+                       100 * (double)rare[RARE_FLAGGED] / (double)all->rows,
                        "The merged summaries count %s, and their totals leave out %s.",
-                       counted(rare[RARE_FLAGGED] - tally->flags.rows, "flagged row").text,
-                       counted(rare[RARE_EXCLUDED] - tally->flags.excluded, "row").text);
-    tell_gaps(tally, report);
+                       figure_counted(rare[RARE_FLAGGED] - tally->flags.rows, "flagged row").text,
+                       figure_counted(rare[RARE_EXCLUDED] - tally->flags.excluded, "row").text);
+    tell_gaps(tally, all, rare, report);
+    if (has_cases && !tally->cases_dropped)
+        report_sweeps(&tally->cases, report);
     report_total(report, all, rare);
-    present_in_report(plan->request, report, summary);
-    report_notes(tally, rare, report);
+    summary_report(plan.request, rows, 1, report);
+    report_notes(tally, all, rare, report);
     flags_report_list(&tally->flags, report);
-    if (!tally->cases_dropped && !tally->summarised)
-        report_cases(plan, &tally->cases, report);
-    else if (plan->most_case_rows && !tally->summarised)
+    if (has_cases && tally->cases_dropped)
         report_paragraph(report, "With so many rows, only --cases shows the repeats of each case.");
+    if (has_cases && !tally->cases_dropped) {
+        report_cases(&tally->cases, report);
+        report_scaling(&tally->cases, report);
+    }
 }
 
-void print_summary(const ResultsPlan *plan, ResultsTally *tally, Output *output)
+/* Leaves out the groups that held only aggregates, unless it is the total. */
+static SummaryRows rows_to_show(const ResultsTally *tally, const Wide *rare)
 {
-    if (!plan->grouping.count)
-        groups_id(&tally->groups, STR("")); /* no results still have a total */
-    ResultTotals all = {0};
-    RareTotals rare = {{0}};
-    for (size_t id = 0; id < tally->groups.keys.count; id++)
-        if (!totals_add(&all, groups_totals(&tally->groups, id)) ||
-            (id < tally->rare_count && !rare_add(&rare, &tally->rare[id])))
-            return;
-    Summary summary = summary_make(
-        plan, tally, limits_have_roofline(&plan->limits) || rare.sum[RARE_BOUNDED_TIME]);
-    if (wants_report(plan->request)) {
-        Report report = start_report(plan->request, output);
-        fill_grid(&summary);
-        report_summary(plan, tally, &summary.grid, &all, rare.sum, &report);
-        report_finish(&report);
-    } else {
-        tell_gaps(tally, NULL);
-        write_summary(plan->request, &summary, output);
+    SummaryRows rows = summary_rows(&results_totals, &plan.request->grouping, &tally->head.groups);
+    size_t kept = 0;
+    for (size_t i = 0; i < rows.count; i++)
+        if (!tally->aggregates || !rows.grouping->count ||
+            ((const ResultTotals *)summary_totals(&rows, i))->rows)
+            rows.order[kept++] = rows.order[i];
+    rows.count = kept;
+    rows.context = tally;
+    if (!limits_have_roofline(&plan.limits) && !rare[RARE_BOUNDED_TIME])
+        rows.hidden = ~(uint32_t)0 << (FIRST_RARE + RARE_ROOFLINE_TIME);
+    return rows;
+}
+
+/* In the default groups, the key holds the variant. */
+static bool have_several_variants(const ResultsTally *tally)
+{
+    enum { IMPL = 3 };
+    const Groups *groups = &tally->head.groups;
+    Str first = {0};
+    for (size_t id = 0; !plan.request->by && id < groups_count(groups); id++) {
+        Str variant = groups_key(groups, id);
+        for (size_t i = 0; i < IMPL; i++)
+            key_take(&variant);
+        if (!((const ResultTotals *)groups_totals(groups, id))->variant)
+            continue;
+        if (first.p && !str_equal(first, variant))
+            return true;
+        first = variant;
     }
-    grid_free(&summary.grid);
-    free(summary.order);
+    return false;
+}
+
+void print_summary(ResultsTally *tally, Output *output)
+{
+    Request *request = plan.request;
+    if (!request->grouping.count)
+        groups_id(&tally->head.groups, STR("")); /* no results still have a total */
+    ResultsTally whole = {.head.groups.size = sizeof(ResultTotals)};
+    ResultTotals *all = groups_at(&whole.head.groups, STR(""));
+    bool ok = respell_groups(tally, &request->grouping);
+    for (size_t id = 0; ok && id < groups_count(&tally->head.groups); id++)
+        ok = add_group(&whole, 0, groups_totals(&tally->head.groups, id),
+                       id < tally->rare_count ? rare_sums(tally, id) : NULL);
+    const Wide *rare = rare_sums(&whole, 0);
+    SummaryRows rows = rows_to_show(tally, rare);
+    if (ok && wants_report(request)) {
+        Report report = start_report(request, output);
+        all->marks |= have_several_variants(tally) ? SEVERAL_VARIANTS : 0;
+        report_summary(tally, &rows, all, rare, &report);
+        report_finish(&report);
+    } else if (ok) {
+        tell_gaps(tally, all, rare, NULL);
+        summary_print(request, &rows, 1, output);
+    }
+    free(rows.order);
+    free(whole.rare);
+    groups_free(&whole.head.groups);
 }

@@ -1,32 +1,30 @@
 #include "tools/flopsum/results/results.h"
 
-const Str rare_columns[RARE_SUMS] = {
-    STR_INIT("flagged"),          STR_INIT("excluded"),         STR_INIT("calls"),
-    STR_INIT("untimed_flops"),    STR_INIT("untimed_bytes"),    STR_INIT("flopless_time_us"),
-    STR_INIT("byteless_time_us"), STR_INIT("roofline_time_us"), STR_INIT("bounded_time_us"),
-};
-
-const RareTotals *rare_totals(const ResultsTally *tally, size_t id)
+const Wide *rare_sums(const ResultsTally *tally, size_t id)
 {
     static const RareTotals none = {{0}};
-    return id < tally->rare_count ? &tally->rare[id] : &none;
+    return id < tally->rare_count ? tally->rare[id].sum : none.sum;
 }
 
-static RareTotals *rare_to_change(ResultsTally *tally, size_t id)
+static inline bool add_rare(ResultsTally *tally, size_t id, RareSum which, Wide more)
 {
+    if (!more)
+        return true;
     if (id >= tally->rare_count) {
         RESERVE(tally->rare, tally->rare_capacity, id + 1);
         memset(tally->rare + tally->rare_count, 0,
                (id + 1 - tally->rare_count) * sizeof(RareTotals));
         tally->rare_count = id + 1;
     }
-    return &tally->rare[id];
+    return add_checked(&tally->rare[id].sum[which], more,
+                       results_totals.columns[FIRST_RARE + which].name);
 }
 
 static inline bool add_totals(ResultTotals *into, const ResultTotals *more)
 {
-    into->has_flops |= more->has_flops;
-    into->has_bytes |= more->has_bytes;
+    const bool differ = into->variant && more->variant && into->variant != more->variant;
+    into->marks |= more->marks | (differ ? SEVERAL_VARIANTS : 0);
+    into->variant = more->variant ? more->variant : into->variant;
     return (!__builtin_add_overflow(into->rows, more->rows, &into->rows) ||
             fail("the count of rows overflows")) &&
            add_checked(&into->flops, more->flops, "flops") &&
@@ -34,231 +32,225 @@ static inline bool add_totals(ResultTotals *into, const ResultTotals *more)
            add_checked(&into->time, more->time, "time_us");
 }
 
-bool totals_add(ResultTotals *into, const ResultTotals *more)
+bool add_group(ResultsTally *into, size_t id, const ResultTotals *more, const Wide *rare)
 {
-    return add_totals(into, more);
-}
-
-bool rare_add(RareTotals *into, const RareTotals *more)
-{
-    for (size_t i = 0; i < RARE_SUMS; i++)
-        if (more->sum[i] && !add_checked(&into->sum[i], more->sum[i], rare_columns[i].p))
+    for (RareSum i = 0; rare && i < RARE_SUMS; i++)
+        if (!add_rare(into, id, i, rare[i]))
             return false;
-    return true;
+    return add_totals(groups_totals(&into->head.groups, id), more);
 }
 
-bool results_bind(Plan *results_plan, Header *header)
+/* The columns of a variant that this header may have. */
+static KeyColumns bind_variant(Header *header)
 {
-    const ResultsPlan *plan = results_plan;
-    const Names names = header->names;
+    static Wanted wanted[] = {{.name = STR_INIT("impl"), .found = true},
+                              {.name = STR_INIT("threads"), .found = true},
+                              {.name = STR_INIT("ranks"), .found = true}};
+    KeyColumns variant = grouping_bind(&(Grouping){wanted, COUNT_OF(wanted)}, header);
+    while (variant.count && variant.columns[variant.count - 1].place.index == NO_COLUMN)
+        variant.count--;
+    return variant;
+}
+
+bool results_find_columns(Header *header)
+{
     ResultsBinding *binding = header->binding;
-    binding->key = grouping_bind(&plan->grouping, header);
-    if (header->kind == &results_table) {
-        binding->columns = result_columns_in(names);
-        binding->cases =
-            cases_bind(header, &binding->columns, plan->has_match ? &plan->core : NULL);
-        return true;
-    }
-    if (plan->view != VIEW_SUMMARY)
+    binding->key = grouping_bind(&plan.request->grouping, header);
+    if (plan.view == VIEW_SUMMARY && (plan.request->by || plan.request->total))
+        binding->variant = bind_variant(header);
+    if (header->kind == &results_table)
+        binding->cases = cases_bind(header, plan.match);
+    else if (plan.most_case_rows == SIZE_MAX || plan.view != VIEW_SUMMARY)
         return fail_at(header->source, header->line,
                        "holds a summary, which has no single results: give csvnorm's output");
-    binding->rows = names_index(names, "rows");
-    binding->flops = names_index(names, "flops");
-    binding->bytes = names_index(names, "bytes");
-    binding->time = names_index(names, "total_time_us");
-    for (size_t i = 0; i < RARE_SUMS; i++)
-        binding->rare[i] = names_find(names, rare_columns[i]);
+    else
+        binding->summary = summary_places(&results_totals, header->names);
     return true;
 }
 
-Tally *results_start(Plan *results_plan, size_t file)
+/* Empty cells at the end do not count, so that a missing column is as an empty one. */
+static inline uint32_t variant_of(ResultsTally *tally, const Row *row)
 {
-    const ResultsPlan *plan = results_plan;
-    ResultsTally *tally = allocate(1, sizeof *tally);
-    tally->file = file;
-    tally->groups.size = sizeof(ResultTotals);
-    tally->cases = cases_start();
-    if (plan->view == VIEW_HISTORY)
-        tally->case_use = file < plan->request->common.file_count ? CASES_DATED : CASES_PINNED;
-    tally->cases_dropped = !plan->most_case_rows;
-    return tally;
+    const KeyColumns columns = ((const ResultsBinding *)row->header->binding)->variant;
+    if (!columns.count)
+        return 1;
+    Buf *key = &tally->head.groups.batch;
+    key->n = 0;
+    key_of_row(key, columns, row, &tally->reader.scratch);
+    while (key->n && !key->p[key->n - 1])
+        key->n--;
+    return key->n ? text_hash(buf_str(key)) + 2 : 1;
 }
 
 static bool add_summary_row(ResultsTally *tally, const Row *row, uint32_t id)
 {
-    const ResultsBinding *at = row->header->binding;
-    ResultTotals more = {0};
-    RareTotals rare;
-    Wide rows;
-    const CellState flops = row_count(row, at->flops, &more.flops);
-    const CellState bytes = flops ? row_count(row, at->bytes, &more.bytes) : CELL_BAD;
-    if (!bytes || !row_count(row, at->rows, &rows) ||
-        !row_scaled(row, at->time, FIXED_PLACES, &more.time))
+    const SummaryPlaces *places = &((const ResultsBinding *)row->header->binding)->summary;
+    ResultTotals more;
+    Wide rare[RARE_SUMS];
+    if (!totals_read(&results_totals, places, row, &more))
         return false;
-    if (rows > INT64_MAX)
-        return row_reject(row, at->rows, "which is too large") != CELL_BAD;
-    for (size_t i = 0; i < RARE_SUMS; i++)
-        if (!(i < RARE_FLOPLESS_TIME ? row_count(row, at->rare[i], &rare.sum[i])
-                                     : row_scaled(row, at->rare[i], FIXED_PLACES, &rare.sum[i])))
+    for (RareSum i = 0; i < RARE_SUMS; i++) {
+        const int at = places->at[FIRST_RARE + i];
+        if (!(i < RARE_FLOPLESS_TIME ? row_count(row, at, &rare[i])
+                                     : row_scaled(row, at, FIXED_PLACES, &rare[i])))
             return false;
-    more.rows = (uint64_t)rows;
-    more.has_flops = flops == CELL_FILLED;
-    more.has_bytes = bytes == CELL_FILLED;
-    /* These hold even where the columns that say so were left out. */
-    rare.sum[RARE_FLOPLESS_TIME] = more.has_flops ? rare.sum[RARE_FLOPLESS_TIME] : more.time;
-    rare.sum[RARE_BYTELESS_TIME] = more.has_bytes ? rare.sum[RARE_BYTELESS_TIME] : more.time;
-    rare.sum[RARE_UNTIMED_FLOPS] = more.time ? rare.sum[RARE_UNTIMED_FLOPS] : more.flops;
-    rare.sum[RARE_UNTIMED_BYTES] = more.time ? rare.sum[RARE_UNTIMED_BYTES] : more.bytes;
+    }
+    for (CountKind kind = COUNT_FLOPS; kind <= COUNT_BYTES; kind++) {
+        /* These hold even where the columns that say so were left out. */
+        if (!(more.marks & MARK(TOTAL_FLOPS + kind)))
+            rare[RARE_FLOPLESS_TIME + kind] = more.time;
+        if (!more.time)
+            rare[RARE_UNTIMED_FLOPS + kind] = kind == COUNT_FLOPS ? more.flops : more.bytes;
+        if (more.time <= rare[RARE_FLOPLESS_TIME + kind])
+            continue;
+        const int rate = places->at[TOTAL_GFLOPS + kind];
+        more.marks |= rate != NO_COLUMN && !row_text(row, rate).n ? SEVERAL_VARIANTS : 0;
+        more.variant = variant_of(tally, row);
+    }
     tally->summarised = true;
-    return add_totals(groups_totals(&tally->groups, id), &more) &&
-           rare_add(rare_to_change(tally, id), &rare);
+    return add_group(tally, id, &more, rare);
 }
 
-static Gap gap_of(const ResultColumns *columns, const Row *row, const Result *result)
+static Gap gap_of(const Row *row, const Result *result)
 {
-    if (!row_text(row, columns->at[RESULT_FUNCTION]).n)
-        return GAP_FUNCTION;
-    return result->routine && !result->type && !row_text(row, columns->at[RESULT_TYPE]).n
-               ? GAP_TYPE
+    const int *at = ((const ResultsBinding *)row->header->binding)->cases.result.at;
+    if (result->routine)
+        return !result->type && !row_text(row, at[RESULT_TYPE]).n ? GAP_TYPE : GAP_MODEL;
+    return !row_text(row, at[RESULT_FUNCTION]).n && row_text(row, at[RESULT_PRODUCER]).n
+               ? GAP_FUNCTION
                : GAP_MODEL;
 }
 
+/* By the common model, or else what the row's own rate implies. */
+static Wide work_of(const Result *result, CountKind kind)
+{
+    const Wide count = kind == COUNT_FLOPS ? result->work.flops : result->work.bytes;
+    if (count != NO_COUNT || result->own_rates[kind] <= 0 || !result->time)
+        return count;
+    const double implied = round(result->own_rates[kind] * result_us(result) * 1e3);
+    return implied * fmax(1, (double)result->calls) < 1e33 ? (Wide)implied : NO_COUNT;
+}
+
 /* A row that is flagged, untimed, counted, not fully modelled, or held against a roofline. */
-static bool add_odd_result(const ResultsPlan *plan, ResultsTally *tally, const Row *row,
-                           const Result *result, uint32_t id, double bound_us)
+static bool add_odd_result(ResultsTally *tally, const Row *row, const Result *result, uint32_t id)
 {
-    const ResultColumns *columns = &((const ResultsBinding *)row->header->binding)->columns;
-    const Work work = result->work;
-    const Wide calls = result->calls == NO_COUNT ? 1 : result->calls;
-    ResultTotals more = {.rows = 1};
-    RareTotals rare = {{[RARE_FLAGGED] = result->faults != 0,
-                        [RARE_EXCLUDED] = (result->faults & EXCLUDING_FAULTS) != 0}};
-    Wide *sum = rare.sum;
-    if (result->faults)
-        flags_add(&tally->flags, tally->file, &plan->limits, columns, row, result);
-    if (!sum[RARE_EXCLUDED]) {
-        more = (ResultTotals){.flops = work.flops == NO_COUNT ? 0 : work.flops * calls,
-                              .bytes = work.bytes == NO_COUNT ? 0 : work.bytes * calls,
-                              .time = result->time * calls,
-                              .rows = 1,
-                              .has_flops = work.flops != NO_COUNT,
-                              .has_bytes = work.bytes != NO_COUNT};
-        sum[RARE_CALLS] = result->calls == NO_COUNT ? 0 : calls;
-        sum[RARE_UNTIMED_FLOPS] = more.time ? 0 : more.flops;
-        sum[RARE_UNTIMED_BYTES] = more.time ? 0 : more.bytes;
-        sum[RARE_FLOPLESS_TIME] = more.has_flops ? 0 : more.time;
-        sum[RARE_BYTELESS_TIME] = more.has_bytes ? 0 : more.time;
-        if (more.time && bound_us > 0 &&
-            fixed_from_double(bound_us * (double)calls, &sum[RARE_ROOFLINE_TIME]))
-            sum[RARE_BOUNDED_TIME] = more.time;
-        if (!more.has_flops)
-            tally->gaps[gap_of(columns, row, result)]++;
+    const ResultColumns *columns = &((const ResultsBinding *)row->header->binding)->cases.result;
+    if (result->faults) {
+        flags_add(&tally->flags, &plan.limits, columns, row, result);
+        add_rare(tally, id, RARE_FLAGGED, 1);
     }
-    return add_totals(groups_totals(&tally->groups, id), &more) &&
-           rare_add(rare_to_change(tally, id), &rare);
+    ResultTotals more = {.rows = 1};
+    if (!result_counts(result))
+        return add_rare(tally, id, RARE_EXCLUDED, 1) && add_group(tally, id, &more, NULL);
+    const Wide calls = result->calls == NO_COUNT ? 1 : result->calls;
+    bool ok = result->calls == NO_COUNT || add_rare(tally, id, RARE_CALLS, calls);
+    more.time = result->time * calls;
+    for (CountKind kind = COUNT_FLOPS; kind <= COUNT_BYTES; kind++) {
+        const Wide work = work_of(result, kind);
+        if (work == NO_COUNT) {
+            ok = ok && add_rare(tally, id, RARE_FLOPLESS_TIME + kind, more.time);
+            continue;
+        }
+        *(kind == COUNT_FLOPS ? &more.flops : &more.bytes) = work * calls;
+        more.marks |= MARK(TOTAL_FLOPS + kind);
+        ok = ok && (more.time || add_rare(tally, id, RARE_UNTIMED_FLOPS + kind, work * calls));
+    }
+    more.variant = more.marks && more.time ? variant_of(tally, row) : 0;
+    Fixed bound;
+    if (more.time && result->bound_us > 0 &&
+        fixed_from_double(result->bound_us * (double)calls, &bound))
+        ok = ok && add_rare(tally, id, RARE_ROOFLINE_TIME, bound) &&
+             add_rare(tally, id, RARE_BOUNDED_TIME, more.time);
+    if (result->work.flops == NO_COUNT) {
+        tally->gaps[gap_of(row, result)]++;
+        tally->own_rates += more.marks != 0;
+    }
+    return ok && add_totals(groups_totals(&tally->head.groups, id), &more);
 }
 
-static void limit_cases(const ResultsPlan *plan, ResultsTally *tally)
+static inline bool add_result(ResultsTally *tally, const Row *row, const Result *result,
+                              uint32_t id)
 {
-    tally->cases_dropped |= tally->cases.count > plan->most_case_rows;
-    if (tally->cases_dropped && tally->cases.count)
-        cases_free(&tally->cases);
-}
-
-static bool add_result(const ResultsPlan *plan, ResultsTally *tally, const Row *row,
-                       const Result *result, uint32_t id)
-{
-    const ResultsBinding *binding = row->header->binding;
+    const Work *work = &result->work;
     if (result->aggregate) {
         tally->aggregates++;
         return true;
     }
-    const double bound_us =
-        limits_have_roofline(&plan->limits)
-            ? result_bound_us(&tally->reader, &plan->limits, &binding->columns, row, result)
-            : 0;
-    if (!tally->cases_dropped &&
-        !cases_add(&tally->cases, &binding->cases, row, result, bound_us, tally->case_use))
-        return false;
-    const Work *work = &result->work;
     if (result->faults || !result->time || (work->flops | work->bytes) < 0 || result->calls >= 0 ||
-        bound_us > 0)
-        return add_odd_result(plan, tally, row, result, id, bound_us);
-    return add_totals(groups_totals(&tally->groups, id),
-                      &(ResultTotals){work->flops, work->bytes, result->time, 1, true, true});
+        result->bound_us > 0)
+        return add_odd_result(tally, row, result, id);
+    return add_totals(groups_totals(&tally->head.groups, id),
+                      &(ResultTotals){work->flops, work->bytes, result->time, 1,
+                                      MARK(TOTAL_FLOPS) | MARK(TOTAL_BYTES),
+                                      variant_of(tally, row)});
 }
 
-static void spool_flagged(const ResultsPlan *plan, ResultsTally *tally, const Row *rows,
-                          size_t count, const Result *results)
+static void limit_cases(ResultsTally *tally)
 {
-    const ResultsBinding *binding = rows->header->binding;
-    Buf cells = {0};
-    for (size_t i = 0; i < count; i++)
-        if (results[i].faults && !results[i].aggregate)
-            flag_cells(&cells, &plan->limits, &binding->columns, &rows[i], &results[i]);
-    if (cells.n)
-        spool_add(plan->flagged, &tally->flagged, tally->file, rows->line, buf_str(&cells));
-    buf_free(&cells);
+    tally->cases_dropped |= !plan.most_case_rows || tally->cases.count > plan.most_case_rows;
+    if (tally->cases_dropped && tally->cases.count)
+        cases_free(&tally->cases);
 }
 
-bool results_add(Plan *results_plan, Tally *results_tally, const Row *rows, size_t count)
+bool results_add_rows(Tally *head, const Row *rows, size_t count)
 {
-    const ResultsPlan *plan = results_plan;
-    ResultsTally *tally = results_tally;
+    ResultsTally *tally = (ResultsTally *)head;
     const ResultsBinding *binding = rows->header->binding;
-    const bool summary = rows->header->kind == &results_summary;
     uint32_t ids[ROW_BATCH];
     Result results[ROW_BATCH];
     /* Reading the rows gives their groups' totals time to arrive in the cache. */
-    groups_of_rows(&tally->groups, binding->key, rows, count, ids);
-    if (!summary &&
-        !results_read(&tally->reader, &plan->limits, &binding->columns, rows, count, results))
+    groups_of_rows(&head->groups, binding->key, rows, count, ids);
+    if (rows->header->kind == &results_summary) {
+        for (size_t i = 0; i < count; i++)
+            if (!add_summary_row(tally, &rows[i], ids[i]))
+                return false;
+        return true;
+    }
+    if (!results_read(&tally->reader, &plan.limits, &binding->cases.result, rows, count, results))
         return false;
+    tally->flags.keeps_all = plan.view == VIEW_FLAGGED;
     for (size_t i = 0; i < count; i++)
-        if (!(summary ? add_summary_row(tally, &rows[i], ids[i])
-                      : add_result(plan, tally, &rows[i], &results[i], ids[i])))
+        if (!add_result(tally, &rows[i], &results[i], ids[i]))
             return false;
-    if (plan->flagged && !summary)
-        spool_flagged(plan, tally, rows, count, results);
-    limit_cases(plan, tally);
-    return true;
+    flags_end_batch(&tally->flags, head->file, rows->line);
+    limit_cases(tally);
+    tally->cases.is_baseline =
+        plan.request->baseline.count && head->file >= plan.request->common.file_count;
+    tally->cases.is_dated = plan.view == VIEW_HISTORY && !tally->cases.is_baseline;
+    return tally->cases_dropped || cases_add(&tally->cases, &binding->cases, rows, results, count);
 }
 
-static bool merge_totals(void *into, void *from)
+bool results_absorb(Tally *into_head, Tally *from_head)
 {
-    return add_totals(into, from);
-}
-
-bool results_merge(Plan *plan, Tally *into_tally, Tally *from_tally)
-{
-    ResultsTally *into = into_tally, *from = from_tally;
-    uint32_t *ids = allocate(from->groups.keys.count, sizeof *ids);
-    bool ok = groups_merge(&into->groups, &from->groups, merge_totals, ids);
-    for (size_t i = 0; ok && i < from->rare_count; i++)
-        ok = rare_add(rare_to_change(into, ids[i]), &from->rare[i]);
-    free(ids);
+    ResultsTally *into = (ResultsTally *)into_head, *from = (ResultsTally *)from_head;
+    const Groups *groups = &from_head->groups;
+    uint32_t ids[ROW_BATCH];
+    for (size_t id = 0, count = groups_count(groups); id < count; id++) {
+        if (id % ROW_BATCH == 0)
+            groups_ids(&into_head->groups, groups->keys.keys + id,
+                       count - id < ROW_BATCH ? count - id : ROW_BATCH, ids);
+        if (!add_group(into, ids[id % ROW_BATCH], groups_totals(groups, id),
+                       id < from->rare_count ? rare_sums(from, id) : NULL))
+            return false;
+    }
     flags_merge(&into->flags, &from->flags);
-    spool_merge(&into->flagged, &from->flagged);
     into->cases_dropped |= from->cases_dropped;
     if (!into->cases_dropped)
         cases_merge(&into->cases, &from->cases);
-    limit_cases(plan, into);
+    limit_cases(into);
     into->summarised |= from->summarised;
     into->aggregates += from->aggregates;
+    into->own_rates += from->own_rates;
     for (size_t i = 0; i < GAPS; i++)
         into->gaps[i] += from->gaps[i];
-    return ok;
+    return true;
 }
 
-void results_discard(Plan *plan, Tally *results_tally)
+void results_release(Tally *head)
 {
-    ResultsTally *tally = results_tally;
-    (void)plan;
-    groups_free(&tally->groups);
+    ResultsTally *tally = (ResultsTally *)head;
     free(tally->rare);
     flags_free(&tally->flags);
-    free(tally->flagged.each);
     cases_free(&tally->cases);
     buf_free(&tally->reader.scratch);
-    free(tally);
 }

@@ -1,272 +1,349 @@
 #include "tools/flopsum/results/trend.h"
 
-#include "lib/base/quantile.h"
+#include "lib/base/date.h"
+#include "tools/flopsum/results/repeats.h"
 
-#include <math.h>
+#include <omp.h>
+#include <time.h>
 
-enum {
-    PAST_RUNS = 30, /* so that an accepted change becomes the usual */
-    DAY = 24 * 60 * 60,
-};
-#define DEVIATIONS_ALLOWED 3
-#define IQR_IN_DEVIATIONS 1.349
+/* One line of --accept. */
+typedef struct Acceptance {
+    int64_t date;
+    Pattern *pattern; /* NULL for all */
+} Acceptance;
 
-/* A pinned baseline. A machine that it has is held to its own rows, and any other to all. */
+static bool accept_line(Trend *trend, const Input *input, Str line, int64_t latest)
+{
+    const Str day = str_word(&line);
+    int64_t date;
+    if (!date_parse_ms(day, &date))
+        return fail_at(input->name, input->line,
+                       "'%.*s' is no date: write DATE [REGEX], as in 2027-01-31 ^gemm",
+                       STR_ARG(str_excerpt(day)));
+    if (date > latest)
+        return fail_at(input->name, input->line, "%.*s lies in the future", STR_ARG(day));
+    Buf text = {0}, place = {0};
+    buf_printf(&place, "%s:%llu", input->name, (unsigned long long)input->line);
+    buf_set(&text, str_trim(line));
+    RESERVE(trend->accepted, trend->accepted_capacity, trend->accepted_count + 1);
+    trend->accepted[trend->accepted_count++] =
+        (Acceptance){date, text.n ? pattern_compile(buf_text(&text), buf_text(&place)) : NULL};
+    buf_free(&text);
+    buf_free(&place);
+    return true;
+}
+
+static int earlier_first(const void *left, const void *right)
+{
+    const Acceptance *a = left, *b = right;
+    return (a->date > b->date) - (a->date < b->date);
+}
+
+/* A mistyped year must not switch the gate off. */
+static bool read_accepted(Trend *trend)
+{
+    int64_t latest = (int64_t)time(NULL) * 1000;
+    for (size_t i = 0; i < trend->matching->run_count; i++)
+        latest = trend->matching->runs[i].date > latest ? trend->matching->runs[i].date : latest;
+    Input input;
+    bool ok = input_open(&input, plan.accept);
+    for (Str line; ok && input_line(&input, &line);)
+        if (str_trim(line).n && *str_trim(line).p != '#')
+            ok = accept_line(trend, &input, line, latest + DAY_MS);
+    ok &= !input.failed;
+    input_close(&input);
+    if (trend->accepted_count)
+        qsort(trend->accepted, trend->accepted_count, sizeof(Acceptance), earlier_first);
+    return ok;
+}
+
+static bool is_one_machine(const Run *a, const Run *b)
+{
+    return a->in_baseline == b->in_baseline && str_equal(a->machine, b->machine);
+}
+
+/* A log is the rows of one run with one source. */
+static void find_logs(Trend *trend)
+{
+    const Cases *cases = trend->matching->cases;
+    Groups logs = {.size = 1};
+    Buf key = {0};
+    trend->logs = allocate(groups_count(&cases->contexts), sizeof *trend->logs);
+    for (size_t i = 0; i < groups_count(&cases->contexts); i++) {
+        buf_set(&key, (Str){(const char *)&trend->matching->run_of[i], sizeof(uint32_t)});
+        buf_add(&key, cases_context(cases, i).source);
+        trend->logs[i] = groups_id(&logs, buf_str(&key));
+    }
+    trend->continued = allocate(groups_count(&logs), sizeof *trend->continued);
+    groups_free(&logs);
+    buf_free(&key);
+}
+
+/* Returns whether some case is both in the baseline and in a run. */
+static bool survey_runs(Trend *trend)
+{
+    const Matching *matching = trend->matching;
+    RunFacts *runs = trend->runs = allocate(matching->run_count, sizeof *runs);
+    for (uint32_t i = 0; i < matching->run_count; i++) {
+        runs[i].date = date_text_ms(matching->runs[i].date);
+        runs[i].first =
+            i && is_one_machine(&matching->runs[i - 1], &matching->runs[i]) ? runs[i - 1].first : i;
+    }
+    for (uint32_t i = (uint32_t)matching->run_count; i--;)
+        runs[i].last = i + 1 < matching->run_count && runs[i + 1].first == runs[i].first
+                           ? runs[i + 1].last
+                           : i;
+    const uint32_t commit = matching_column(matching, "commit");
+    bool is_pinned = false;
+    for (size_t id = 0; id < matching->count; id++) {
+        const Samples all = matching_samples(matching, id);
+        is_pinned |= matching->runs[all.each->run].in_baseline &&
+                     !matching->runs[all.each[all.count - 1].run].in_baseline;
+        for (Samples rest = all; rest.count;) {
+            const Samples night = samples_take_run(&rest);
+            RunFacts *run = &runs[night.each->run];
+            if (!run->cases++)
+                run->commit = matching_value(matching, night.each, commit);
+            for (size_t i = 0; rest.count && rest.each->run <= run->last && i < night.count; i++) {
+                uint32_t *next = &trend->continued[trend->logs[night.each[i].context]];
+                *next = *next && *next < rest.each->run ? *next : rest.each->run;
+            }
+        }
+    }
+    return is_pinned;
+}
+
+Trend *trend_start(const Cases *cases)
+{
+    Trend *trend = allocate_lasting(1, sizeof *trend);
+    trend->matching = matching_make(cases, (MatchRule){.match = plan.match});
+    if (!trend->matching || (plan.accept && !read_accepted(trend)))
+        return NULL;
+    find_logs(trend);
+    if (survey_runs(trend) || !plan.request->baseline.count)
+        return trend;
+    fail_no_match(trend->matching);
+    return NULL;
+}
+
+const Str trend_columns[TREND_CELLS] = {
+    STR_INIT("date"),        STR_INIT("case"),    STR_INIT("machine"),  STR_INIT("time_us"),
+    STR_INIT("verdict"),     STR_INIT("repeats"), STR_INIT("usual_us"), STR_INIT("limit_us"),
+    STR_INIT("baseline_us"), STR_INIT("since"),   STR_INIT("level_us"), STR_INIT("commit")};
+
+void trend_row(const Trend *trend, const Point *point, Str name, Figure *figures, Str *cells)
+{
+    const Change *change = &point->change;
+    const RunFacts *run = &trend->runs[point->run];
+    const bool has_since =
+        !point->by_baseline && (fails_gate(change->verdict) || !isnan(change->level_us));
+    const int digits = for_people(plan.request) ? 4 : 6;
+    figures[0] = measure_figure(point->us);
+    figures[1] = figure_count(point->repeats);
+    figures[2] = figure_significant(change->usual_us, digits);
+    figures[3] = figure_significant(change->limit_us, digits);
+    figures[4] = measure_figure(point->baseline_us);
+    figures[5] = figure_significant(change->level_us, digits);
+    const Str row[TREND_CELLS] = {figure_str(&run->date),
+                                  name,
+                                  trend->matching->runs[point->run].machine,
+                                  figure_str(&figures[0]),
+                                  str_of(verdict_names[change->verdict]),
+                                  figure_str(&figures[1]),
+                                  figure_str(&figures[2]),
+                                  figure_str(&figures[3]),
+                                  figure_str(&figures[4]),
+                                  has_since ? figure_str(&trend->runs[change->since].date)
+                                            : STR(""),
+                                  figure_str(&figures[5]),
+                                  run->commit};
+    memcpy(cells, row, sizeof row);
+}
+
+void trend_name(const Trend *trend, const Point *point, Buf *out)
+{
+    const Str machine = trend->matching->runs[point->run].machine;
+    matching_name(trend->matching, point->id, out);
+    if (machine.n)
+        buf_printf(out, " on %.*s", STR_ARG(machine));
+}
+
+/* One thread's work on one case on one machine. */
 typedef struct {
-    const Cases *cases;
-    Matching pooled, by_machine;
-    Interner machines;
-} Pinned;
-
-typedef struct Tracer {
-    const Request *request;
-    const Cases *cases;
-    Trend *trend;
-    Pinned pinned;
-    Repeats now, pinned_repeats;
-    Point *points; /* of one series */
-    size_t count, capacity;
-    uint32_t *after;       /* by run: the earliest current run that is compared with it, plus 1 */
-    Groups continued_logs; /* the logs of a run that have a case in a later run */
-    Buf key;
+    _Alignas(CACHE_LINE) Trend *trend;
+    Writer *table;
+    size_t worker;
+    Levels levels;
+    Repeats now, pinned;
+    Buf name, full_name, scratch, standing;
 } Tracer;
 
-static int64_t date_of(const Cases *cases, uint32_t sample)
+static void write_point(Tracer *tracer, const Point *point)
 {
-    return *(const int64_t *)groups_totals(&cases->logs, cases->samples[sample].log);
-}
-
-/* Within a date, by the log's name, so that the order owes nothing to threads. */
-static int by_date(const void *left, const void *right, void *context)
-{
-    const Cases *cases = ((const Tracer *)context)->cases;
-    const uint32_t a = *(const uint32_t *)left, b = *(const uint32_t *)right;
-    if (date_of(cases, a) != date_of(cases, b))
-        return date_of(cases, a) < date_of(cases, b) ? -1 : 1;
-    const Str *logs = cases->logs.keys.keys;
-    return str_compare(logs[cases->samples[a].log], logs[cases->samples[b].log]);
-}
-
-static uint32_t run_of(Tracer *tracer, Str machine, int64_t date)
-{
-    buf_set(&tracer->key, (Str){(const char *)&date, sizeof date});
-    buf_add(&tracer->key, machine);
-    const uint32_t id = groups_id(&tracer->trend->runs, buf_str(&tracer->key));
-    trend_run(tracer->trend, id)->machine = machine;
-    trend_run(tracer->trend, id)->date = date;
-    return id;
-}
-
-/* `past` holds the case's earlier points, oldest first. */
-static void judge_by_past(const Request *request, const Point *past, size_t count, Point *point)
-{
-    double us[PAST_RUNS];
-    size_t timed = 0;
-    for (size_t i = count; i-- > 0 && timed < PAST_RUNS && count - i <= 10 * PAST_RUNS;)
-        if (!isnan(past[i].us))
-            us[timed++] = past[i].us;
-    point->verdict = count ? VERDICT_UNKNOWN : VERDICT_NEW;
-    if (!timed)
+    Figure figures[TREND_CELLS];
+    Str cells[TREND_CELLS];
+    if (!tracer->table)
         return;
-    sort_doubles(us, timed);
-    const double noise = DEVIATIONS_ALLOWED * relative_spread(us, timed) / IQR_IN_DEVIATIONS;
-    const double factor = 1 + fmax(request->threshold_pct / 100, noise);
-    point->usual_us = quantile(us, timed, 0.5);
-    point->limit_us = point->usual_us * factor;
-    if (!isnan(point->us))
-        point->verdict = point->us > point->limit_us            ? VERDICT_SLOWER
-                         : point->us * factor < point->usual_us ? VERDICT_FASTER
-                                                                : VERDICT_SAME;
+    trend_row(tracer->trend, point, buf_str(&tracer->name), figures, cells);
+    writer_add(tracer->table, tracer->worker, cells);
 }
 
-static SampleList pinned_samples(const Pinned *pinned, Str machine, uint32_t case_id)
+/* Passes the lines of --accept up to `date`, and returns whether one is for this series. */
+static bool starts_afresh(Tracer *tracer, Str machine, size_t *next, int64_t date)
 {
-    const bool own = intern_find(&pinned->machines, machine) != NOT_INTERNED;
-    const Matching *matching = own ? &pinned->by_machine : &pinned->pooled;
-    return matching_samples(matching, OLD_SIDE, matching->ids[NEW_SIDE][case_id]);
+    const Trend *trend = tracer->trend;
+    bool found = false;
+    for (; *next < trend->accepted_count && trend->accepted[*next].date <= date; ++*next) {
+        const Pattern *pattern = trend->accepted[*next].pattern;
+        found = found || !pattern ||
+                pattern_matches(pattern, buf_str(&tracer->full_name), &tracer->scratch) ||
+                pattern_matches(pattern, buf_str(&tracer->name), &tracer->scratch) ||
+                (machine.n && pattern_matches(pattern, machine, &tracer->scratch));
+    }
+    return found;
 }
 
-static void judge_by_baseline(Tracer *tracer, SampleList pinned, Point *point)
+/* `point` holds the night before. A night with no time leaves a slower case slower. */
+static void judge_night(Tracer *tracer, Samples night, Point *point)
 {
-    repeats_gather(&tracer->pinned_repeats, tracer->pinned.cases, pinned);
-    point->baseline_us = repeats_median(&tracer->pinned_repeats);
-    const Verdict verdict =
-        repeats_judge(tracer->request, &tracer->pinned_repeats, &tracer->now).verdict;
-    if (verdict == VERDICT_SLOWER || verdict == VERDICT_MISSING)
-        point->verdict = verdict;
+    const Repeats *now = &tracer->now;
+    const Change before = point->change;
+    const uint32_t run = point->run = night.each->run;
+    repeats_gather(&tracer->now, night);
+    point->repeats = (uint32_t)now->count;
+    point->us = repeats_median(now);
+    point->by_baseline = false;
+    if (now->count)
+        point->change = levels_add(&tracer->levels, run, point->us, tracer->trend->runs[run].cases);
+    else if (!fails_gate(before.verdict))
+        point->change = (Change){VERDICT_UNKNOWN, before.usual_us, before.limit_us, NAN, run, run};
+    if (now->failed || (now->blank == now->rows && tracer->levels.count)) {
+        const Verdict verdict = now->failed ? VERDICT_FAILED : VERDICT_MISSING;
+        const uint32_t since = before.verdict == verdict ? before.since : run;
+        point->change =
+            (Change){verdict, point->change.usual_us, point->change.limit_us, NAN, since, since};
+    }
+    if (!tracer->pinned.count || fails_gate(point->change.verdict))
+        return;
+    const Verdict verdict = repeats_judge(plan.request, &tracer->pinned, now).verdict;
+    point->by_baseline = fails_gate(verdict);
+    point->change.verdict = point->by_baseline ? verdict : point->change.verdict;
 }
 
-static Point *add_point(Tracer *tracer, uint32_t series, uint32_t run, uint32_t log)
+/* The first run that should have had a case that was last seen in `last`, or 0. That is the next
+ * run of its log. A whole log is missed once it has stayed away for more runs than the last time,
+ * and about as long; one that came only once, and not in the first run, may be a weekly one. */
+static uint32_t first_absence(const Trend *trend, const Sample *last, const Sample *before)
 {
-    RESERVE(tracer->points, tracer->capacity, tracer->count + 1);
-    tracer->points[tracer->count] =
-        (Point){series, run, log, 0, VERDICT_MISSING, NAN, NAN, NAN, NAN};
-    return &tracer->points[tracer->count++];
+    const Run *runs = trend->matching->runs;
+    const RunFacts *facts = &trend->runs[last->run];
+    if (trend->continued[trend->logs[last->context]])
+        return trend->continued[trend->logs[last->context]];
+    const int64_t date = runs[last->run].date;
+    const int64_t pause = before                      ? date - runs[before->run].date
+                          : last->run == facts->first ? DAY_MS
+                                                      : 8LL * DAY_MS;
+    uint32_t due = last->run + (before ? last->run - before->run : 1), end = facts->last + 1;
+    while (due < end) {
+        const uint32_t middle = due + (end - due) / 2;
+        if (runs[middle].date < date + pause - DAY_MS / 4)
+            due = middle + 1;
+        else
+            end = middle;
+    }
+    return due <= facts->last ? due : 0;
 }
 
-typedef enum { JUDGE_NONE, JUDGE_LAST, JUDGE_ALL } Judging;
-
-/* The first pass over a series judges none, and sorts its samples for the others. */
-static void trace_series(Tracer *tracer, uint32_t series, Judging judging)
+/* Takes the samples of one machine off `rest`. */
+static void trace_series(Tracer *tracer, uint32_t id, Samples *rest)
 {
-    Trend *trend = tracer->trend;
-    const Cases *cases = tracer->cases;
-    const Str machine = matching_trait(&trend->matching, series, TRAIT_MACHINE);
-    const SampleList all = matching_samples(&trend->matching, NEW_SIDE, series);
-    if (judging == JUDGE_NONE)
-        qsort_r(all.each, all.count, sizeof *all.each, by_date, tracer);
-    tracer->count = 0;
-    for (size_t from = 0, to = 0; from < all.count; from = to) {
-        const int64_t date = date_of(cases, all.each[from]);
-        while (to < all.count && date_of(cases, all.each[to]) == date)
-            to++;
-        const Sample *sample = &cases->samples[all.each[from]];
-        const SampleList pinned = tracer->pinned.cases
-                                      ? pinned_samples(&tracer->pinned, machine, sample->case_id)
-                                      : (SampleList){NULL, 0};
-        Point *point = add_point(tracer, series, run_of(tracer, machine, date), sample->log);
-        if (judging == JUDGE_NONE) {
-            trend->baseline_matches += pinned.count > 0;
-            continue;
+    const Trend *trend = tracer->trend;
+    const Run *runs = trend->matching->runs;
+    const uint32_t newest = trend->runs[rest->each->run].last;
+    const Str machine = runs[newest].machine;
+    const Change none = {VERDICT_NEW, NAN, NAN, NAN, 0, 0};
+    Point point = {none, NAN, repeats_median(&tracer->pinned), id, .run = newest};
+    const Sample *last = NULL, *before = NULL;
+    size_t accepted = 0;
+    tracer->full_name.n = 0;
+    if (trend->accepted_count)
+        trend_name(trend, &point, &tracer->full_name);
+    levels_restart(&tracer->levels, true);
+    do {
+        before = last;
+        last = rest->each;
+        if (starts_afresh(tracer, machine, &accepted, runs[last->run].date)) {
+            levels_restart(&tracer->levels, false);
+            point.change = none;
         }
-        repeats_gather(&tracer->now, cases, (SampleList){all.each + from, to - from});
-        point->repeats = (uint32_t)tracer->now.count;
-        point->us = repeats_median(&tracer->now);
-        if (judging == JUDGE_LAST && to < all.count)
-            continue;
-        judge_by_past(tracer->request, tracer->points, tracer->count - 1, point);
-        if (tracer->now.blank == tracer->now.rows && !isnan(point->usual_us))
-            point->verdict = VERDICT_MISSING;
-        if (pinned.count)
-            judge_by_baseline(tracer, pinned, point);
-        point->verdict = tracer->now.failed ? VERDICT_FAILED : point->verdict;
+        judge_night(tracer, samples_take_run(rest), &point);
+        write_point(tracer, &point);
+    } while (rest->count && rest->each->run <= newest);
+    if (starts_afresh(tracer, machine, &accepted, INT64_MAX))
+        return;
+    const uint32_t absence = last->run < newest ? first_absence(trend, last, before) : 0;
+    if (absence) {
+        const Change lost = {VERDICT_MISSING, point.change.usual_us, NAN, NAN, absence, absence};
+        point = (Point){lost, NAN, point.baseline_us, id, .run = newest};
+        write_point(tracer, &point);
     }
+    buf_add(&tracer->standing, (Str){(const char *)&point, sizeof point});
 }
 
-static bool *log_continues(Tracer *tracer, const Point *point)
+/* A machine that the baseline has is held to its own rows there, and any other to all. */
+static Samples pinned_for(const Matching *matching, Samples pinned, Str machine)
 {
-    const uint32_t key[] = {point->run, point->log};
-    return groups_at(&tracer->continued_logs, (Str){(const char *)key, sizeof key});
-}
-
-static void link_runs(Tracer *tracer)
-{
-    for (size_t i = 0; i + 1 < tracer->count; i++) {
-        const Point *point = &tracer->points[i];
-        Run *run = trend_run(tracer->trend, point->run);
-        Run *next = trend_run(tracer->trend, point[1].run);
-        run->superseded = *log_continues(tracer, point) = true;
-        if (!next->before || trend_run(tracer->trend, next->before - 1)->date < run->date)
-            next->before = point->run + 1;
+    for (Samples rest = pinned; rest.count;) {
+        const Samples run = samples_take_run(&rest);
+        if (str_equal(matching->runs[run.each->run].machine, machine))
+            return run;
     }
-}
-
-static void find_current_runs(Trend *trend)
-{
-    Groups newest = {.size = sizeof(Run)};
-    for (uint32_t id = 0; id < trend->runs.keys.count; id++) {
-        const Run *run = trend_run(trend, id);
-        Run *latest = groups_at(&newest, run->machine);
-        if (!latest->current || run->date > latest->date)
-            *latest = (Run){.date = run->date, .current = true};
-    }
-    for (uint32_t id = 0; id < trend->runs.keys.count; id++) {
-        Run *run = trend_run(trend, id);
-        const Run *latest = groups_at(&newest, run->machine);
-        run->current = !run->superseded && latest->date - run->date < DAY;
-    }
-    groups_free(&newest);
-}
-
-static uint32_t *current_successors(const Trend *trend)
-{
-    uint32_t *after = allocate(trend->runs.keys.count, sizeof *after);
-    for (uint32_t id = 0; id < trend->runs.keys.count; id++) {
-        const Run *run = trend_run(trend, id);
-        uint32_t *slot = run->current && run->before ? &after[run->before - 1] : NULL;
-        if (slot && (!*slot || trend_run(trend, *slot - 1)->date > run->date))
-            *slot = id + 1;
-    }
-    return after;
-}
-
-/* A case is lost if a current run lacks what the run before it had. But a whole log that the run
- * before that lacked too is one that runs only now and then, such as a weekly one. */
-static void add_loss(Tracer *tracer)
-{
-    const Point last = tracer->points[tracer->count - 1];
-    const uint32_t before = trend_run(tracer->trend, last.run)->before;
-    const bool regular =
-        !before || (tracer->count > 1 && tracer->points[tracer->count - 2].run == before - 1);
-    if (tracer->after[last.run] && (regular || *log_continues(tracer, &last)))
-        add_point(tracer, last.series, tracer->after[last.run] - 1, last.log);
-}
-
-const Point *trend_points(Trend *trend, uint32_t series, size_t *count)
-{
-    trace_series(trend->tracer, series, JUDGE_ALL);
-    add_loss(trend->tracer);
-    *count = trend->tracer->count;
-    return trend->tracer->points;
-}
-
-static Pinned pin(const ResultsPlan *plan, const Cases *cases, const Cases *baseline)
-{
-    Pinned pinned = {baseline,
-                     matching_make(MATCH_SIDES, &plan->core, cases, baseline),
-                     matching_make(MATCH_SIDES_BY_MACHINE, &plan->core, cases, baseline),
-                     {0}};
-    for (size_t i = 0; i < baseline->cases.keys.count; i++)
-        intern(&pinned.machines, key_trait(baseline->cases.keys.keys[i], TRAIT_MACHINE));
+    for (size_t i = 0; i < matching->run_count && matching->runs[i].in_baseline; i++)
+        pinned.count =
+            machine.n && str_equal(matching->runs[i].machine, machine) ? 0 : pinned.count;
     return pinned;
 }
 
-void trend_make(Trend *trend, const ResultsPlan *plan, const Cases *cases, const Cases *baseline)
+static void trace_case(Tracer *tracer, uint32_t id)
 {
-    Tracer *tracer = allocate(1, sizeof *tracer);
-    *trend = (Trend){.matching = matching_make(MATCH_OVER_TIME, &plan->core, cases, NULL),
-                     .runs = {.size = sizeof(Run)},
-                     .tracer = tracer};
-    *tracer = (Tracer){.request = plan->request,
-                       .cases = cases,
-                       .trend = trend,
-                       .continued_logs = {.size = sizeof(bool)}};
-    if (baseline)
-        tracer->pinned = pin(plan, cases, baseline);
-    const size_t series = trend->matching.count;
-    trend->order = matching_order(&trend->matching);
-    for (size_t i = 0; i < series; i++) {
-        trace_series(tracer, trend->order[i], JUDGE_NONE);
-        link_runs(tracer);
-    }
-    find_current_runs(trend);
-    tracer->after = current_successors(trend);
-    /* Only the last point of a series can be in a current run. */
-    trend->current = allocate(series, sizeof *trend->current);
-    for (size_t i = 0; i < series; i++) {
-        trace_series(tracer, trend->order[i], JUDGE_LAST);
-        add_loss(tracer);
-        const Point *last = &tracer->points[tracer->count - 1];
-        if (trend_run(trend, last->run)->current)
-            trend->current[trend->count++] = *last;
+    const Matching *matching = tracer->trend->matching;
+    Samples rest = matching_samples(matching, id);
+    const Samples pinned = samples_take_baseline(matching, &rest);
+    tracer->name.n = 0;
+    matching_name(matching, id, &tracer->name);
+    while (rest.count) {
+        repeats_gather(&tracer->pinned,
+                       pinned_for(matching, pinned, matching->runs[rest.each->run].machine));
+        trace_series(tracer, id, &rest);
     }
 }
 
-void trend_free(Trend *trend)
+void trend_judge(Trend *trend, Writer *table)
 {
-    Tracer *tracer = trend->tracer;
-    matching_free(&tracer->pinned.pooled);
-    matching_free(&tracer->pinned.by_machine);
-    interner_free(&tracer->pinned.machines);
-    groups_free(&tracer->continued_logs);
-    free(tracer->now.us);
-    free(tracer->pinned_repeats.us);
-    free(tracer->points);
-    free(tracer->after);
-    buf_free(&tracer->key);
-    free(tracer);
-    matching_free(&trend->matching);
-    groups_free(&trend->runs);
-    free(trend->order);
-    free(trend->current);
+    enum { POINTS_AT_ONCE = 4096 };
+    const size_t count = trend->matching->count;
+    const size_t share = 1 + POINTS_AT_ONCE * count / (trend->matching->cases->count + 1);
+    Tracer *tracers = workers_state(sizeof *tracers);
+    Buf standing = {0};
+#pragma omp parallel for ordered schedule(static, 1) \
+    num_threads((int)thread_count()) if (count > share)
+    for (size_t first = 0; first < count; first += share) {
+        Tracer *tracer = &tracers[omp_get_thread_num()];
+        tracer->trend = trend;
+        tracer->table = table;
+        tracer->worker = (size_t)omp_get_thread_num();
+        tracer->levels.threshold = log1p(plan.request->threshold_pct / 100);
+        tracer->standing.n = 0;
+        for (size_t id = first; id < first + share && id < count; id++)
+            trace_case(tracer, (uint32_t)id);
+#pragma omp ordered
+        {
+            buf_add(&standing, buf_str(&tracer->standing));
+            if (table)
+                writer_commit(table, tracer->worker);
+        }
+    }
+    buf_room(&standing, 0);
+    trend->standing = (Point *)(void *)standing.p;
+    trend->count = standing.n / sizeof(Point);
 }

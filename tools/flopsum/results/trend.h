@@ -1,52 +1,51 @@
-/* Trend: the timings of each case on each machine over dated runs, and a verdict on each.
- *
- * A run is one machine on one date. A machine may run several suites, on dates of their own, so a
- * run is compared with the latest one that shares a case with it. A run is current if no later one
- * shares a case with it, and it is at most a day older than its machine's newest. */
+/* Trend: the time of each case on each machine over dated runs, and a verdict on each. A run is one
+ * machine on one date. */
 #ifndef FLOPSUM_RESULTS_TREND_H
 #define FLOPSUM_RESULTS_TREND_H
 
-#include "tools/flopsum/results/repeats.h"
+#include "tools/flopsum/results/levels.h"
 #include "tools/flopsum/results/results.h"
 
-/* One case in one run. A figure is NaN if there is none. */
+/* One case in one run. Its change's nights are runs. */
 typedef struct {
-    uint32_t series, run; /* the matched case, and the place in Trend.runs */
-    uint32_t log, repeats;
-    Verdict verdict;
-    double us, usual_us, limit_us, baseline_us;
+    Change change;
+    double us, baseline_us; /* NaN if there is none */
+    uint32_t id, run, repeats;
+    bool by_baseline; /* the verdict is that of --baseline, and has no `since` */
 } Point;
 
 typedef struct {
-    Str machine;
-    int64_t date;
-    bool current;
-    /* The rest is private. */
-    uint32_t before; /* the run that it is compared with, plus 1 */
-    bool superseded;
-} Run;
+    Figure date;
+    Str commit;
+    uint32_t first, last; /* the runs of its machine */
+    size_t cases;
+} RunFacts;
 
+/* It lasts until exit. */
 typedef struct {
-    Matching matching;
-    Point *current; /* the points of the current runs, in natural order of their cases */
+    Matching *matching;
+    RunFacts *runs;  /* beside the matching's */
+    Point *standing; /* the last point of each case on each machine, unless it was retired */
     size_t count;
-    uint32_t *order;         /* the series, in that order */
-    Groups runs;             /* of Run */
-    size_t baseline_matches; /* points that the baseline has too */
     /* The rest is private. */
-    struct Tracer *tracer;
+    uint32_t *logs, *continued; /* each context's log; the first run that went on with a log */
+    struct Acceptance *accepted;
+    size_t accepted_count, accepted_capacity;
 } Trend;
 
-/* `baseline` may be NULL. The arguments must outlive the Trend. */
-void trend_make(Trend *trend, const ResultsPlan *plan, const Cases *cases, const Cases *baseline);
-void trend_free(Trend *trend);
+/* NULL after reporting why the cases or --accept cannot be used. */
+Trend *trend_start(const Cases *cases);
+/* Fills `standing`. Every point goes to `table`, unless that is NULL. */
+void trend_judge(Trend *trend, Writer *table);
 
-/* The points of one series, by date. They are worked out anew, and last until the next call. */
-const Point *trend_points(Trend *trend, uint32_t series, size_t *count);
+enum { TREND_CELLS = 12 };
+extern const Str trend_columns[TREND_CELLS];
+/* The cells lie in `figures` and `name`. */
+void trend_row(const Trend *trend, const Point *point, Str name, Figure *figures, Str *cells);
 
-static inline Run *trend_run(const Trend *trend, uint32_t run)
-{
-    return groups_totals(&trend->runs, run);
-}
+/* Appends "gemm n=8 on node1", which is also what the lines of --accept are tried on. */
+void trend_name(const Trend *trend, const Point *point, Buf *out);
+
+enum { DAY_MS = 24 * 60 * 60 * 1000 };
 
 #endif
