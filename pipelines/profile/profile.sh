@@ -59,9 +59,10 @@ has_changed() {
 
 # Prints "MODULE,0xSTART-0xEND" for the functions in which some thread spent 0.1% of the run.
 hot_functions() {
-    { echo 'flopkit samples 1' && grep -hv -e ^lost -e ^changed -- "$work"/{samples,*.functions} && echo end; } |
+    { echo 'flopkit samples 1' && cat -- "$work"/{samples,*.functions} && echo end; } |
         loopfilt --format csv --columns module,addresses --where 'samples>=3' \
-            --where "max_thread_time_s>=${busy}e-3" --sort -max_thread_time_s --top 300 | tail -n +2
+            --where "max_thread_time_s>=${busy}e-3" --sort -max_thread_time_s --top 300 2>"$work/messages" |
+        tail -n +2 || die "$(<"$work/messages")"
 }
 
 # list_functions MODULE: from the tables for unwinding the stack, which stripped code keeps too.
@@ -138,5 +139,5 @@ mv -f -- "$work/samples.txt.gz" "$OUT/"
 rm -rf -- "$work" "$OUT/loops.csv" ${RUN:+"${recordings[0]}"}
 OUT=$(realpath --relative-base=. -- "$OUT")
 loopfilt --format csv -o "$OUT/loops.csv" -- "$OUT/samples.txt.gz"
-say "wrote $OUT/loops.csv. Next: loopfilt --min-cov 1 $OUT/loops.csv | flopsum"
+say "wrote $OUT/loops.csv. Next: loopfilt --min-cov 1 $(printf %q "$OUT")/loops.csv | flopsum"
 exit "$status"

@@ -1,6 +1,9 @@
-! Loops that time themselves, and print as timed.c does.
+! Loops that time themselves. It prints, and takes -fopenmp and -DWITH_MPI, as timed.c does.
 program timed
   use iso_c_binding
+#ifdef WITH_MPI
+  use mpi_f08
+#endif
   implicit none
   interface
     integer(c_int) function clock_gettime(clock, now) bind(c)
@@ -11,12 +14,16 @@ program timed
   end interface
   integer, parameter :: process_clock = 2, thread_clock = 3, kernels = 4
   character(*), parameter :: names(kernels) = ['stencil', 'sparse ', 'arrays ', 'chain  ']
-  integer :: first(kernels), last(kernels), n, steps, step, i, k
+  integer :: first(kernels), last(kernels), n, steps, step, i, k, rank = 0
   real(8) :: seconds(kernels) = 0, x = 1
   real(8), allocatable :: u(:, :), v(:, :), a(:), b(:)
   integer, allocatable :: column(:, :)
   character(20) :: text
 
+#ifdef WITH_MPI
+  call MPI_Init()
+  call MPI_Comm_rank(MPI_COMM_WORLD, rank)
+#endif
   call get_command_argument(1, text)
   read (text, *) steps
   n = 100 + command_argument_count()
@@ -32,10 +39,16 @@ program timed
     call sparse(size(column, 1), size(a), column, a, b)
     !$omp end parallel
     call arrays(size(a), a, b)
-    call chain(n*20000, x)
+    call chain(n*20000*(rank + 1), x)
+#ifdef WITH_MPI
+    call MPI_Barrier(MPI_COMM_WORLD)
+#endif
   end do
   print '(i0, 1x, i0, 1x, f0.4, 1x, a)', (first(k), last(k), seconds(k), trim(names(k)), k=1, kernels)
   print '(a, f0.4, a, g0)', '0 0 ', now(process_clock), ' all ', x + v(2, 2) + b(1)
+#ifdef WITH_MPI
+  call MPI_Finalize()
+#endif
 contains
   real(8) function now(clock)
     integer, intent(in) :: clock

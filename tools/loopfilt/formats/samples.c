@@ -1,4 +1,5 @@
 /* The samples and disassembly that `make profile` keeps. sampled/ finds the loops in them. */
+#include "lib/base/units.h"
 #include "tools/loopfilt/feed.h"
 #include "tools/loopfilt/sampled/sampled.h"
 
@@ -6,10 +7,21 @@
 
 /* With fewer samples, chance alone makes a loop look serial or out of balance. */
 enum { SAMPLES_FOR_THREADS = 10, SAMPLES_EACH_FOR_BALANCE = 25 };
+/* Of N samples, a share is within 100 / sqrt(N) points, 19 times out of 20. */
+enum { SAMPLES_FOR_SHARES = 400 };
 
-enum { SOURCE_LOOP = LOOP_COLUMNS, PART, INLINED_AT, ADDRESSES, SAMPLES, MODEL, COLUMNS };
-static const char *const more_columns[] = {"source_loop", "part",    "inlined_at",
-                                           "addresses",   "samples", "model"};
+enum {
+    SOURCE_LOOP = LOOP_COLUMNS,
+    PART,
+    INLINED_AT,
+    ADDRESSES,
+    PROCESSES,
+    SAMPLES,
+    MODEL,
+    COLUMNS
+};
+static const char *const more_columns[] = {"source_loop", "part",    "inlined_at", "addresses",
+                                           "processes",   "samples", "model"};
 
 static void put_figure(Buf *cell, double figure, int places)
 {
@@ -23,8 +35,10 @@ static void put_times(Buf *cells, const Profile *profile, const Region *region)
     put_figure(&cells[SAMPLES], region->samples, 0);
     if (region->threads > 0)
         put_figure(&cells[LOOP_MAX_THREAD_TIME_S], region->most_thread_seconds, 6);
-    if (region->threads > 0 && (profile->lanes == 1 || region->samples >= SAMPLES_FOR_THREADS))
+    if (region->threads > 0 && (profile->lanes == 1 || region->samples >= SAMPLES_FOR_THREADS)) {
         put_figure(&cells[LOOP_THREADS], region->threads, 0);
+        put_figure(&cells[PROCESSES], region->processes, 0);
+    }
     if (region->is_loop && region->samples >= SAMPLES_EACH_FOR_BALANCE * region->threads)
         put_figure(&cells[LOOP_SPEEDUP_BALANCE],
                    region->most_thread_seconds * region->threads / region->thread_seconds, 2);
@@ -107,6 +121,9 @@ static bool write_regions(const Profile *profile, Feed *feed)
 
 static void warn_of_gaps(const Profile *profile, const char *source)
 {
+    if (profile->taken < SAMPLES_FOR_SHARES)
+        warn_at(source, 0, "with %s, a share may be %.0f points off: run for longer, or raise RATE",
+                figure_counted((Wide)profile->taken, "sample").text, 100 / sqrt(profile->taken));
     if (profile->lost > 0)
         warn_at(source, 0,
                 "perf lost %.0f samples (%.1f%%), so times are too short and shares may be off: "

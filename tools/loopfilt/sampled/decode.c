@@ -35,18 +35,25 @@ static int take_number(Str *text)
     return number < 32 ? number : -1;
 }
 
+/* A token is a word such as "v0.2d", or else one character. */
+static size_t token_length(Str text)
+{
+    size_t n = 0;
+    while (n < text.n && (is_letter(text.p[n]) || is_digit(text.p[n]) || text.p[n] == '.'))
+        n++;
+    return n ? n : 1;
+}
+
 static Operands scan_operands(Str text, Register (*named)(Str word), Instruction *instruction)
 {
     Operands operands = {.last = text};
     size_t index = 0, open = 0;
     bool in_list = false, in_memory = false;
-    for (size_t at = 0, end; at<text.n; at = end> at ? end : at + 1) {
-        for (end = at; end < text.n &&
-                       (is_letter(text.p[end]) || is_digit(text.p[end]) || text.p[end] == '.');)
-            end++;
+    for (size_t at = 0, length; at < text.n; at += length) {
+        length = token_length(str_from(text, at));
         const char c = text.p[at];
         const Register found =
-            is_letter(c) ? named((Str){text.p + at, end - at}) : (Register){-1, 0, 0};
+            is_letter(c) ? named((Str){text.p + at, length}) : (Register){-1, 0, 0};
         const Registers bit = found.number < 0 ? 0 : (Registers)1 << found.number;
         if (bit && in_memory) {
             instruction->pointer |= bit;

@@ -50,13 +50,20 @@ static void find_ranges(Listing listing)
     }
 }
 
+/* Whether `a` takes fewer elements a trip than `b`: its vectors are shorter, or it is far less
+ * unrolled. clang follows a loop of four vectors a trip with a loop of one. */
+static bool is_narrower(const VectorUse *a, const VectorUse *b)
+{
+    return a->widest != b->widest ? a->widest < b->widest : 3 * a->packed < b->packed;
+}
+
 /* Marks the lines of each innermost vector loop as its own, unless a wider loop has them. */
 static void mark_bodies(Listing listing)
 {
     for (const Instruction *at = listing.begin; at < listing.end; at++) {
         SourceLine *line = seen_from(at->loop, at->line);
         if (line && !at->loop->has_inner && (at->packed || line == at->loop->line) &&
-            at->loop->use.widest > (line->body ? line->body->use.widest : 0))
+            is_narrower(line->body ? &line->body->use : &(VectorUse){0}, &at->loop->use))
             line->body = at->loop;
     }
 }
@@ -76,7 +83,7 @@ static void find_remainders(Listing listing)
     for (Instruction *at = listing.begin; at < listing.end; at++) {
         Region *body = body_of(at->line), *loop = at->loop;
         if (loop && !loop->has_inner && at->line && (at->computes || at->loads || at->stores)) {
-            const bool narrower = body && body->use.widest > loop->use.widest;
+            const bool narrower = body && is_narrower(&loop->use, &body->use);
             loop->votes += narrower ? 1 : -1;
             loop->body = loop->votes <= 0 ? NULL : narrower ? body : loop->body;
         } else if (body && (!loop || (loop->has_inner && loop->line != at->line))) {

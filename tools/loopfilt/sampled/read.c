@@ -51,7 +51,7 @@ static bool read_thread(Profile *profile, Str line)
     Thread *thread = groups_at(&profile->threads, id);
     Str rest = id;
     thread->recording = str_cut(&rest, '/');
-    thread->process = str_head(id, thread->recording.n + 1 + str_cut(&rest, '/').n);
+    thread->process = kept(profile, str_head(id, thread->recording.n + 1 + str_cut(&rest, '/').n));
     return take_figure(&line, &thread->first) && take_figure(&line, &thread->last) &&
            take_figure(&line, &thread->period) && thread->first <= thread->last &&
            thread->period >= 1e-9;

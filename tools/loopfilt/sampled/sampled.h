@@ -86,7 +86,8 @@ struct Region {
     int32_t votes;                  /* for being a remainder, less those against */
     VectorUse use;
     double samples, seconds, inclusive;
-    double threads, thread_seconds, most_thread_seconds; /* of the threads that have a lane */
+    /* Of the threads that have a lane. */
+    double threads, processes, thread_seconds, most_thread_seconds;
 };
 
 typedef struct Thread {

@@ -39,11 +39,12 @@ static void find_lanes(Profile *profile, Thread *threads, size_t count)
         Thread *thread = &threads[starting[i]];
         if (*(double *)groups_at(&processes, thread->process) < LEAST_PROCESS_SHARE * busiest)
             continue;
-        for (const Thread *earlier;
-             !thread->lane && (earlier = &threads[ending[ended]],
-                              compare_times(earlier, thread, earlier->last, thread->first) < 0);
-             ended++)
+        for (; !thread->lane; ended++) {
+            const Thread *earlier = &threads[ending[ended]];
+            if (compare_times(earlier, thread, earlier->last, thread->first) >= 0)
+                break;
             thread->lane = str_equal(earlier->recording, thread->recording) ? earlier->lane : NULL;
+        }
         thread->lane = thread->lane ? thread->lane : thread;
         longest = fmax(longest, thread->lane->lane_seconds += thread->seconds);
     }
@@ -58,36 +59,55 @@ static void find_lanes(Profile *profile, Thread *threads, size_t count)
     free(ending);
 }
 
-void share_time(Profile *profile)
+static void add_samples(Profile *profile, const Thread *threads)
 {
-    Thread *threads = groups_totals(&profile->threads, 0);
-    const Sample *const end = profile->samples + profile->sample_count;
-    Groups by_lane = {.size = sizeof(double)};
-    for (const Sample *sample = profile->samples; sample < end; sample++)
-        threads[sample->thread].seconds += sample->count * threads[sample->thread].period;
-    find_lanes(profile, threads, groups_count(&profile->threads));
-    for (const Sample *sample = profile->samples; sample < end; sample++) {
-        Region *region = sample->region;
+    Groups by_lane = {.size = sizeof(double)}, by_process = {.size = sizeof(bool)};
+    for (size_t i = 0; i < profile->sample_count; i++) {
+        const Sample *sample = &profile->samples[i];
+        const Thread *lane = threads[sample->thread].lane;
         const double seconds = sample->count * threads[sample->thread].period;
-        const void *key[] = {region, threads[sample->thread].lane};
+        Region *region = sample->region;
         profile->seconds += seconds;
         region->seconds += seconds;
         region->samples += sample->count;
-        if (!key[1])
+        if (!lane)
             continue;
-        double *in_lane = groups_at(&by_lane, (Str){(const char *)key, sizeof key});
-        region->threads += *in_lane == 0;
+        bool is_new;
+        const void *key[] = {region, lane->process.p};
+        groups_enter(&by_process, (Str){(const char *)key, sizeof key}, &is_new);
+        region->processes += is_new;
+        key[1] = lane;
+        double *in_lane = groups_enter(&by_lane, (Str){(const char *)key, sizeof key}, &is_new);
+        region->threads += is_new;
         region->thread_seconds += seconds;
-        region->most_thread_seconds = fmax(region->most_thread_seconds, *in_lane += seconds);
+        *in_lane += seconds;
+        region->most_thread_seconds = fmax(region->most_thread_seconds, *in_lane);
     }
     groups_free(&by_lane);
-    /* Inner loops first, and before them the unrolled remainders, which have no header. */
-    for (size_t i = 0; i < 2 * profile->region_count; i++) {
-        Region *region = profile->regions[i % profile->region_count];
-        if (!region->header != (i < profile->region_count))
-            continue;
-        region->inclusive += region->seconds;
-        if (region->parent)
-            region->parent->inclusive += region->inclusive;
+    groups_free(&by_process);
+}
+
+static void pass_outwards(Region *region)
+{
+    region->inclusive += region->seconds;
+    if (region->parent)
+        region->parent->inclusive += region->inclusive;
+}
+
+void share_time(Profile *profile)
+{
+    Thread *threads = groups_totals(&profile->threads, 0);
+    for (size_t i = 0; i < profile->sample_count; i++) {
+        Thread *thread = &threads[profile->samples[i].thread];
+        thread->seconds += profile->samples[i].count * thread->period;
     }
+    find_lanes(profile, threads, groups_count(&profile->threads));
+    add_samples(profile, threads);
+    /* Inner loops come first, but unrolled remainders, which have no header, were added last. */
+    for (size_t i = 0; i < profile->region_count; i++)
+        if (!profile->regions[i]->header)
+            pass_outwards(profile->regions[i]);
+    for (size_t i = 0; i < profile->region_count; i++)
+        if (profile->regions[i]->header)
+            pass_outwards(profile->regions[i]);
 }
