@@ -1,4 +1,5 @@
 /* Reads the lines of a samples file, which docs/profile.md describes. */
+#include "lib/base/message.h"
 #include "tools/loopfilt/sampled/sampled.h"
 
 enum { MOST_INSTRUCTIONS = 10000000, MOST_INLINED = 100 };

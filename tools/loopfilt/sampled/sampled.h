@@ -7,7 +7,6 @@
 #define LOOPFILT_SAMPLED_H
 
 #include "lib/base/groups.h"
-#include "lib/base/message.h"
 #include "lib/io/input.h"
 
 typedef struct Region Region;
