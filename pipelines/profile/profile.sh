@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # make profile: records RUN, or reads DATA, and writes OUT/samples.txt.gz and OUT/loops.csv.
+# shellcheck disable=SC2153,SC2317 # profile.mk sets FLOPKIT_*, and for_hot_modules calls functions
 users_environment=$(export -p)
 # shellcheck source=pipelines/common.sh
 source "${BASH_SOURCE[0]%/*}/../common.sh"

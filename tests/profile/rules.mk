@@ -4,6 +4,8 @@ SVE := -march=armv8.2-a+sve
 ARM_GCC := aarch64-linux-gnu-gcc
 ARM_CLANG := clang --target=aarch64-linux-gnu
 
+TIDY_SKIP += tests/profile/amg.c
+
 .PHONY: check-profile check-profile-all bench-profile
 check-profile: all ## loops against the compilers' remarks (x86-64, NEON, SVE) and a program's timers
 	$(Q)tests/profile/vectors.sh $(BIN) {gcc,clang}' -O3 '{,-march=haswell,'$(AVX512)'} \

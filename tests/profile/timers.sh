@@ -18,11 +18,11 @@ fi
 
 failed=0
 for build in "$@"; do
-    source=timed.c remarks=-fopt-info-vec-optimized run="./timed ${STEPS:-10}"
+    source=timed.c flag=-fopt-info-vec-optimized run="./timed ${STEPS:-10}"
     [[ $build != *fort* ]] || source=timed.F90
-    [[ $build != *clang* ]] || remarks=-Rpass=loop-vectorize
+    [[ $build != *clang* ]] || flag=-Rpass=loop-vectorize
     [[ $build != *mpi* ]] || run="mpirun --allow-run-as-root --oversubscribe --bind-to none -np 2 $run"
-    $build -g "$remarks" "$here/$source" -o timed 2>remarks
+    $build -g "$flag" "$here/$source" -o timed 2>remarks
     make -s -f "$here/../../pipelines/profile.mk" RUN="$run >timers" OUT=prof 2>log || { cat log && exit 1; }
     loopfilt --module timed --where 'loop_id!=' --format csv \
         --columns line_first,line_last,coverage_pct,part,vec_ratio_pct,level prof/loops.csv >loops

@@ -16,10 +16,10 @@ for tool in objdump addr2line; do ln -s "$(command -v "aarch64-linux-gnu-$tool")
 
 failed=0
 for build in "$@"; do
-    arch=$(uname -m) remarks=-fopt-info-vec-optimized
+    arch=$(uname -m) flag=-fopt-info-vec-optimized
     [[ $build != *aarch64* ]] || arch=aarch64
-    [[ $build != clang* ]] || remarks=-Rpass=loop-vectorize
-    $build -g "$remarks" "$here/kernels.c" -lm -o kernels 2>remarks
+    [[ $build != clang* ]] || flag=-Rpass=loop-vectorize
+    $build -g "$flag" "$here/kernels.c" -lm -o kernels 2>remarks
     PATH=$work/$arch:$PATH perf invent kernels "$arch" >recording
     PATH=$work/$arch:$PATH make -s -f "$here/../../pipelines/profile.mk" DATA=recording OUT=prof 2>log ||
         { cat log && exit 1; }

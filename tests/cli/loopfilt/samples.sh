@@ -1,4 +1,4 @@
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2016
 # The samples and disassembly that make profile keeps.
 x86=fixtures/profile/samples.txt arm=fixtures/profile/samples_arm.txt
 pick() { loopfilt --format csv --columns "$@" | sed 1d | xargs; }
@@ -32,6 +32,8 @@ prints '0.250000,0.300000,2,1,1.20' "times <$x86"
 prints '0.500000,0.500000,1,1,1.00' "edited 's,7/8 0 1,7/8 2 3,' | times"
 prints '0.250000,0.300000,2,2,1.20' "edited 's,1/7/8 0 1,1/7/8 2 3,; s,1/7/8,2/7/7,' | times"
 prints 2 "edited 's,^busy.*,&\nthread 1/5/5 0 1 0.001\nsample 1/5/5 1 108 20 scale,' | pick threads --function scale --top 1"
+short_runs() { for i in {11..30}; do printf '%s\\n' "thread 1/$i/$i $i $i.5 0.001" "sample 1/$i/$i 1 300 50 tidy"; done; }
+prints '1.000000,1' 'edited "s,^busy.*,$(short_runs)," | pick max_thread_time_s,threads --function tidy'
 shows 'serial' "loopfilt $x86 | flopsum"
 
 # A jump back that closes no loop, a loop with two entries, one with two ways round, and a switch.

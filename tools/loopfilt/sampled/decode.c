@@ -115,7 +115,8 @@ static Register x86_register(Str word)
     if (starts_any(word, "xmm ymm zmm")) {
         rest = str_from(word, 3);
         const int number = take_number(&rest);
-        return (Register){number < 0 ? -1 : 32 + number, (uint16_t)(128 << (letter - 'x')), true};
+        const uint16_t bits = letter == 'x' ? 128 : letter == 'y' ? 256 : 512;
+        return (Register){number < 0 ? -1 : 32 + number, bits, true};
     }
     int number = letter == 'r' ? take_number(&rest) : -1;
     for (int i = 0; number < 0 && rest.n <= 3 && i < (int)COUNT_OF(legacy); i++)
@@ -218,7 +219,8 @@ static Register arm_register(Str word)
     if (letter == 'z')
         return (Register){32 + number, SCALABLE_BITS, true};
     const int lanes = take_number(&rest);
-    const int bits = arm_bits(letter == 'v' && rest.n ? *rest.p : letter) * (lanes > 1 ? lanes : 1);
+    const char *size = letter == 'v' && rest.n ? rest.p : word.p;
+    const int bits = arm_bits(*size) * (lanes > 1 ? lanes : 1);
     return (Register){bits ? 32 + number : -1, (uint16_t)bits, lanes > 1 || letter == 'q'};
 }
 

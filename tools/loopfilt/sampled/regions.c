@@ -7,6 +7,7 @@ Region *add_region(Profile *profile, Region region)
     Region *added = arena_allocate(&profile->memory, sizeof region);
     *added = region;
     added->id = profile->region_count++;
+    // NOLINTNEXTLINE(bugprone-sizeof-expression): it is an array of pointers
     RESERVE(profile->regions, profile->region_room, profile->region_count);
     return profile->regions[added->id] = added;
 }

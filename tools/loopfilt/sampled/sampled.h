@@ -26,14 +26,14 @@ enum { SCALABLE_BITS = UINT16_MAX }; /* an SVE vector is as wide as the machine'
 
 typedef struct Instruction {
     uint64_t address, target;
-    Flow flow;
     Registers reads, writes; /* its data */
     Registers pointer;       /* what its memory operand is made of */
     Registers steps;         /* those that change in passing: x0 in "ldr d0, [x0], #8" */
-    uint32_t operand;        /* a hash of the memory operand's text */
-    uint16_t bits;           /* of data handled at once */
-    bool packed;             /* as several elements */
-    bool computes;           /* in the vector or floating-point unit, beyond moving data */
+    Flow flow;
+    uint32_t operand; /* a hash of the memory operand's text */
+    uint16_t bits;    /* of data handled at once */
+    bool packed;      /* as several elements */
+    bool computes;    /* in the vector or floating-point unit, beyond moving data */
     bool loads, stores, waits, pads;
     struct Instruction *jump; /* the one at `target`, if that is in this function */
     SourceLine *line;
@@ -93,7 +93,8 @@ typedef struct Thread {
     Str recording, process;
     double first, last, period; /* of its samples, in seconds */
     double seconds, lane_seconds;
-    struct Thread *lane; /* see threads.c */
+    bool minor; /* for this and the next, see threads.c */
+    struct Thread *lane;
 } Thread;
 
 typedef struct {

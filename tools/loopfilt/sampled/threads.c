@@ -5,13 +5,21 @@
  * threads and launchers have no lane, or else mpirun would make a serial program look parallel. */
 #include "tools/loopfilt/sampled/sampled.h"
 
-/* Against the busiest process and the busiest lane. */
-#define LEAST_PROCESS_SHARE 0.1
+/* A process is minor below the first share of the busiest one's time. Minor ones share lanes only
+ * with each other, and such a lane needs that share too: mpirun has none, but a script's hundred
+ * short runs have one. Any other lane needs the second share. */
+#define MINOR_SHARE 0.1
 #define LEAST_LANE_SHARE 0.01
+
+/* Zero for threads that may share a lane. */
+static int compare_kinds(const Thread *a, const Thread *b)
+{
+    return a->minor != b->minor ? a->minor - b->minor : str_compare(a->recording, b->recording);
+}
 
 static int compare_times(const Thread *a, const Thread *b, double a_time, double b_time)
 {
-    const int order = str_compare(a->recording, b->recording);
+    const int order = compare_kinds(a, b);
     return order ? order : (a_time > b_time) - (a_time < b_time);
 }
 
@@ -25,36 +33,43 @@ static int compare_lasts(const void *a, const void *b)
     return compare_times(a, b, ((const Thread *)a)->last, ((const Thread *)b)->last);
 }
 
+static void find_minor(Thread *threads, size_t count)
+{
+    Groups processes = {.size = sizeof(double)};
+    double busiest = 0;
+    for (const Thread *thread = threads; thread < threads + count; thread++) {
+        double *seconds = groups_at(&processes, thread->process);
+        *seconds += thread->seconds;
+        busiest = fmax(busiest, *seconds);
+    }
+    for (Thread *thread = threads; thread < threads + count; thread++)
+        thread->minor = *(double *)groups_at(&processes, thread->process) < MINOR_SHARE * busiest;
+    groups_free(&processes);
+}
+
 /* Each thread takes over the lane of the earliest that has ended, if there is one. */
 static void find_lanes(Profile *profile, Thread *threads, size_t count)
 {
     uint32_t *starting = groups_order(&profile->threads, compare_firsts);
     uint32_t *ending = groups_order(&profile->threads, compare_lasts);
-    Groups processes = {.size = sizeof(double)};
-    double busiest = 0, longest = 0;
-    for (const Thread *thread = threads; thread < threads + count; thread++)
-        busiest =
-            fmax(busiest, *(double *)groups_at(&processes, thread->process) += thread->seconds);
+    double longest = 0;
     for (size_t i = 0, ended = 0; i < count; i++) {
         Thread *thread = &threads[starting[i]];
-        if (*(double *)groups_at(&processes, thread->process) < LEAST_PROCESS_SHARE * busiest)
-            continue;
         for (; !thread->lane; ended++) {
             const Thread *earlier = &threads[ending[ended]];
             if (compare_times(earlier, thread, earlier->last, thread->first) >= 0)
                 break;
-            thread->lane = str_equal(earlier->recording, thread->recording) ? earlier->lane : NULL;
+            thread->lane = compare_kinds(earlier, thread) ? NULL : earlier->lane;
         }
         thread->lane = thread->lane ? thread->lane : thread;
         longest = fmax(longest, thread->lane->lane_seconds += thread->seconds);
     }
     for (Thread *thread = threads; thread < threads + count; thread++) {
-        if (thread->lane && thread->lane->lane_seconds < LEAST_LANE_SHARE * longest)
+        if (thread->lane->lane_seconds < (thread->minor ? MINOR_SHARE : LEAST_LANE_SHARE) * longest)
             thread->lane = NULL;
         profile->lanes += thread->lane == thread;
     }
     profile->wall_seconds = fmax(profile->wall_seconds, longest);
-    groups_free(&processes);
     free(starting);
     free(ending);
 }
@@ -101,6 +116,7 @@ void share_time(Profile *profile)
         Thread *thread = &threads[profile->samples[i].thread];
         thread->seconds += profile->samples[i].count * thread->period;
     }
+    find_minor(threads, groups_count(&profile->threads));
     find_lanes(profile, threads, groups_count(&profile->threads));
     add_samples(profile, threads);
     /* Inner loops come first, but unrolled remainders, which have no header, were added last. */
