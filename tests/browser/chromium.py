@@ -138,6 +138,12 @@ class Browser:
         while not self._loaded:
             self._receive()
 
+    def reload(self) -> None:
+        self._loaded = False
+        self.call("Page.reload")
+        while not self._loaded:
+            self._receive()
+
     def evaluate(self, expression: str) -> Any:
         reply = self.call(
             "Runtime.evaluate", expression=expression, returnByValue=True, awaitPromise=True
@@ -165,12 +171,32 @@ class Browser:
     def hover(self, x: float, y: float) -> None:
         self.call("Input.dispatchMouseEvent", type="mouseMoved", x=x, y=y)
 
-    def drag(self, x: float, y: float, to_x: float, to_y: float) -> None:
+    def drag(self, x: float, y: float, to_x: float, to_y: float, shift: bool = False) -> None:
         self.hover(x, y)
-        left = {"button": "left", "clickCount": 1}
-        self.call("Input.dispatchMouseEvent", type="mousePressed", x=x, y=y, **left)
-        self.call("Input.dispatchMouseEvent", type="mouseMoved", x=to_x, y=to_y, button="left")
-        self.call("Input.dispatchMouseEvent", type="mouseReleased", x=to_x, y=to_y, **left)
+        left = {"button": "left", "modifiers": 8 * shift}
+        self.call("Input.dispatchMouseEvent", type="mousePressed", x=x, y=y, clickCount=1, **left)
+        self.call("Input.dispatchMouseEvent", type="mouseMoved", x=to_x, y=to_y, **left)
+        self.call(
+            "Input.dispatchMouseEvent", type="mouseReleased", x=to_x, y=to_y, clickCount=1, **left
+        )
+
+    def wheel(self, x: float, y: float, across: float, down: float, control: bool = False) -> None:
+        turn = {"deltaX": across, "deltaY": down, "modifiers": 2 * control}
+        self.call("Input.dispatchMouseEvent", type="mouseWheel", x=x, y=y, **turn)
+        self.settle()
+
+    def touch(self, *steps: list[tuple[float, float]]) -> None:
+        """Each step has a place for each finger."""
+        phases = ["touchStart"] + ["touchMove"] * (len(steps) - 1) + ["touchEnd"]
+        for phase, places in zip(phases, [*steps, []]):
+            points = [{"x": x, "y": y, "id": i} for i, (x, y) in enumerate(places)]
+            self.call("Input.dispatchTouchEvent", type=phase, touchPoints=points)
+        self.settle()
+
+    def settle(self) -> None:
+        """Waits until what input or a new size has caused is drawn."""
+        for _ in range(3):
+            self.evaluate("new Promise(requestAnimationFrame)")
 
     def click(self, x: float, y: float) -> None:
         self.drag(x, y, x, y)

@@ -129,6 +129,7 @@ int main(int argc, char **argv)
 {
     Settings settings = DEFAULT_SETTINGS;
     parse(&settings, argc, argv);
+    settings.arguments = argv + 1;
     if (settings.common.detect)
         formats_detect(&svgtrace_formats, "events", &settings.common);
     else

@@ -10,6 +10,7 @@ enum { NO_TIME = -1 };
 
 typedef struct {
     Common common;
+    char *const *arguments;              /* as they were typed, up to a NULL; or NULL */
     const char *chart, *title, *machine; /* NULL if not given */
     int64_t width;                       /* 0: the picture's own default */
     bool all;

@@ -21,7 +21,7 @@ prints $'gpu 2,3000,5000\ngpu 2,3000,3500' \
 shows 'spans deeper than 128 share' 'seq 200 | sed "s/.*/a,f,&,1000/; 1i lane,name,start_ns,end_ns" | words'
 shows '1 event on 1 lane' 'table a,instant,5,5 | words'
 shows '2 events on 1 lane' 'table a,x,-9223372036854775808,-5 a,y,9223372036854775807,9223372036854775807 | words'
-same 'svgtrace --title T run.csv' '{ head -1 run.csv; tail -n +2 run.csv | tac; } | svgtrace --title T'
+same 'svgtrace --title T <run.csv' '{ head -1 run.csv; tail -n +2 run.csv | tac; } | svgtrace --title T'
 
 # Colours.
 colour() { table "a,$1,0,10" | svgtrace "${@:2}" | sed -n 's/.*data-class="0" fill="#\([0-9a-f]*\)".*/\1/p'; }

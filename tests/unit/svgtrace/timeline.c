@@ -52,7 +52,7 @@ START_TEST(ink_follows_time_and_a_rare_event_shows)
     ck_assert_double_eq_tol(ink(&svg, "stroke=\"#1f6600\"") / area, 0.55, 0.005);
     ck_assert_double_eq_tol(ink(&svg, "stroke=\"#66d9ff\"") / area, 0.03, 0.003);
     ck_assert_double_ge(ink(&svg, "stroke=\"#cc0000\""), BAR_HEIGHT / 3.0);
-    ck_assert_ptr_nonnull(strstr(svg.body.p, "[\"needle\",2,1,1]"));
+    ck_assert_ptr_nonnull(strstr(svg.body.p, "\"needle\",\"rank\":2,\"count\":1,"));
     svg_free(&svg);
 }
 END_TEST

@@ -3,7 +3,7 @@
  * whole pixels gives or takes is carried to the class's next cell, so area stays true to time.
  * The exception is a class that has not shown for a while: it is drawn tall, to be seen. */
 #include "lib/io/blocks.h"
-#include "tools/svgtrace/timeline/scene.h"
+#include "tools/svgtrace/timeline/timeline.h"
 
 #include <math.h>
 
@@ -57,29 +57,20 @@ typedef struct {
     int height, least;
 } Segment;
 
-static inline char *put_number(char *at, char before, int number)
+static inline void add_step(Buf *out, char before, int number)
 {
+    const Figure figure = figure_count(number);
     if (number >= 0 || before != ' ')
-        *at++ = before;
-    if (number < 0)
-        *at++ = '-';
-    char digits[12];
-    size_t count = 0;
-    for (unsigned rest = (unsigned)abs(number); rest || !count; rest /= 10)
-        digits[count++] = (char)('0' + rest % 10);
-    while (count)
-        *at++ = digits[--count];
-    return at;
+        buf_char(out, before);
+    buf_add(out, figure_str(&figure));
 }
 
 /* A column is a stroke, because that takes the fewest bytes. */
 static void add_column(Paths *paths, int x, int y, int height)
 {
-    char *const start = buf_room(&paths->columns, 40), *at = start;
-    at = put_number(at, 'm', x - paths->pen_x);
-    at = put_number(at, ' ', y - paths->pen_y);
-    at = put_number(at, 'v', height);
-    paths->columns.n += (size_t)(at - start);
+    add_step(&paths->columns, 'm', x - paths->pen_x);
+    add_step(&paths->columns, ' ', y - paths->pen_y);
+    add_step(&paths->columns, 'v', height);
     paths->pen_x = x;
     paths->pen_y = y + height;
 }
@@ -184,10 +175,10 @@ static void add_label(Painter *painter, const Event *event, uint32_t rank, doubl
     const Scene *scene = painter->scene;
     const Track *track = painter->track;
     const Font font = {.size = track->bar_height > 16 ? SMALL_TEXT : LABEL_SIZE,
-                       .colour = ink_on(scene->colours[rank]),
+                       .colour = label_ink(scene->colours[rank]),
                        .room = width - 6};
     const Str name = short_name(kind_name(scene->trace, event->tag), &painter->scratch);
-    const Str class = scene->trace->classes.keys[scene->ranked[rank]];
+    const Str class = scene->class_names[rank];
     const Str unqualified = str_from(name, str_find(name, "::") + 2);
     Colour colour;
     const bool telling = magma_colour(class, &colour) && !str_among(class, "python idle other");

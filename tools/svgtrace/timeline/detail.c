@@ -1,45 +1,34 @@
-/* Lists events for the viewer's tooltips, zoom and search: all of them if they fit, and otherwise
- * the wide ones and those with the rarest names. viewer.js describes the data. */
+/* Lists events for viewer.js, which describes the data. If they do not all fit, it lists the wide
+ * ones, those with the rarest names, and the longest of the rest in each stretch of each row. */
 #include "lib/base/escape.h"
-#include "tools/svgtrace/timeline/scene.h"
+#include "tools/svgtrace/timeline/timeline.h"
 
 static const unsigned char viewer[] = {
 #include "tools/svgtrace/timeline/viewer.js.inc"
 };
 
-enum { BYTES_PER_EVENT = 16, LONGEST_NAME = 400, SHORTEST_NAME = 40, UNLISTED = -1 };
+enum { BYTES_PER_EVENT = 16, LONGEST_NAME = 16384, SHORTEST_NAME = 32, LONGEST_LANE = 200 };
 
 typedef struct {
-    uint64_t rare;    /* kinds with at most this many events are listed whole */
-    uint64_t common;  /* kinds with at least this many are named, even if no event is listed */
-    uint64_t wide_ns; /* events this long are listed */
-    int32_t *numbers; /* each kind's place among the names, or UNLISTED */
-    uint32_t *named;  /* the kinds in that order */
+    const Scene *scene;
+    Buf *out, scratch;
+    uint64_t rare;       /* kinds with at most this many events are listed whole */
+    uint64_t stretch_ns; /* so are events this long */
+    uint32_t *numbers;   /* each kind's place among the names, from 1; or 0 */
+    uint32_t *named;     /* the kinds in that order */
     size_t named_count;
-    bool any_rare;
-} Choice;
+    Wide previous; /* the start of the event listed last */
+} Lister;
 
-static int ascending(const void *a, const void *b)
-{
-    const uint64_t x = *(const uint64_t *)a, y = *(const uint64_t *)b;
-    return (x > y) - (x < y);
-}
-
-/* The largest count such that the kinds with no more events have at most `allowance` together. */
+/* The largest count, of 1, 3, 7 and so on, such that the kinds with no more events have at most
+ * `allowance` together. */
 static uint64_t rare_count(const Scene *scene, size_t allowance)
 {
-    const size_t kinds = scene->trace->kinds.count;
-    if (scene->event_count <= allowance)
-        return UINT64_MAX;
-    uint64_t *counts = allocate(kinds, sizeof *counts);
-    for (size_t i = 0; i < kinds; i++)
-        counts[i] = scene->kinds[i].events;
-    qsort(counts, kinds, sizeof *counts, ascending);
-    size_t fitting = 0;
-    for (uint64_t total = 0; total + counts[fitting] <= allowance;)
-        total += counts[fitting++];
-    const uint64_t rare = counts[fitting] - 1;
-    free(counts);
+    uint64_t events[64] = {0}, total = 0, rare = 0;
+    for (size_t i = 0; i < scene->trace->kinds.count; i++)
+        events[63 - __builtin_clzll(scene->kinds[i].events | 1)] += scene->kinds[i].events;
+    for (size_t bits = 0; bits < 64 && (total += events[bits]) <= allowance; bits++)
+        rare = 2 * rare + 1;
     return rare;
 }
 
@@ -50,129 +39,199 @@ static inline void add_number(Buf *out, Wide number)
     buf_char(out, ',');
 }
 
+/* After `lead`, as a string. Where it is cut to `longest`, an ellipsis shows that. */
+static void add_text(Buf *out, const char *lead, Str text, size_t longest)
+{
+    const Str start = text_fit(str_head(text, 4 * longest), longest);
+    buf_printf(out, "%s\"", lead);
+    escape_json(out, start);
+    buf_put(out, start.n < text.n ? "…\"," : "\",");
+}
+
 static void close_list(Buf *out, const char *closer)
 {
     out->n -= out->p[out->n - 1] == ',';
     buf_put(out, closer);
 }
 
-static int32_t name_number(Choice *choice, uint32_t kind)
+/* Ends an object. `slices` may be NULL. */
+static void add_coverage(const Lister *lister, const Coverage *coverage, const Slices *slices)
 {
-    if (choice->numbers[kind] == UNLISTED) {
-        choice->numbers[kind] = (int32_t)choice->named_count;
-        choice->named[choice->named_count++] = kind;
-    }
-    return choice->numbers[kind];
-}
-
-static void list_track(const Scene *scene, const Track *track, Choice *choice, size_t end, Buf *out)
-{
-    const Lane *lane = track->lane;
-    buf_put(out, "{\"name\":\"");
-    escape_json(out, text_fit(lane->name, LONGEST_NAME / 4));
-    buf_printf(out, "\",\"box\":[%d,%d,%d,%d,%d],\"events\":[", track->top, track->height,
-               row_top(track, 0), track->row_pitch, track->bar_height);
-    Wide previous = scene->window.from_ns;
-    const size_t count = choice->any_rare || track->longest_ns >= choice->wide_ns ? lane->count : 0;
-    for (size_t i = 0; i < count; i++) {
-        const Event *event = &lane->events[i];
-        const uint64_t length = (uint64_t)event->end - (uint64_t)event->start;
-        if (length < choice->wide_ns && scene->kinds[event->tag].events > choice->rare)
-            continue;
-        if (out->n > end)
-            break;
-        add_number(out, event->start - previous);
-        add_number(out, length);
-        add_number(out, name_number(choice, event->tag));
-        add_number(out, event->mark);
-        previous = event->start;
-    }
-    close_list(out, "]},");
-}
-
-static void list_names(const Scene *scene, Choice *choice, size_t budget, Buf *out)
-{
-    const Trace *trace = scene->trace;
-    for (uint32_t kind = 0; kind < trace->kinds.count; kind++)
-        if (scene->kinds[kind].events >= choice->common)
-            name_number(choice, kind);
-    size_t longest = budget / 2 / (choice->named_count + 1);
-    longest = longest < SHORTEST_NAME  ? SHORTEST_NAME
-              : longest > LONGEST_NAME ? LONGEST_NAME
-                                       : longest;
-    buf_put(out, "\"names\":[");
-    for (size_t i = 0; i < choice->named_count; i++) {
-        const uint32_t kind = choice->named[i];
-        const Str name = kind_name(trace, kind),
-                  start = text_fit(str_head(name, 4 * longest), longest);
-        buf_put(out, "[\"");
-        escape_json(out, start);
-        buf_put(out, start.n < name.n ? "…\"," : "\",");
-        add_number(out, scene->ranks[trace->kind_classes[kind]]);
-        add_number(out, scene->kinds[kind].events);
-        add_number(out, scene->kinds[kind].ns);
+    const int bits = lister->scene->slice_bits;
+    Buf *out = lister->out;
+    if (slices && lister->rare != UINT64_MAX) {
+        buf_put(out, "\"slices\":[");
+        for (size_t i = 0; i <= (scene_length(lister->scene) - 1) >> bits; i++)
+            add_number(out, llround(ldexp(slices->ns[i], -bits) * 1e4));
         close_list(out, "],");
     }
-    close_list(out, "],");
+    buf_printf(out, "\"count\":%s,\"ns\":%s},", figure_count(coverage->events).text,
+               figure_count(coverage->ns).text);
 }
 
-static void list_classes(const Scene *scene, Buf *out)
+static uint32_t name_number(Lister *lister, uint32_t kind)
 {
-    const size_t longest = scene->ranked_count < 500 ? LONGEST_NAME / 4 : SHORTEST_NAME / 2;
+    if (!lister->numbers[kind]) {
+        lister->named[lister->named_count++] = kind;
+        lister->numbers[kind] = (uint32_t)lister->named_count;
+    }
+    return lister->numbers[kind] - 1;
+}
+
+static inline uint64_t length_of(const Event *event)
+{
+    return (uint64_t)event->end - (uint64_t)event->start;
+}
+
+static void list_event(Lister *lister, const Event *event)
+{
+    if (!event)
+        return;
+    add_number(lister->out, event->start - lister->previous);
+    add_number(lister->out, length_of(event));
+    add_number(lister->out, name_number(lister, event->tag));
+    add_number(lister->out, event->mark);
+    lister->previous = event->start;
+}
+
+static void list_track(Lister *lister, const Track *track, size_t end)
+{
+    const Scene *scene = lister->scene;
+    const Event *event = track->lane->events, *const last = event + track->lane->count;
+    const Event *longest[ROW_LIMIT] = {NULL};
+    int64_t stretch_starts[ROW_LIMIT];
+    Buf *out = lister->out;
+    add_text(out, "{\"name\":", track->lane->name, LONGEST_LANE);
+    buf_printf(out, "\"rows\":%zu,\"box\":[%d,%d,%d,%d,%d],\"list\":[", track->rows, track->top,
+               track->height, row_top(track, 0), track->row_pitch, track->bar_height);
+    for (lister->previous = scene->window.from_ns; event < last && out->n <= end; event++) {
+        const Event **best = &longest[event->mark];
+        if (length_of(event) >= lister->stretch_ns ||
+            scene->kinds[event->tag].events <= lister->rare) {
+            list_event(lister, event);
+        } else if (!*best || (uint64_t)event->start - (uint64_t)stretch_starts[event->mark] >=
+                                 lister->stretch_ns) {
+            list_event(lister, *best);
+            stretch_starts[event->mark] = event->start;
+            *best = event;
+        } else if (length_of(event) > length_of(*best)) {
+            *best = event;
+        }
+    }
+    for (size_t row = 0; row < track->rows; row++)
+        list_event(lister, longest[row]);
+    close_list(out, "],");
+    add_coverage(lister, &track->busy, scene->track_count <= NAMED_LANES ? &track->slices : NULL);
+}
+
+/* Common kinds are named even if none of their events is listed. Names are whole if they fit. */
+static void list_names(Lister *lister, size_t budget)
+{
+    const Scene *scene = lister->scene;
+    const Trace *trace = scene->trace;
+    Buf *out = lister->out;
+    for (uint32_t kind = 0; kind < trace->kinds.count; kind++)
+        if (scene->kinds[kind].events > scene->event_count / 1000)
+            name_number(lister, kind);
+    const size_t start = out->n;
+    for (size_t longest = LONGEST_NAME; longest >= SHORTEST_NAME; longest /= 2) {
+        const size_t end = longest > SHORTEST_NAME ? start + budget / 2 : SIZE_MAX;
+        out->n = start;
+        for (size_t i = 0; i < lister->named_count && out->n <= end; i++) {
+            const uint32_t kind = lister->named[i];
+            const Str name = kind_name(trace, kind), label = short_name(name, &lister->scratch);
+            add_text(out, "{\"name\":", name, longest);
+            if (label.n < name.n)
+                add_text(out, "\"label\":", label, longest);
+            buf_printf(out, "\"rank\":%u,", scene->ranks[trace->kind_classes[kind]]);
+            add_coverage(lister, &scene->kinds[kind], NULL);
+        }
+        if (out->n <= end)
+            break;
+    }
+}
+
+/* False if that took the text past `end`. */
+static bool list_all(Lister *lister, size_t end)
+{
+    const Scene *scene = lister->scene;
+    Buf *out = lister->out;
+    const size_t budget = end > out->n ? end - out->n : 0;
+    while (lister->named_count)
+        lister->numbers[lister->named[--lister->named_count]] = 0;
     buf_put(out, "\"classes\":[");
     for (size_t rank = 0; rank < scene->ranked_count; rank++) {
-        const Colour colour = scene->colours[rank];
-        buf_put(out, "[\"");
-        escape_json(out,
-                    text_fit(str_head(scene->trace->classes.keys[scene->ranked[rank]], 4 * longest),
-                             longest));
-        buf_printf(out, "\",\"#%06x\",%d],", colour, ink_on(colour) == PAPER);
+        const bool shown = rank < scene->legend_count;
+        const uint32_t class = scene->ranked[rank];
+        const char *meaning = class_meaning(scene->class_names[rank]);
+        add_text(out, "{\"name\":", scene->class_names[rank],
+                 shown || scene->ranked_count < 500 ? LONGEST_LANE : SHORTEST_NAME / 2);
+        buf_printf(out, "\"colour\":\"#%06x\",\"ink\":\"#%06x\",", scene->colours[rank],
+                   label_ink(scene->colours[rank]));
+        if (*meaning)
+            add_text(out, "\"meaning\":", str_of(meaning), LONGEST_LANE);
+        if (shown)
+            add_coverage(lister, &scene->classes[class], &scene->slices[class]);
+        else
+            close_list(out, "},");
     }
-    close_list(out, "],");
-}
-
-/* False if the lists took the text past `end`. */
-static bool list_events(const Scene *scene, Choice *choice, size_t end, Buf *out)
-{
-    const size_t budget = end > out->n ? end - out->n : 0;
-    choice->named_count = 0;
-    choice->any_rare = false;
-    for (size_t i = 0; i < scene->trace->kinds.count; i++) {
-        choice->numbers[i] = UNLISTED;
-        choice->any_rare |= scene->kinds[i].events && scene->kinds[i].events <= choice->rare;
-    }
-    buf_put(out, "\"lanes\":[");
+    close_list(out, "],\"lanes\":[");
     for (size_t i = 0; i < scene->track_count; i++)
-        list_track(scene, &scene->tracks[i], choice, end, out);
-    close_list(out, "],");
-    list_names(scene, choice, budget, out);
+        list_track(lister, &scene->tracks[i], end);
+    close_list(out, "],\"names\":[");
+    if (out->n <= end)
+        list_names(lister, budget);
+    close_list(out, "]}");
     return out->n <= end;
 }
 
-void scene_detail(const Scene *scene, size_t budget, Buf *out)
+/* The command line, less the options that a redrawn detail replaces. */
+static void list_arguments(const Settings *settings, Buf *out)
 {
-    const size_t end = out->n + budget - sizeof viewer, kinds = scene->trace->kinds.count;
-    const uint64_t length = scene_length(scene);
-    buf_printf(out, "<metadata>{\"left\":%d,\"width\":%d,\"offset\":%s,\"length\":%s,", scene->left,
-               scene->width,
-               figure_count((Wide)scene->window.from_ns - scene->window.origin_ns).text,
-               figure_count(length).text);
-    list_classes(scene, out);
-    const size_t start = out->n;
-    Choice choice = {.common = scene->event_count / 1000 + 1,
-                     .wide_ns = length / (uint64_t)scene->width + 1,
-                     .numbers = allocate(kinds, sizeof(int32_t)),
-                     .named = allocate(kinds, sizeof(uint32_t))};
-    for (size_t allowance = budget / BYTES_PER_EVENT;; allowance /= 2) {
-        out->n = start;
-        choice.rare = rare_count(scene, allowance);
-        if (list_events(scene, &choice, end, out) || !allowance)
-            break;
-        choice.wide_ns += choice.wide_ns < UINT64_MAX / 2 ? choice.wide_ns : 0;
+    buf_put(out, "\"arguments\":[");
+    for (char *const *word = settings->arguments; word && *word; word++) {
+        Str value = str_of(*word);
+        const Str option = str_starts(value, "-o") ? str_head(value, 2) : str_cut(&value, '=');
+        if (str_among(option, "-o --output --from --to --messages"))
+            word += str_is(option, *word) && word[1];
+        else
+            add_text(out, "", str_of(*word), LONGEST_NAME);
     }
-    buf_printf(out, "\"total\":%zu}</metadata>\n<script><![CDATA[\n", scene->event_count);
+    close_list(out, "],");
+}
+
+void scene_detail(const Scene *scene, size_t budget, size_t most, Buf *out)
+{
+    const size_t base = out->n, kinds = scene->trace->kinds.count;
+    const uint64_t length = scene_length(scene);
+    buf_printf(out,
+               "<metadata>{\"left\":%d,\"width\":%d,\"fluid\":%d,\"offset\":%s,\"length\":%s,"
+               "\"slice\":%.0f,\"legend\":%zu,",
+               scene->left, scene->width, !scene->settings->width,
+               figure_count((Wide)scene->window.from_ns - scene->window.origin_ns).text,
+               figure_count(length).text, ldexp(1, scene->slice_bits), scene->legend_count);
+    add_text(out, "\"summary\":", scene->note, LONGEST_NAME);
+    add_text(out, "\"quantity\":", STR("Time"), LONGEST_NAME);
+    list_arguments(scene->settings, out);
+    const size_t start = out->n;
+    Lister lister = {scene,
+                     out,
+                     .rare = UINT64_MAX,
+                     .stretch_ns = length / (uint64_t)scene->width + 1,
+                     .numbers = allocate(kinds, sizeof(uint32_t)),
+                     .named = allocate(kinds, sizeof(uint32_t))};
+    bool fits = scene->event_count < most / (BYTES_PER_EVENT / 2) && list_all(&lister, base + most);
+    for (size_t allowance = budget / 2 / BYTES_PER_EVENT; !fits; allowance /= 2) {
+        out->n = start;
+        lister.rare =
+            rare_count(scene, allowance < scene->event_count ? allowance : scene->event_count / 2);
+        fits = list_all(&lister, allowance ? base + budget : SIZE_MAX);
+        lister.stretch_ns += lister.stretch_ns < UINT64_MAX / 2 ? lister.stretch_ns : 0;
+    }
+    buf_put(out, "</metadata>\n<script><![CDATA[\n");
     buf_add(out, (Str){(const char *)viewer, sizeof viewer});
     buf_put(out, "]]></script>\n");
-    free(choice.numbers);
-    free(choice.named);
+    buf_free(&lister.scratch);
+    free(lister.numbers);
+    free(lister.named);
 }

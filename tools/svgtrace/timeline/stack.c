@@ -1,14 +1,15 @@
 /* Puts each event in the first row of its lane that is free, which for nested spans is their depth.
  */
 #include "lib/io/blocks.h"
-#include "tools/svgtrace/timeline/scene.h"
+#include "tools/svgtrace/timeline/timeline.h"
 
 enum { SPECKS = 20000 }; /* across the picture */
 
+/* What one thread has added up. */
 typedef struct {
-    Tally *kinds, *classes;
-    int64_t *class_reach;
-} Tallies;
+    Coverage *kinds, *classes;
+    Slices *slices;
+} Worker;
 
 /* `ends` holds when each row comes free. */
 static inline uint32_t take_row(Track *track, int64_t *ends, size_t limit, Event event)
@@ -51,42 +52,52 @@ static void fold_specks(Track *track, const Wide *row_ns, uint64_t speck_ns)
             track->lane->events[i].mark = (uint32_t)track->rows - 1;
 }
 
-static void stack_track(const Scene *scene, Track *shared, Tallies tallies)
+/* `slices` may be NULL. */
+static inline void cover(const Scene *scene, const Lane *lane, Event event, Coverage *coverage,
+                         Slices *slices)
+{
+    coverage->reach = coverage->lane == lane ? coverage->reach : INT64_MIN;
+    coverage->lane = lane;
+    coverage->events++;
+    const uint64_t added = interval_uncovered(event, &coverage->reach);
+    const uint64_t end = (uint64_t)event.end - (uint64_t)scene->window.from_ns;
+    const uint64_t mask = ((uint64_t)1 << scene->slice_bits) - 1;
+    coverage->ns += added;
+    for (uint64_t at = end - added, next; slices && at < end; at = next) {
+        next = (at | mask) < end ? (at | mask) + 1 : end;
+        slices->ns[at >> scene->slice_bits] += (double)(int64_t)(next - at);
+    }
+}
+
+static void stack_track(const Scene *scene, Track *shared, Worker worker)
 {
     Track track = *shared;
     Lane *lane = track.lane;
     const Window window = scene->window;
-    int64_t ends[ROW_LIMIT] = {0}, reach = INT64_MIN;
+    int64_t ends[ROW_LIMIT] = {0};
     Wide row_ns[ROW_LIMIT] = {0};
     drop_outside(lane, window);
     intervals_sort(lane->events, lane->count);
-    for (size_t i = 0; i < scene->trace->classes.count; i++)
-        tallies.class_reach[i] = INT64_MIN;
     for (size_t i = 0, count = lane->count; i < count; i++) {
         const Event event = window_clip(window, lane->events[i]);
         const size_t class = scene->trace->kind_classes[event.tag];
-        const uint64_t length = (uint64_t)event.end - (uint64_t)event.start;
-        row_ns[lane->events[i].mark = take_row(&track, ends, scene->row_limit, event)] += length;
-        track.longest_ns = length > track.longest_ns ? length : track.longest_ns;
-        track.busy_ns += interval_uncovered(event, &reach);
-        tallies.classes[class].ns += interval_uncovered(event, &tallies.class_reach[class]);
-        tallies.kinds[event.tag].ns += length;
-        tallies.kinds[event.tag].events++;
+        lane->events[i].mark = take_row(&track, ends, scene->row_limit, event);
+        row_ns[lane->events[i].mark] += (uint64_t)event.end - (uint64_t)event.start;
+        cover(scene, lane, event, &track.busy, &track.slices);
+        cover(scene, lane, event, &worker.classes[class], &worker.slices[class]);
+        cover(scene, lane, event, &worker.kinds[event.tag], NULL);
     }
     fold_specks(&track, row_ns, scene_length(scene) / SPECKS);
     *shared = track;
 }
 
-static void add_tallies(Scene *scene, Tallies tallies)
+static void add_coverages(Coverage *sums, Coverage *parts, size_t count)
 {
-    const Trace *trace = scene->trace;
-    for (size_t i = 0; i < trace->kinds.count; i++) {
-        scene->kinds[i].ns += tallies.kinds[i].ns;
-        scene->kinds[i].events += tallies.kinds[i].events;
-        scene->classes[trace->kind_classes[i]].events += tallies.kinds[i].events;
+    for (size_t i = 0; i < count; i++) {
+        sums[i].ns += parts[i].ns;
+        sums[i].events += parts[i].events;
     }
-    for (size_t i = 0; i < trace->classes.count; i++)
-        scene->classes[i].ns += tallies.classes[i].ns;
+    free(parts);
 }
 
 static int longest_first(const void *a, const void *b, void *any_scene)
@@ -98,40 +109,42 @@ static int longest_first(const void *a, const void *b, void *any_scene)
     return str_compare(scene->trace->classes.keys[x], scene->trace->classes.keys[y]);
 }
 
-static void rank_classes(Scene *scene)
-{
-    const size_t count = scene->trace->classes.count;
-    scene->ranked = allocate(count, sizeof *scene->ranked);
-    scene->ranks = allocate(count, sizeof *scene->ranks);
-    for (uint32_t i = 0; i < count; i++)
-        if (scene->classes[i].events)
-            scene->ranked[scene->ranked_count++] = i;
-    qsort_r(scene->ranked, scene->ranked_count, sizeof *scene->ranked, longest_first, scene);
-    for (uint32_t i = 0; i < scene->ranked_count; i++)
-        scene->ranks[scene->ranked[i]] = i;
-}
-
 void scene_stack(Scene *scene)
 {
     const size_t kinds = scene->trace->kinds.count, classes = scene->trace->classes.count;
-    scene->kinds = allocate(kinds, sizeof(Tally));
-    scene->classes = allocate(classes, sizeof(Tally));
+    Arena *memory = &scene->memory;
+    scene->kinds = arena_allocate(memory, kinds * sizeof(Coverage));
+    scene->classes = arena_allocate(memory, classes * sizeof(Coverage));
+    scene->slices = arena_allocate(memory, classes * sizeof(Slices));
+    scene->ranked = arena_allocate(memory, classes * sizeof(uint32_t));
+    scene->ranks = arena_allocate(memory, classes * sizeof(uint32_t));
+    while (scene_length(scene) >> scene->slice_bits >= SLICES)
+        scene->slice_bits++;
 #pragma omp parallel num_threads((int)thread_count()) if (scene_is_large(scene))
     {
-        const Tallies tallies = {allocate_aligned(kinds, sizeof(Tally)),
-                                 allocate_aligned(classes, sizeof(Tally)),
-                                 allocate_aligned(classes, sizeof(int64_t))};
+        const Worker worker = {allocate_aligned(kinds, sizeof(Coverage)),
+                               allocate_aligned(classes, sizeof(Coverage)),
+                               allocate(classes, sizeof(Slices))};
 #pragma omp for schedule(dynamic) nowait
         for (size_t i = 0; i < scene->track_count; i++)
-            stack_track(scene, &scene->tracks[i], tallies);
+            stack_track(scene, &scene->tracks[i], worker);
 #pragma omp critical
-        add_tallies(scene, tallies);
-        free(tallies.kinds);
-        free(tallies.classes);
-        free(tallies.class_reach);
+        {
+            add_coverages(scene->kinds, worker.kinds, kinds);
+            add_coverages(scene->classes, worker.classes, classes);
+            for (size_t i = 0; i < classes * SLICES; i++)
+                scene->slices[i / SLICES].ns[i % SLICES] +=
+                    worker.slices[i / SLICES].ns[i % SLICES];
+        }
+        free(worker.slices);
     }
     scene->event_count = 0;
-    for (size_t i = 0; i < scene->track_count; i++)
-        scene->event_count += scene->tracks[i].lane->count;
-    rank_classes(scene);
+    for (uint32_t i = 0; i < classes; i++) {
+        scene->event_count += scene->classes[i].events;
+        if (scene->classes[i].events)
+            scene->ranked[scene->ranked_count++] = i;
+    }
+    qsort_r(scene->ranked, scene->ranked_count, sizeof *scene->ranked, longest_first, scene);
+    for (uint32_t i = 0; i < scene->ranked_count; i++)
+        scene->ranks[scene->ranked[i]] = i;
 }

@@ -1,8 +1,9 @@
 /* Lays the timeline out: which lanes and times, how tall each lane is, its names, axis and legend.
  */
+#include "tools/svgtrace/timeline/timeline.h"
+#include "lib/base/units.h"
 #include "tools/svgtrace/draw/axis.h"
 #include "tools/svgtrace/events/listing.h"
-#include "tools/svgtrace/timeline/scene.h"
 
 #include <math.h>
 
@@ -10,14 +11,19 @@ enum {
     DEFAULT_WIDTH = 1200,
     LEGEND_CLASSES = 19,
     BUSY_ROOM = 50,
-    NAMED_HEIGHT = 13,    /* the least that a lane's name needs */
-    NAMED_LANES = 256,    /* with more lanes, only some are named */
+    NAMED_HEIGHT = 13, /* the least that a lane's name needs */
+    DRAWN_LANE_LIMIT = 10000,
     WANTED_HEIGHT = 1000, /* of all lanes; rows get thinner to stay within it */
     MOST_ROWS = 12000,    /* in all lanes together */
     BARS_BYTES = 1300000, /* at the default width, for up to SMALL_LANES */
     SMALL_LANES = 1024,
-    DETAIL_BYTES = 550000,
+    DETAIL_BYTES = 600000,
 };
+
+static Figure duration(Wide ns)
+{
+    return figure_seconds(fixed_double(ns), true);
+}
 
 /* Each rank's lanes stay together. */
 static int by_name(const void *a, const void *b, void *trace)
@@ -34,8 +40,8 @@ static bool fail_no_lane(const Trace *trace)
     Buf names = {0};
     for (size_t i = 0; i < trace->lane_count && i < LISTED; i++)
         buf_printf(&names, "%s%.*s", i ? ", " : "", STR_ARG(str_excerpt(trace->lanes[i].name)));
-    fail("nothing to draw: --lanes matches none of %s%s", buf_text(&names),
-         trace->lane_count > LISTED ? " and more" : "");
+    fail_as(REASON_EMPTY, NULL, 0, "nothing to draw: --lanes matches none of %s%s",
+            buf_text(&names), trace->lane_count > LISTED ? " and more" : "");
     buf_free(&names);
     return false;
 }
@@ -57,12 +63,14 @@ static bool choose_lanes(Scene *scene, const Settings *settings)
     }
     buf_free(&scratch);
     if (!trace->lane_count)
-        return fail("nothing to draw: %s",
-                    trace->idle ? "no span is work; --all keeps them all" : "there are no events");
+        return fail_as(REASON_EMPTY, NULL, 0, "nothing to draw: %s",
+                       trace->idle ? "no span is work; --all keeps them all"
+                                   : "there are no events");
     if (!matches)
         return fail_no_lane(trace);
     if (!scene->track_count)
-        return fail("nothing to draw: --where, --from and --to leave no event");
+        return fail_as(REASON_EMPTY, NULL, 0,
+                       "nothing to draw: --where, --from and --to leave no event");
     if (scene->track_count > DRAWN_LANE_LIMIT)
         return fail("%zu lanes are more than the limit of %d in a picture: pick some with --lanes",
                     scene->track_count, DRAWN_LANE_LIMIT);
@@ -86,9 +94,10 @@ static bool choose_window(Scene *scene, const Settings *settings)
     window->from_ns = settings->from_ns == NO_TIME ? first : window->from_ns;
     window->to_ns = settings->to_ns == NO_TIME ? last : window->to_ns;
     if (window->from_ns > last || window->to_ns < first)
-        return fail("nothing to draw between --from and --to: the events run from %s to %s",
-                    figure_duration((double)((Wide)first - window->origin_ns)).text,
-                    figure_duration((double)((Wide)last - window->origin_ns)).text);
+        return fail_as(REASON_EMPTY, NULL, 0,
+                       "nothing to draw between --from and --to: the events run from %s to %s",
+                       duration((Wide)first - window->origin_ns).text,
+                       duration((Wide)last - window->origin_ns).text);
     if (window->from_ns == window->to_ns && window->to_ns < INT64_MAX)
         window->to_ns++;
     else if (window->from_ns == window->to_ns)
@@ -131,9 +140,9 @@ static int lay_out(Scene *scene, const Svg *svg)
 
 static Figure busy_share(const Scene *scene, const Track *track)
 {
-    const double percent = 100 * (double)track->busy_ns / (double)scene_length(scene);
+    const double percent = 100 * (double)track->busy.ns / (double)scene_length(scene);
     /* Only a lane that never rests shows 100. */
-    const bool full = track->busy_ns == scene_length(scene);
+    const bool full = track->busy.ns == scene_length(scene);
     return figure_places(full ? 100 : fmin(percent, 99.9), full ? 0 : 1);
 }
 
@@ -160,7 +169,7 @@ static void draw_lanes(const Scene *scene, Svg *svg)
         const Figure percent = busy_share(scene, track);
         share.n = 0;
         buf_printf(&share, "%s%%",
-                   track->busy_ns && str_is(figure_str(&percent), "0.0") ? "<0.1" : percent.text);
+                   track->busy.ns && str_is(figure_str(&percent), "0.0") ? "<0.1" : percent.text);
         svg_text(out, scene->left - 8, y, name_font, track->lane->name);
         svg_text(out, right, y, share_font, buf_str(&share));
     }
@@ -171,132 +180,116 @@ static void draw_axis(const Scene *scene, Svg *svg, int height)
 {
     const double from = (double)((Wide)scene->window.from_ns - scene->window.origin_ns);
     const double length = (double)scene_length(scene);
-    const TimeUnit unit = time_unit((from + length) / 2);
+    const UnitOfTime *unit = time_unit_for((from + length) / 2e9);
+    const double unit_ns = exact_powers[unit->places];
     Axis axis;
     Buf title = {0};
-    axis_make(&axis, SCALE_EXACT, from / unit.ns, (from + length) / unit.ns, scene->left,
+    axis_make(&axis, SCALE_EXACT, from / unit_ns, (from + length) / unit_ns, scene->left,
               scene->left + scene->width);
-    buf_printf(&title, "Time (%s)", unit.name);
-    buf_put(&svg->body, "<g class=\"axis\">\n");
+    buf_printf(&title, "Time (%s)", unit->symbol);
     axis_draw_grid(&svg->body, &axis, svg->y, svg->y + height + 2);
     axis_draw_below(&svg->body, &axis, svg->y + height + 2, buf_str(&title));
-    buf_put(&svg->body, "</g>\n");
     buf_free(&title);
 }
 
-static size_t legend_count(const Scene *scene, const Settings *settings)
+static void choose_colours(Scene *scene)
 {
     enum { MOST = 500, WHOLE_LEGEND = 60 };
-    const int64_t top = settings->common.top;
+    const int64_t top = scene->settings->common.top;
+    const size_t count = scene->ranked_count;
     size_t named = 0;
-    Colour colour;
-    for (size_t i = 0; i < scene->ranked_count && i <= WHOLE_LEGEND; i++)
-        named += magma_colour(scene->trace->classes.keys[scene->ranked[i]], &colour);
+    scene->class_names = arena_allocate(&scene->memory, count * sizeof(Str));
+    scene->colours = arena_allocate(&scene->memory, count * sizeof(Colour));
+    for (size_t i = 0; i < count; i++) {
+        scene->class_names[i] = scene->trace->classes.keys[scene->ranked[i]];
+        named += magma_colour(scene->class_names[i], &scene->colours[i]);
+    }
     /* A short tail, or a trace in MAGMA's own classes, is listed whole. */
-    const bool whole =
-        scene->ranked_count <= WHOLE_LEGEND && scene->ranked_count - named <= LEGEND_CLASSES + 1;
+    const bool whole = count <= WHOLE_LEGEND && count - named <= LEGEND_CLASSES + 1;
     const size_t wanted = top >= 0 ? (size_t)(top < MOST ? top : MOST)
                           : whole  ? WHOLE_LEGEND
                                    : LEGEND_CLASSES;
-    return wanted < scene->ranked_count ? wanted : scene->ranked_count;
+    scene->legend_count = wanted < count ? wanted : count;
+    stylesheet_paint(&scene->settings->stylesheet, scene->class_names, count, scene->legend_count,
+                     scene->colours);
 }
 
-static void choose_colours(Scene *scene, const Settings *settings)
+static void draw_legend(Scene *scene, Svg *svg, Buf *label)
 {
-    Str *names = allocate(scene->ranked_count, sizeof *names);
-    for (size_t i = 0; i < scene->ranked_count; i++)
-        names[i] = scene->trace->classes.keys[scene->ranked[i]];
-    scene->colours = allocate(scene->ranked_count, sizeof *scene->colours);
-    stylesheet_paint(&settings->stylesheet, names, scene->ranked_count,
-                     legend_count(scene, settings), scene->colours);
-    free(names);
-}
-
-static void draw_legend(const Scene *scene, const Settings *settings, Svg *svg)
-{
-    const size_t shown = legend_count(scene, settings), hidden = scene->ranked_count - shown;
-    LegendEntry *entries = allocate(shown + 1, sizeof *entries);
-    Figure *times = allocate(shown + 1, sizeof *times);
+    const size_t shown = scene->legend_count, hidden = scene->ranked_count - shown;
+    LegendEntry *entries = arena_allocate(&scene->memory, (shown + 1) * sizeof *entries);
     for (size_t i = 0; i < shown; i++) {
-        times[i] = figure_duration((double)scene->classes[scene->ranked[i]].ns);
-        entries[i] = (LegendEntry){scene->trace->classes.keys[scene->ranked[i]],
-                                   figure_str(&times[i]), scene->colours[i], MARK_SWATCH};
+        const Figure time = duration(scene->classes[scene->ranked[i]].ns);
+        buf_set(label, scene->class_names[i]);
+        buf_put(label, class_meaning(scene->class_names[i]));
+        entries[i] = (LegendEntry){arena_copy(&scene->memory, buf_str(label)),
+                                   arena_copy(&scene->memory, figure_str(&time)), scene->colours[i],
+                                   MARK_SWATCH};
     }
-    Buf rest = {0};
-    Wide rest_ns = 0;
-    for (size_t i = shown; i < scene->ranked_count; i++)
-        rest_ns += scene->classes[scene->ranked[i]].ns;
-    times[shown] = figure_duration((double)rest_ns);
-    buf_printf(&rest, "%s more class%s", figure_brief((double)hidden).text,
-               hidden == 1 ? "" : "es");
-    entries[shown] = (LegendEntry){buf_str(&rest), figure_str(&times[shown]), PAPER, MARK_NONE};
+    label->n = 0;
+    buf_printf(label, "%zu more class%s", hidden, hidden == 1 ? "" : "es");
+    entries[shown] = (LegendEntry){buf_str(label), STR(""), PAPER, MARK_NONE};
     svg_legend(svg, entries, shown + (hidden > 0));
-    buf_free(&rest);
-    free(times);
-    free(entries);
 }
 
-static void draw_heading(const Scene *scene, const Settings *settings, Svg *svg)
+static void draw_heading(Scene *scene, Svg *svg, Buf *note)
 {
-    const Trace *trace = scene->trace;
-    const char *source = trace->files->source, *slash = strrchr(source, '/');
-    const bool named = trace->file_count == 1 && strcmp(source, "stdin") != 0;
-    const char *title = named ? (slash ? slash + 1 : source) : "Timeline";
+    const Settings *settings = scene->settings;
+    const Str source = str_of(scene->trace->files->source);
+    const bool named = scene->trace->file_count == 1 && !str_is(source, "stdin");
+    const Str title = named ? path_name(source) : STR("Timeline");
     svg_start(svg, "timeline", settings->width ? (double)settings->width : DEFAULT_WIDTH,
-              str_of(settings->title ? settings->title : title));
-    Buf note = {0};
-    buf_printf(
-        &note, "%s event%s on %s lane%s over %s",
-        figure_grouped(figure_count(scene->event_count)).text, scene->event_count == 1 ? "" : "s",
-        figure_grouped(figure_count(scene->track_count)).text, scene->track_count == 1 ? "" : "s",
-        figure_duration((double)scene_length(scene)).text);
+              settings->title ? str_of(settings->title) : title);
+    buf_printf(note, "%s on %s over %s", figure_counted(scene->event_count, "event").text,
+               figure_counted(scene->track_count, "lane").text, duration(scene_length(scene)).text);
     bool crowded = false;
     for (size_t i = 0; i < scene->track_count; i++)
         crowded |= scene->tracks[i].crowded;
     if (crowded)
-        buf_printf(&note, "; spans deeper than %zu share a lane's last row", scene->row_limit);
-    svg_note(svg, buf_str(&note));
+        buf_printf(note, "; spans deeper than %zu share a lane's last row", scene->row_limit);
+    scene->note = arena_copy(&scene->memory, buf_str(note));
+    svg_note(svg, scene->note);
     svg->y += 16;
-    buf_free(&note);
 }
 
-static void draw_scene(Scene *scene, const Settings *settings, Svg *svg)
+static void draw_scene(Scene *scene, Svg *svg)
 {
-    const Stylesheet *sheet = &settings->stylesheet;
-    choose_colours(scene, settings);
-    draw_heading(scene, settings, svg);
+    const Stylesheet *sheet = &scene->settings->stylesheet;
+    Buf *out = &svg->body, scratch = {0};
+    choose_colours(scene);
+    draw_heading(scene, svg, &scratch);
     const int height = lay_out(scene, svg);
     const double room =
         fmax(svg->width / DEFAULT_WIDTH, 1) * fmax((double)scene->track_count / SMALL_LANES, 1);
     draw_lanes(scene, svg);
     draw_axis(scene, svg, height);
-    buf_put(&svg->body, "<g class=\"events\"");
+    buf_put(out, "<g class=\"events\"");
     if (sheet->outlined)
-        buf_printf(&svg->body, " stroke=\"#%06x\" stroke-width=\"%s\"", sheet->outline,
+        buf_printf(out, " stroke=\"#%06x\" stroke-width=\"%s\"", sheet->outline,
                    figure_places(sheet->outline_width, 2).text);
-    buf_put(&svg->body, ">\n");
-    scene_paint(scene, (size_t)(BARS_BYTES * room), &svg->body);
-    buf_put(&svg->body, "</g>\n");
+    buf_put(out, ">\n");
+    scene_paint(scene, (size_t)(BARS_BYTES * room), out);
+    buf_put(out, "</g>\n");
     svg->y += height + AXIS_HEIGHT + 10;
-    draw_legend(scene, settings, svg);
-    scene_detail(scene, (size_t)(DETAIL_BYTES * room), &svg->body);
+    draw_legend(scene, svg, &scratch);
+    const double unspent = fmax(BARS_BYTES * room - (double)out->n, 0);
+    scene_detail(scene, (size_t)(DETAIL_BYTES * room), (size_t)(DETAIL_BYTES * room + unspent),
+                 out);
+    buf_free(&scratch);
 }
 
 bool timeline_draw(Trace *trace, const Settings *settings, Svg *svg)
 {
-    Scene scene = {.trace = trace};
+    Scene scene = {.trace = trace, .settings = settings};
     bool ok = choose_lanes(&scene, settings) && choose_window(&scene, settings);
     if (ok) {
         scene_stack(&scene);
-        ok = scene.event_count || fail("nothing to draw: no event lies between --from and --to");
+        ok = scene.event_count || fail_as(REASON_EMPTY, NULL, 0,
+                                          "nothing to draw: no event lies between --from and --to");
     }
     if (ok)
-        draw_scene(&scene, settings, svg);
+        draw_scene(&scene, svg);
     free(scene.tracks);
-    free(scene.kinds);
-    free(scene.classes);
-    free(scene.ranked);
-    free(scene.ranks);
-    free(scene.colours);
+    arena_free(&scene.memory);
     return ok;
 }
