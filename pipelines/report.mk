@@ -86,31 +86,25 @@ include $S/plan.mk
 endif
 
 totals/% $S/answers/%: job = $S/asked/$*
+table = $(flopsum) --format csv "$$@"
+about = "$$@"
+
 totals/%.csv: $S/asked/%
-	$(call try,$(flopsum) --format csv "$$@")
-
-# Scaling is of those inputs that can tell.
-scaling = $(filter scaling-%,$(answers))
-$(scaling:%=totals/%.csv): totals/%.csv: $S/asked/%
-	$(call try,$(flopsum) --format csv "$$@" || [ -s $@ ] || exit 2)
-
-$(scaling:%=$S/answers/%.outline): $S/answers/%.outline: totals/%.csv
-	$(call answer,"$$@" || true)
-
-# The traces of one job's ranks are read together, which puts the rank in each lane's name.
-ranks = $(filter ranks-%,$(answers))
-$(ranks:%=totals/%.csv): totals/%.csv: $S/asked/%
-	$(call try,svgtrace --format csv "$$@" | $(flopsum) --devices --where 'lane~[(].*rank.*[)]' --format csv)
+	$(call try,$(table) $(excuse))
 
 totals/%.svg: totals/%.csv
 	$(call from,totals/$*.csv,$(draw) totals/$*.csv)
 
-answer = $(call from,totals/$*.csv,$(flopsum) --outline /dev/fd/3 3>&1 >/dev/null $1)
 $S/answers/%.outline: totals/%.csv
-	$(call answer,"$$@")
+	$(call from,totals/$*.csv,$(flopsum) --outline /dev/fd/3 $(about) 3>&1 >/dev/null $(excuse))
 
-$(patsubst %,$S/answers/%.outline,$(filter-out loops,$(totals)) $(ranks)): $S/answers/%.outline: totals/%.csv
-	$(call answer,--top 15 totals/$*.csv)
+# Scaling is of those inputs that can tell.
+totals/scaling-% $S/answers/scaling-%: excuse = || [ -s $@ ] || exit 2
+# The traces of one job are read together, which puts the rank in each lane's name.
+totals/ranks-%: table = svgtrace --format csv "$$@" | \
+                        $(flopsum) --devices --where 'lane~[(].*rank.*[)]' --format csv
+# These need not read the inputs again.
+$(totals:%=$S/answers/%.outline) $S/answers/ranks-%: about = --top 15 totals/$*.csv
 
 # Profiles do not add up, so they are ranked. This outline is just a table: see flopsum's report.h.
 RANKING = --total --top 15 --sort -app_speedup_full_vec \
