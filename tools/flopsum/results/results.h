@@ -13,6 +13,7 @@ typedef enum {
     VIEW_FLAGGED,
     VIEW_CASES,
     VIEW_SCALING,
+    VIEW_NODES,
     VIEW_COMPARISON,
     VIEW_HISTORY
 } View;
@@ -101,6 +102,7 @@ void print_summary(ResultsTally *tally, Output *output);
 void print_cases(const Cases *cases, Output *output);
 void print_checks(const Cases *cases, Output *output); /* --strict as JUnit */
 void print_scaling(const Cases *cases, Output *output);
+void print_nodes(const Cases *cases, Output *output);
 void print_comparison(const Cases *cases, Flags *flags, Output *output);
 void print_history(const Cases *cases, Output *output);
 

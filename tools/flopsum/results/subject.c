@@ -7,7 +7,7 @@ ResultsPlan plan;
 
 static struct {
     const char *machine, *match;
-    bool cases, flagged, history;
+    bool cases, flagged, history, nodes;
     Grouping columns; /* of --match */
 } given;
 
@@ -47,6 +47,7 @@ static const Option options[] = {
     {"allow-missing", 0, NULL, set_flag, &plan.allow_missing,
      "results: a case that was not run is no failure"},
     {"history", 0, NULL, set_flag, &given.history, "results: find what got slower, and since when"},
+    {"nodes", 0, NULL, set_flag, &given.nodes, "results: rank the nodes, against the median one"},
     {"accept", 0, "FILE", set_text, &plan.accept, "results: changes to accept, as DATE [REGEX]"},
     {"max-age", 0, "TIME", set_age, NULL, "results: fail a machine with no run for so long"},
 };
@@ -54,12 +55,16 @@ static const Option options[] = {
 static View view_asked_for(const Request *request)
 {
     const bool compares = request->baseline.count && !given.history;
-    if (given.cases + given.flagged + given.history + compares + (request->scaling != NULL) > 1)
-        die("give only one of --cases, --flagged, --scaling, --history and --baseline; only "
+    if (given.cases + given.flagged + given.history + given.nodes + compares +
+            (request->scaling != NULL) >
+        1)
+        die("give only one of --cases, --flagged, --scaling, --nodes, --history and --baseline; "
+            "only "
             "--history goes with --baseline");
     return given.history      ? VIEW_HISTORY
            : compares         ? VIEW_COMPARISON
            : request->scaling ? VIEW_SCALING
+           : given.nodes      ? VIEW_NODES
            : given.cases      ? VIEW_CASES
            : given.flagged    ? VIEW_FLAGGED
                               : VIEW_SUMMARY;
@@ -78,12 +83,14 @@ static void refuse_idle_options(const Request *request)
         {request->total && view != VIEW_SUMMARY && !(judges && wants_report(request)),
          "--total is for totals, or for the report of --baseline or --history"},
         {request->findings && lists, "--cases and --flagged print a table, which has no findings"},
-        {request->threshold_given && !judges, "--threshold needs --baseline or --history"},
+        {request->threshold_given && view < VIEW_NODES,
+         "--threshold needs --baseline, --history or --nodes"},
         {plan.allow_missing && !judges, "--allow-missing needs --baseline or --history"},
         {plan.accept && view != VIEW_HISTORY, "--accept needs --history"},
         {plan.max_age_s > 0 && view != VIEW_HISTORY, "--max-age needs --history"},
         {plan.match && !plan.most_case_rows,
          "--match chooses the columns of a case; to choose those of totals, use --by"},
+        {given.match && view == VIEW_NODES, "--nodes takes kbench's cases, and no --match"},
         {given.machine && view != VIEW_SUMMARY && view != VIEW_CASES,
          "--machine gives the roofline, which only totals and --cases show"},
         {wants_junit() && !judges && !(plan.strict && view == VIEW_SUMMARY),
@@ -100,6 +107,12 @@ static void prepare(Request *request)
     plan.view = view_asked_for(request);
     if (given.match && *given.match) {
         given.columns.columns = wanted_list(str_of(given.match), "--match", &given.columns.count);
+        plan.match = &given.columns;
+    }
+    if (plan.view == VIEW_NODES && !plan.match) {
+        given.columns =
+            grouping_of("function,type,impl,level,m,n,k,batch,uplo,trans_a,trans_b,threads,node");
+        given.columns.columns[given.columns.count - 1] = (Wanted){STR("node"), "--nodes", false};
         plan.match = &given.columns;
     }
     if (plan.view > VIEW_FLAGGED || wants_junit())
@@ -140,6 +153,9 @@ static void answer(Tally *head, Tally *baseline, Output *output)
         break;
     case VIEW_SCALING:
         print_scaling(&tally->cases, output);
+        break;
+    case VIEW_NODES:
+        print_nodes(&tally->cases, output);
         break;
     case VIEW_COMPARISON:
         print_comparison(&tally->cases, &tally->flags, output);
