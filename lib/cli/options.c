@@ -29,6 +29,13 @@ void set_number(const Option *option, const char *value)
         die("--%s needs a number such as 12.5, not '%s'", option->name, value);
 }
 
+void set_above_zero(const Option *option, const char *value)
+{
+    set_number(option, value);
+    if (*(const double *)option->target <= 0)
+        die("--%s must be above 0", option->name);
+}
+
 void set_count(const Option *option, const char *value)
 {
     int64_t *count = option->target;

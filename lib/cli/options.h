@@ -16,11 +16,12 @@ struct Option {
 };
 
 /* Setters, by the type of their target. */
-void set_flag(const Option *option, const char *value);   /* bool */
-void set_text(const Option *option, const char *value);   /* const char * */
-void set_number(const Option *option, const char *value); /* double */
-void set_count(const Option *option, const char *value);  /* int64_t, not negative */
-void set_list(const Option *option, const char *value);   /* TextList; repeatable */
+void set_flag(const Option *option, const char *value);       /* bool */
+void set_text(const Option *option, const char *value);       /* const char * */
+void set_number(const Option *option, const char *value);     /* double */
+void set_above_zero(const Option *option, const char *value); /* double */
+void set_count(const Option *option, const char *value);      /* int64_t, not negative */
+void set_list(const Option *option, const char *value);       /* TextList; repeatable */
 
 typedef struct {
     const char **each; /* the caller frees the array */

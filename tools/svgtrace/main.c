@@ -3,7 +3,7 @@
 #include "tools/svgtrace/formats/all.h"
 #include "tools/svgtrace/job.h"
 
-enum { LEAST_WIDTH = 400, MOST_WIDTH = 20000 };
+enum { LEAST_WIDTH = 320, MOST_WIDTH = 20000 };
 
 static void set_time(const Option *option, const char *value)
 {
@@ -26,10 +26,48 @@ static void set_width(const Option *option, const char *value)
         die("--width takes %d to %d pixels, not %s", LEAST_WIDTH, MOST_WIDTH, value);
 }
 
+static const char *picture_names(const char *joint)
+{
+    Buf *names = allocate_lasting(1, sizeof *names);
+    buf_put(names, "timeline");
+    chart_names(NULL, joint, names);
+    return buf_text(names);
+}
+
+/* For --help, in lines of a few names each. */
+static const char *chart_help(void)
+{
+    enum { LINE = 48 };
+    Buf *help = allocate_lasting(1, sizeof *help);
+    buf_printf(help, "%s (default: by input)", picture_names(", "));
+    for (size_t at = LINE; at < help->n; at++)
+        if (help->p[at] == ' ') {
+            help->p[at] = '\n';
+            at += LINE;
+        }
+    return buf_text(help);
+}
+
 static void set_chart(const Option *option, const char *value)
 {
-    option_choice(option->name, value, CHART_NAMES);
+    option_choice(option->name, value, picture_names("|"));
     set_text(option, value);
+}
+
+static void set_log(const Option *option, const char *value)
+{
+    const size_t choice = option_choice(option->name, value, "x|y|xy|none");
+    *(const char **)option->target = choice == 3 ? "" : value;
+}
+
+static void set_columns(const Option *option, const char *value)
+{
+    Grouping *columns = option->target;
+    if (columns->count)
+        die("give --%s once; join several columns with commas", option->name);
+    Buf *name = allocate_lasting(1, sizeof *name);
+    buf_printf(name, "--%s", option->name);
+    columns->columns = wanted_list(str_of(value), buf_text(name), &columns->count);
 }
 
 static void set_lanes(const Option *option, const char *value)
@@ -63,10 +101,18 @@ static void set_unit(const Option *option, const char *value)
 static void parse(Settings *settings, int argc, char **argv)
 {
     const Option options[] = {
-        {"chart", 0, "NAME", set_chart, &settings->chart,
-         "timeline, loops, speedup, results, roofline, counters,\n"
-         "comparison, trend, timers or classes (default: by input)"},
-        {"title", 0, "TEXT", set_text, &settings->title, "the picture's title"},
+        {"chart", 0, "NAME", set_chart, &settings->chart, chart_help()},
+        {"x", 0, "COL", set_columns, &settings->x, "draw any table, with this column across"},
+        {"y", 0, "COL,...", set_columns, &settings->y, "and these upwards"},
+        {"series", 0, "COL,...", set_columns, &settings->series,
+         "and a curve for each value of these"},
+        {"log", 0, "AXES", set_log, &settings->log,
+         "which are logarithmic: x, y, xy or none (default: by the data)"},
+        {"title", 0, "TEXT", set_text, &settings->title, "the picture's title; '' for none"},
+        {"x-label", 0, "TEXT", set_text, &settings->x_label, "the title of a chart's x axis"},
+        {"y-label", 0, "TEXT", set_text, &settings->y_label, "the title of a chart's y axis"},
+        {"responsive", 0, NULL, set_flag, &settings->responsive,
+         "add a layout that a chart takes on in a narrow window"},
         {"width", 0, "PIXELS", set_width, &settings->width,
          "the picture's width (timeline 1200, charts 900)"},
         {"from", 0, "TIME", set_time, &settings->from_ns,
@@ -83,6 +129,11 @@ static void parse(Settings *settings, int argc, char **argv)
          "of a pj_dump or StarVZ file: s, ms (default), us or ns"},
         {"machine", 0, "FILE", set_text, &settings->machine,
          "the output of 'kbench -f peak', for the roofline"},
+        {"peak-gflops", 0, "RATE", set_above_zero, &settings->limits.peak_gflops,
+         "the roofline's peak; results above it are left out"},
+        {"peak-gbps", 0, "RATE", set_above_zero, &settings->limits.peak_gbps, "the same for GB/s"},
+        {"max-error", 0, "ERROR", set_above_zero, &settings->limits.max_error,
+         "leave out results with a larger error, as flopsum does"},
     };
     const Command command = {
         .name = "svgtrace",
@@ -93,6 +144,7 @@ static void parse(Settings *settings, int argc, char **argv)
                     "  svgtrace --lanes GPU --from 20ms --to 25ms trace.json.gz -o step.svg\n"
                     "  svgtrace --format csv kernel_trace.csv | flopsum\n"
                     "  csvnorm syr2.log | svgtrace -o syr2.svg\n"
+                    "  svgtrace --x n --y time_s --series threads runs.csv -o runs.svg\n"
                     "  loopfilt loops.txt | svgtrace --chart speedup -o gain.svg\n",
         .formats = "svg|" TABLE_FORMATS,
         .takes = TAKES_ALL,
@@ -103,8 +155,11 @@ static void parse(Settings *settings, int argc, char **argv)
     const Common *common = &settings->common;
     if (settings->to_ns != NO_TIME && (settings->to_ns <= settings->from_ns || !settings->to_ns))
         die("--to must be later than --from");
-    if (settings->machine && !(settings->chart && str_is(str_of(settings->chart), "roofline")))
-        warn("--machine is not used: add --chart roofline");
+    if ((settings->x.count || settings->y.count || settings->series.count) &&
+        (settings->x.count != 1 || !settings->y.count || settings->y.count > MOST_Y_COLUMNS))
+        die("give --x one column, and --y up to %d", MOST_Y_COLUMNS);
+    if (settings->x.count && (settings->chart || !wants_picture(settings)))
+        die("--x and --y make a picture of their own: leave out --chart and --format");
     if (wants_picture(settings) && (common->columns || common->sort || common->tag_count))
         die("--columns, --sort and --tag shape a table: add --format csv");
 }
@@ -127,17 +182,14 @@ static void run(const Settings *settings)
 
 int main(int argc, char **argv)
 {
-    Settings settings = DEFAULT_SETTINGS;
+    static Settings settings;
+    settings = DEFAULT_SETTINGS;
     parse(&settings, argc, argv);
     settings.arguments = argv + 1;
     if (settings.common.detect)
         formats_detect(&svgtrace_formats, "events", &settings.common);
     else
         run(&settings);
-    if (settings.lanes)
-        pattern_free(settings.lanes);
-    class_rules_free(&settings.rules);
-    stylesheet_free(&settings.stylesheet);
     common_free(&settings.common);
     return exit_status();
 }

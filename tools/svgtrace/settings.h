@@ -3,16 +3,22 @@
 #define SVGTRACE_SETTINGS_H
 
 #include "lib/cli/options.h"
+#include "lib/csv/grouping.h"
+#include "lib/tables/results.h"
 #include "tools/svgtrace/draw/stylesheet.h"
 #include "tools/svgtrace/events/classify.h"
 
-enum { NO_TIME = -1 };
+enum { NO_TIME = -1, MOST_Y_COLUMNS = 6 };
 
 typedef struct {
     Common common;
     char *const *arguments;              /* as they were typed, up to a NULL; or NULL */
     const char *chart, *title, *machine; /* NULL if not given */
     int64_t width;                       /* 0: the picture's own default */
+    const char *x_label, *y_label, *log; /* NULL if not given */
+    bool responsive;
+    Grouping x, y, series; /* x has one column, or none */
+    Limits limits;
     bool all;
     Pattern *lanes;         /* NULL: every lane */
     int64_t from_ns, to_ns; /* after the first event, or NO_TIME */
@@ -20,6 +26,10 @@ typedef struct {
     ClassRules rules;
     Stylesheet stylesheet;
 } Settings;
+
+/* What all pictures use, and all traces: see warn_unused(). */
+#define PICTURE_OPTIONS "title width chart x-label responsive "
+#define TRACE_OPTIONS "top all class time-unit "
 
 #define DEFAULT_SETTINGS \
     ((Settings){.common.top = -1, .from_ns = NO_TIME, .to_ns = NO_TIME, .paje_places = -1})

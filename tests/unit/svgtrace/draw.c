@@ -33,7 +33,7 @@ END_TEST
 
 START_TEST(durations_take_a_fitting_unit)
 {
-    ck_assert_str_eq(figure_duration(0).text, "0 ns");
+    ck_assert_str_eq(figure_duration(0).text, "0 s");
     ck_assert_str_eq(figure_duration(1500).text, "1.5 µs");
     ck_assert_str_eq(figure_duration(999999).text, "1 ms");
     ck_assert_str_eq(figure_duration(4321e9).text, "4,321 s");

@@ -53,7 +53,8 @@ START_TEST(ink_follows_time_and_a_rare_event_shows)
     ck_assert_double_eq_tol(ink(&svg, "stroke=\"#66d9ff\"") / area, 0.03, 0.003);
     ck_assert_double_ge(ink(&svg, "stroke=\"#cc0000\""), BAR_HEIGHT / 3.0);
     ck_assert_ptr_nonnull(strstr(svg.body.p, "\"needle\",\"rank\":2,\"count\":1,"));
-    svg_free(&svg);
+    buf_free(&svg.body);
+    buf_free(&svg.title);
 }
 END_TEST
 
@@ -76,7 +77,8 @@ START_TEST(a_million_events_on_32_lanes_take_under_2_mb)
                   i / 32 * 100, i / 32 * 100 + (int64_t)seeded_below(&seed, shapes[_i].longest));
     Svg svg = drawn(trace);
     ck_assert_uint_lt(svg.body.n, 1990000);
-    svg_free(&svg);
+    buf_free(&svg.body);
+    buf_free(&svg.title);
     buf_free(&name);
 }
 END_TEST

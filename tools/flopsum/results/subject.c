@@ -11,13 +11,6 @@ static struct {
     Grouping columns; /* of --match */
 } given;
 
-static void set_positive(const Option *option, const char *value)
-{
-    set_number(option, value);
-    if (*(const double *)option->target <= 0)
-        die("--%s must be above 0", option->name);
-}
-
 static void set_age(const Option *option, const char *value)
 {
     static const char units[] = "smhdw";
@@ -33,12 +26,12 @@ static void set_age(const Option *option, const char *value)
 }
 
 static const Option options[] = {
-    {"peak-gflops", 0, "RATE", set_positive, &plan.limits.peak_gflops,
+    {"peak-gflops", 0, "RATE", set_above_zero, &plan.limits.peak_gflops,
      "results: flag rates above this, and show the roofline"},
-    {"peak-gbps", 0, "RATE", set_positive, &plan.limits.peak_gbps, "results: the same for GB/s"},
+    {"peak-gbps", 0, "RATE", set_above_zero, &plan.limits.peak_gbps, "results: the same for GB/s"},
     {"machine", 0, "FILE", set_text, &given.machine,
      "results: take the roofline from kbench -f peak"},
-    {"max-error", 0, "ERROR", set_positive, &plan.limits.max_error,
+    {"max-error", 0, "ERROR", set_above_zero, &plan.limits.max_error,
      "results: flag errors above this (1e-7 for f64,\n1e-3 for f32, else 0.1)"},
     {"strict", 0, NULL, set_flag, &plan.strict, "results: exit 1 if any row is flagged"},
     {"flagged", 0, NULL, set_flag, &given.flagged, "results: list the flagged rows"},

@@ -1,123 +1,173 @@
-/* Ratios against a baseline: the cases that failed or changed most, slowest first. */
+/* Changes against a baseline. Parts of one run, whose times add up, are drawn in seconds, with the
+ * largest change first. Benchmark cases and flops are drawn as ratios, from slowest to fastest. */
+#include "lib/tables/comparison.h"
+
 #include "tools/svgtrace/charts/ranking.h"
 
-#include <math.h>
+enum { OLD, NEW, RATIO, AT_MOST, VERDICT, UNIT, OLD_EVENTS, NEW_EVENTS, BACKEND, USUAL_CASES = 30 };
+_Static_assert((int)VERDICTS <= BAR_PARTS, "each verdict is a part of a bar");
 
-enum { OLD, RATIO, VERDICT, BACKEND, USUAL_CASES = 30 };
-
-/* Cases get their room in the order of `rank`, and then of their change. */
+/* Ratios get their room in the order of `rank`, and then of their size. */
 static const struct {
-    const char *name;
     Colour colour;
     double rank;
-} verdicts[] = {
-    {"slower", VERMILION, 3000},  {"faster", BLUE, 2000},       {"more", ORANGE, 2000},
-    {"fewer", SKY, 2000},         {"same", NEUTRAL_GREY, 1000}, {"failed", VERMILION, 5000},
-    {"missing", VERMILION, 4000}, {"new", SOFT_INK, -1000},     {"unknown", SOFT_INK, -2000},
+} verdicts[VERDICTS] = {
+    [VERDICT_SLOWER] = {VERMILION, 3000},  [VERDICT_FASTER] = {BLUE, 2000},
+    [VERDICT_SAME] = {NEUTRAL_GREY, 1000}, [VERDICT_FAILED] = {VERMILION, 1700},
+    [VERDICT_MISSING] = {GREEN, 1600},     [VERDICT_NEW] = {PURPLE, -1000},
+    [VERDICT_UNKNOWN] = {SOFT_INK, -2000}, [VERDICT_SUSPECT] = {ORANGE, 2500},
 };
-enum { SLOWER, FASTER, MORE, FEWER, SAME, DRAWN_VERDICTS, VERDICTS = COUNT_OF(verdicts) };
 
 typedef struct {
-    Ranking ranking, lost; /* `lost` has the failed and missing cases */
+    Ranking ranking;
     size_t counts[VERDICTS];
-    bool of_flops; /* DBCSR's counters compare work, not time */
+    bool of_flops, in_seconds;
 } Changes;
+
+/* With NaN for its `length`, the verdict stands in the bar's place. */
+static Bar *offer(Changes *changes, Cells *cells, Verdict verdict, double rank, double length)
+{
+    Bar *bar = ranking_offer(&changes->ranking, chart_top(cells->settings, USUAL_CASES), rank);
+    if (!bar)
+        return NULL;
+    cell_keys(cells, cells->places[OLD].index, "", &bar->label);
+    bar->parts[0] = 0;
+    bar->colour = verdict == VERDICT_FAILED || verdict == VERDICT_MISSING ? VERMILION : SOFT_INK;
+    if (isnan(length))
+        buf_put(&bar->value, verdict_names[verdict]);
+    else
+        bar->parts[verdict] = length;
+    return bar;
+}
+
+/* Failed and missing cases lead, but past a third of the room they give way to those that changed.
+ */
+static void add_ratio(Changes *changes, Cells *cells, Verdict verdict)
+{
+    const bool lost = verdict == VERDICT_FAILED || verdict == VERDICT_MISSING;
+    const bool leads =
+        lost && 3 * (changes->counts[VERDICT_FAILED] + changes->counts[VERDICT_MISSING]) <=
+                    chart_top(cells->settings, USUAL_CASES) + 2;
+    const double ratio = cells->figures[RATIO] > 0 && !lost ? cells->figures[RATIO] : NAN;
+    offer(changes, cells, verdict,
+          verdicts[verdict].rank + 3000 * leads + fmax(fabs(log(ratio)), 0), ratio);
+}
+
+static void add_side(Buf *out, double seconds, double at_most)
+{
+    buf_put(out, !isnan(seconds) ? "" : isnan(at_most) ? "none" : "≤ ");
+    if (!isnan(seconds) || !isnan(at_most))
+        buf_put(out, figure_duration(1e9 * (isnan(seconds) ? at_most : seconds)).text);
+}
+
+/* Where one side has only a bound, the bar is the least that the change can be. */
+static void add_seconds(Changes *changes, Cells *cells, Verdict verdict)
+{
+    const double old = cells->figures[OLD], new = cells->figures[NEW],
+                 at_most = cells->figures[AT_MOST];
+    const double absent =
+        verdict == VERDICT_NEW || verdict == VERDICT_MISSING ? fmax(at_most, 0) : at_most;
+    double change = (isnan(new) ? absent : new) - (isnan(old) ? absent : old);
+    if (isnan(old) ? !(change > 0) : isnan(new) && !(change < 0))
+        change = NAN;
+    Bar *bar = offer(changes, cells, verdict, isnan(change) ? -1 : fabs(change), change);
+    if (!bar)
+        return;
+    add_side(&bar->aside, old, at_most);
+    buf_put(&bar->aside, " → ");
+    add_side(&bar->aside, new, at_most);
+    const double before = cell_number(cells, OLD_EVENTS), after = cell_number(cells, NEW_EVENTS);
+    if (before > 0 && after > 0 && before != after)
+        buf_printf(&bar->aside, ", %s → %s events", figure_exact(before, 1).text,
+                   figure_exact(after, 1).text);
+    if (fabs(change) > 0)
+        buf_printf(&bar->value, "%s%s%s", change < 0 ? "−" : "+",
+                   figure_duration(1e9 * fabs(change)).text,
+                   isnan(old - new) && !isnan(at_most) ? " or more" : "");
+}
+
+static const char *word_for(Verdict verdict, bool of_flops)
+{
+    return !of_flops || verdict > VERDICT_FASTER ? verdict_names[verdict]
+           : verdict == VERDICT_SLOWER           ? "more"
+                                                 : "fewer";
+}
 
 static void add(void *state, Cells *cells)
 {
     Changes *changes = state;
-    const double ratio = cell_number(cells, RATIO);
+    const double ratio = cells->figures[RATIO];
+    const bool in_seconds = str_is(cell_text(cells, UNIT), "s");
+    changes->of_flops |= str_is(cell_text(cells, UNIT), "flops") || cell_text(cells, BACKEND).n;
     const Str said = cell_text(cells, VERDICT);
-    size_t verdict = 0;
-    while (verdict + 1 < VERDICTS && !str_is_fold(said, verdicts[verdict].name))
+    Verdict verdict = 0;
+    changes->of_flops |= str_is_fold(said, "more") || str_is_fold(said, "fewer");
+    while (verdict < VERDICTS && !str_is_fold(said, word_for(verdict, changes->of_flops)))
         verdict++;
-    if (!said.n && ratio > 0)
-        verdict = ratio > 1 ? SLOWER : ratio < 1 ? FASTER : SAME;
+    if (verdict == VERDICTS)
+        verdict = said.n || !(ratio > 0) ? VERDICT_UNKNOWN
+                  : ratio > 1            ? VERDICT_SLOWER
+                  : ratio < 1            ? VERDICT_FASTER
+                                         : VERDICT_SAME;
     changes->counts[verdict]++;
-    changes->of_flops |=
-        verdict == MORE || verdict == FEWER || cells->places[BACKEND].index != NO_COLUMN;
-    const bool lost = verdicts[verdict].rank > verdicts[SLOWER].rank, measured = ratio > 0 && !lost;
-    Bar *bar = ranking_offer(lost ? &changes->lost : &changes->ranking,
-                             chart_top(cells->settings, USUAL_CASES),
-                             verdicts[verdict].rank + (measured ? fabs(log(ratio)) : 0));
-    if (!bar)
-        return;
-    cell_group(cells, OLD, "", &bar->label);
-    bar->parts[0] = measured ? ratio : NAN;
-    bar->colours[0] = verdicts[verdict].colour;
-    if (measured)
-        buf_printf(&bar->value, "%s×", figure_significant(ratio, 3).text);
+    if (in_seconds != changes->in_seconds && changes->ranking.offered)
+        cells->bad =
+            !row_fail(cells->row, "the unit changes here: draw the comparisons one by one");
+    else if ((changes->in_seconds = in_seconds))
+        add_seconds(changes, cells, verdict);
     else
-        buf_put(&bar->value, verdicts[verdict].name);
+        add_ratio(changes, cells, verdict);
 }
 
 static double place_of_bar(const Bar *bar)
 {
-    return isnan(bar->parts[0]) ? bar->rank : log(bar->parts[0]);
+    for (size_t i = 0; i < BAR_PARTS; i++)
+        if (bar->parts[i] > 0)
+            return log(bar->parts[i]);
+    return bar->rank;
 }
 
 static int slowest_first(const void *a, const void *b)
 {
-    const double x = place_of_bar(a), y = place_of_bar(b);
-    return x != y ? (x < y) - (x > y)
-                  : str_compare_natural(buf_str(&((const Bar *)a)->label),
-                                        buf_str(&((const Bar *)b)->label));
+    const Bar *p = a, *q = b;
+    const double x = place_of_bar(p), y = place_of_bar(q);
+    return x != y ? (x < y) - (x > y) : str_compare_natural(buf_str(&p->label), buf_str(&q->label));
 }
 
-/* Lost cases leave up to two thirds of the room to those that changed. */
-static void merge_lost(Changes *changes, size_t top)
-{
-    size_t changed = 0;
-    for (size_t i = 0; i < SAME; i++)
-        changed += changes->counts[i];
-    const size_t room = top - (changed < top * 2 / 3 ? changed : top * 2 / 3);
-    for (size_t i = 0; i < changes->lost.count && i < room; i++) {
-        Bar *lost = &changes->lost.bars[i],
-            *bar = ranking_offer(&changes->ranking, top, lost->rank);
-        const Bar blank = *bar;
-        *bar = *lost;
-        *lost = blank;
-    }
-}
-
-static bool draw(void *state, const Settings *settings, Svg *svg)
+static bool draw(void *state, Canvas *canvas)
 {
     Changes *changes = state;
     Ranking *ranking = &changes->ranking;
-    const size_t cases = ranking->offered + changes->lost.offered;
-    merge_lost(changes, chart_top(settings, USUAL_CASES));
-    if (!ranking->count)
-        return fail("nothing to draw: the comparison has no rows");
-    Buf note = {0};
-    LegendEntry entries[DRAWN_VERDICTS];
-    size_t entry_count = 0;
-    for (size_t i = 0; i < VERDICTS; i++) {
+    BarPart parts[BAR_PARTS] = {0};
+    BarStyle style = {QUANTITY_SECONDS, "Change in time; above 0 is slower", parts};
+    const char *note = "";
+    for (Verdict i = 0; i < VERDICTS; i++) {
+        parts[i] = (BarPart){word_for(i, changes->of_flops), NULL, verdicts[i].colour};
         if (changes->counts[i])
-            buf_printf(&note, "%s%zu %s", note.n ? ", " : "", changes->counts[i], verdicts[i].name);
-        if (i < DRAWN_VERDICTS && changes->counts[i])
-            entries[entry_count++] =
-                (LegendEntry){str_of(verdicts[i].name), STR(""), verdicts[i].colour, MARK_SWATCH};
+            note = lasting_text("%s%s%zu %s", note, *note ? ", " : "", changes->counts[i],
+                                parts[i].name);
     }
-    if (ranking->count < cases)
-        buf_printf(&note, "; %zu of these are shown, the worst first", ranking->count);
-    qsort(ranking->bars, ranking->count, sizeof(Bar), slowest_first);
-    chart_start(svg, settings, "Change against the baseline");
-    svg_note(svg, buf_str(&note));
-    ranking_draw(ranking,
-                 changes->of_flops ? "Flops, new / old" : "Time, new / old (above 1 is slower)",
-                 true, svg);
-    svg_legend(svg, entries, entry_count);
-    buf_free(&note);
+    if (ranking->count < ranking->offered)
+        note = lasting_text("%s; %zu of these are shown, the %s first", note, ranking->count,
+                            changes->in_seconds ? "largest changes" : "worst");
+    canvas_start(canvas, "Change against the baseline");
+    canvas_note(canvas, note);
+    if (!changes->in_seconds) {
+        qsort(ranking->bars, ranking->count, sizeof(Bar), slowest_first);
+        style.quantity = QUANTITY_RATIO;
+        style.title =
+            changes->of_flops ? "Flops, new / old" : "Time, new / old (above 1 is slower)";
+    }
+    ranking_draw(ranking, style, canvas);
     return true;
 }
 
-static void free_state(void *state)
-{
-    Changes *changes = state;
-    ranking_free(&changes->ranking);
-    ranking_free(&changes->lost);
-}
-
-const Chart comparison_chart = {
-    "comparison", &comparison_table, "old ratio verdict backend", sizeof(Changes), add,
-    draw,         free_state};
+const Chart comparison_chart = {"comparison",
+                                &comparison_table,
+                                "top",
+                                "old new ratio at_most verdict unit old_events new_events backend",
+                                sizeof(Changes),
+                                VERDICT,
+                                NULL,
+                                add,
+                                draw};

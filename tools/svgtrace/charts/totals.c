@@ -1,130 +1,162 @@
-/* Ranked bars for the tables that have one figure to a row: CP2K's timers, and flopsum's summaries
- * of events and of results. */
-#include "tools/svgtrace/charts/rates.h"
-#include "tools/svgtrace/draw/axis.h"
+/* Ranked bars for flopsum's tables that have a bar to a row: CP2K's timers, the GPUs of a trace,
+ * and the summaries of events and of results. */
+#include "tools/svgtrace/charts/ranking.h"
 
-#include <math.h>
-
-enum { FIGURE, AFTER_GROUP, SECOND_FIGURE };
-
-static void add_time(Ranking *ranking, Cells *cells, bool by_routine)
+/* A row's keys are the cells to the left of its chart's first column. */
+static Bar *offer_row(Ranking *ranking, Cells *cells, double rank)
 {
-    const double seconds = cell_number(cells, FIGURE);
-    Bar *bar = isnan(seconds)
-                   ? NULL
-                   : ranking_offer(ranking, chart_top(cells->settings, USUAL_BARS), seconds);
-    if (!bar)
-        return;
-    if (by_routine)
-        buf_add(&bar->label, cell_text(cells, AFTER_GROUP));
-    else
-        cell_group(cells, AFTER_GROUP, "", &bar->label);
-    buf_put(&bar->value, figure_duration(seconds * 1e9).text);
+    Bar *bar = ranking_offer(ranking, chart_top(cells->settings, USUAL_BARS), rank);
+    if (bar)
+        cell_keys(cells, cells->places->index, "", &bar->label);
+    return bar;
 }
+
+static bool draw_times(const Ranking *ranking, const char *title, const char *noun, Canvas *canvas)
+{
+    if (!ranking->count)
+        return nothing_to_draw("no row has a time");
+    canvas_start(canvas, title);
+    canvas_note(canvas, lasting_text("%s; %s in all", ranking_extent(ranking, noun),
+                                     figure_duration(1e9 * ranking->total).text));
+    ranking_draw(ranking, (BarStyle){QUANTITY_SECONDS, "Time", NULL}, canvas);
+    return true;
+}
+
+enum { SELF_TIME = 1, WHOLE_TIME };
 
 static void add_timer(void *state, Cells *cells)
 {
-    add_time(state, cells, true);
+    Bar *bar =
+        ranking_offer(state, chart_top(cells->settings, USUAL_BARS), cell_number(cells, SELF_TIME));
+    if (bar) {
+        label_add(&bar->label, STR("routine"), cell_text(cells, 0));
+        cell_keys(cells, cells->places->index, "", &bar->label);
+    }
 }
+
+static bool draw_timers(void *state, Canvas *canvas)
+{
+    return draw_times(state, "Self time by routine", "timer", canvas);
+}
+
+/* Self times add up to the trace's. A summary without them is drawn by its whole times. */
+typedef struct {
+    Ranking by_self, by_whole;
+} EventTimes;
 
 static void add_class(void *state, Cells *cells)
 {
-    add_time(state, cells, false);
+    EventTimes *times = state;
+    const double whole = cell_number(cells, WHOLE_TIME);
+    Bar *bar = offer_row(&times->by_self, cells, cell_number(cells, SELF_TIME));
+    if (bar && whole > 1.05 * bar->rank)
+        buf_printf(&bar->value, "%s of %s", figure_duration(1e9 * bar->rank).text,
+                   figure_duration(1e9 * whole).text);
+    offer_row(&times->by_whole, cells, whole);
 }
 
-static bool draw_times(Ranking *ranking, const Settings *settings, const char *title,
-                       const char *one, const char *many, Svg *svg)
+static bool draw_classes(void *state, Canvas *canvas)
 {
-    if (!ranking->count)
-        return fail("nothing to draw: no row has a time");
-    const TimeUnit unit = time_unit(ranking->bars->rank * 1e9);
-    Buf text = {0};
-    for (Bar *bar = ranking->bars; bar < ranking->bars + ranking->count; bar++)
-        bar->parts[0] *= 1e9 / unit.ns;
-    ranking_describe(ranking, one, many, &text);
-    chart_start(svg, settings, title);
-    chart_note(svg, "%s; %s in all", buf_text(&text), figure_duration(ranking->total * 1e9).text);
-    text.n = 0;
-    buf_printf(&text, "Time (%s)", unit.name);
-    ranking_draw(ranking, buf_text(&text), false, svg);
-    buf_free(&text);
+    EventTimes *times = state;
+    const bool by_self = times->by_self.offered >= times->by_whole.offered;
+    Ranking *ranking = by_self ? &times->by_self : &times->by_whole;
+    Str *names = allocate_lasting(ranking->count, sizeof *names);
+    Colour *colours = allocate_lasting(ranking->count, sizeof *colours);
+    for (size_t i = 0; i < ranking->count; i++)
+        for (Str label = buf_str(&ranking->bars[i].label); label.n;)
+            names[i] = str_cut(&label, FIELD_END);
+    stylesheet_paint(&canvas->settings->stylesheet, names, ranking->count, ranking->count, colours);
+    for (size_t i = 0; i < ranking->count; i++)
+        ranking->bars[i].colour = colours[i];
+    if (!draw_times(ranking, by_self ? "Self time in events" : "Time in events", "group", canvas))
+        return false;
+    canvas_note(canvas, by_self ? "Self time is an event's time less that of the events inside it."
+                                : "Events that nest or overlap each count in full.");
     return true;
 }
 
-static bool draw_timers(void *state, const Settings *settings, Svg *svg)
-{
-    return draw_times(state, settings, "Self time by routine", "routine", "routines", svg);
-}
-
-static bool draw_classes(void *state, const Settings *settings, Svg *svg)
-{
-    Ranking *ranking = state;
-    Str *names = allocate(ranking->count, sizeof *names);
-    Colour *colours = allocate(ranking->count, sizeof *colours);
-    for (size_t i = 0; i < ranking->count; i++) {
-        Str label = buf_str(&ranking->bars[i].label);
-        names[i] = str_cut(&label, FIELD_END);
-    }
-    stylesheet_paint(&settings->stylesheet, names, ranking->count, ranking->count, colours);
-    for (size_t i = 0; i < ranking->count; i++)
-        ranking->bars[i].colours[0] = colours[i];
-    free(names);
-    free(colours);
-    const bool drawn = draw_times(ranking, settings, "Time in events", "group", "groups", svg);
-    if (drawn)
-        chart_note(svg, "Events that nest or overlap each count in full.");
-    return drawn;
-}
-
-/* Groups that count no flops rank by their byte rate. */
-typedef struct {
-    Ranking by_flops, by_bytes;
-} Rates;
-
+/* A group ranks by the first of its flop rate, byte rate and time that it has. */
 static void add_rate(void *state, Cells *cells)
 {
-    Rates *rates = state;
-    const double gflops = cell_number(cells, FIGURE),
-                 rate = gflops > 0 ? gflops : cell_number(cells, SECOND_FIGURE);
-    Ranking *ranking = gflops > 0 ? &rates->by_flops : &rates->by_bytes;
-    Bar *bar =
-        rate > 0 ? ranking_offer(ranking, chart_top(cells->settings, USUAL_BARS), rate) : NULL;
-    if (bar)
-        cell_group(cells, AFTER_GROUP, "", &bar->label);
+    for (size_t i = 0; i < RESULT_QUANTITIES; i++) {
+        const double value = cell_number(cells, 1 + i);
+        if (value > 0) {
+            offer_row((Ranking *)state + i, cells, i == QUANTITY_SECONDS ? value / 1e6 : value);
+            return;
+        }
+    }
 }
 
-static void draw_rate_panel(Ranking *ranking, Rate rate, Svg *svg)
+static bool draw_rates(void *state, Canvas *canvas)
 {
-    if (!ranking->count)
-        return;
-    Buf note = {0};
-    ranking_describe(ranking, "group", "groups", &note);
-    chart_note(svg, "%s; a rate is work over time", buf_text(&note));
-    rates_draw(ranking, rate, svg);
-    buf_free(&note);
-}
-
-static bool draw_rates(void *state, const Settings *settings, Svg *svg)
-{
-    Rates *rates = state;
-    if (!rates->by_flops.count && !rates->by_bytes.count)
-        return fail("nothing to draw: no row has a rate");
-    chart_start(svg, settings, "Rates");
-    draw_rate_panel(&rates->by_flops, RATE_FLOPS, svg);
-    draw_rate_panel(&rates->by_bytes, RATE_BYTES, svg);
+    const Ranking *rankings = state;
+    const bool rated = rankings[QUANTITY_GFLOPS].count || rankings[QUANTITY_GBPS].count;
+    if (!rated && !rankings[QUANTITY_SECONDS].count)
+        return nothing_to_draw("no row has a rate or a time");
+    canvas_start(canvas, rated ? "Rates" : "Times");
+    for (Quantity i = 0; i <= QUANTITY_SECONDS; i++) {
+        if (!rankings[i].count)
+            continue;
+        canvas_note(canvas, ranking_extent(&rankings[i], "group"));
+        ranking_draw(&rankings[i],
+                     (BarStyle){i, i == QUANTITY_SECONDS ? "Time in all" : "Work over time", NULL},
+                     canvas);
+    }
     return true;
 }
 
-static void free_rates(void *state)
+enum { SPAN, BUSY, COMPUTE, COMM, OVERLAP, DEVICE_FIGURES };
+
+static void add_device(void *state, Cells *cells)
 {
-    Rates *rates = state;
-    ranking_free(&rates->by_flops);
-    ranking_free(&rates->by_bytes);
+    const double span = cells->figures[SPAN], busy = cells->figures[BUSY];
+    const double compute = fmax(cells->figures[COMPUTE], 0), comm = fmax(cells->figures[COMM], 0);
+    const double both = comm * fmax(cells->figures[OVERLAP], 0) / 100;
+    const double seconds[] = {compute - both, both, comm - both, busy - compute - comm + both,
+                              span - busy};
+    Bar *bar = offer_row(state, cells, span > 0 ? 100 * (1 - busy / span) : NAN);
+    if (!bar)
+        return;
+    buf_put(&bar->aside, figure_duration(1e9 * span).text);
+    buf_printf(&bar->value, "%s idle", figure_quantity(QUANTITY_PERCENT, bar->rank).text);
+    double left = 100; /* the table's rounding must neither add a sliver nor pass this */
+    for (size_t i = 0; i < COUNT_OF(seconds); i++) {
+        const double share = 100 * seconds[i] / span;
+        left -= bar->parts[i] = share > 0.01 ? fmin(share, left) : 0;
+    }
 }
 
-const Chart timers_chart = {"timers",  &timers_table, "self_s routine",  sizeof(Ranking),
-                            add_timer, draw_timers,   ranking_free_state};
-const Chart classes_chart = {"classes", &events_summary, "time_s events",   sizeof(Ranking),
-                             add_class, draw_classes,    ranking_free_state};
-const Chart result_summary_chart = {"results", &results_summary, "gflops rows gbps", sizeof(Rates),
-                                    add_rate,  draw_rates,       free_rates};
+static bool draw_devices(void *state, Canvas *canvas)
+{
+    static const BarPart states[BAR_PARTS] = {{"compute", NULL, BLUE},
+                                              {"compute and communication", NULL, SKY},
+                                              {"communication", NULL, VERMILION},
+                                              {"copies", NULL, ORANGE},
+                                              {"idle", NULL, NEUTRAL_GREY}};
+    const Ranking *ranking = state;
+    if (!ranking->count)
+        return nothing_to_draw("no GPU has a span and a busy time");
+    canvas_start(canvas, "What the GPUs did");
+    canvas_note(canvas, lasting_text("%s, the idlest first", ranking_extent(ranking, "GPU")));
+    ranking_draw(ranking, (BarStyle){QUANTITY_PERCENT, "Time from first event to last", states},
+                 canvas);
+    return true;
+}
+
+const Chart timers_chart = {"timers",           &timers_table,   "top",
+                            "routine self_s",   sizeof(Ranking), .add = add_timer,
+                            .draw = draw_timers};
+const Chart classes_chart = {
+    "classes",          &events_summary,  "top css",           "events self_s time_s",
+    sizeof(EventTimes), .add = add_class, .draw = draw_classes};
+const Chart result_summary_chart = {"results",
+                                    &results_summary,
+                                    "top",
+                                    "rows gflops gbps total_time_us",
+                                    sizeof(Ranking[RESULT_QUANTITIES]),
+                                    .add = add_rate,
+                                    .draw = draw_rates};
+const Chart devices_chart = {
+    "devices",       &devices_table, "top", "span_s busy_s compute_s comm_s overlap_pct",
+    sizeof(Ranking), DEVICE_FIGURES, NULL,  add_device,
+    draw_devices};

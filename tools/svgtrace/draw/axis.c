@@ -6,7 +6,7 @@
 
 enum { LABEL_GAP = 22, LEAST_ACROSS = 70, LEAST_UP = 36, DAY = 86400 };
 
-static Figure with_suffix(Figure figure, const char *suffix)
+Figure figure_suffixed(Figure figure, const char *suffix)
 {
     const size_t length = strlen(suffix);
     if (figure.n + length < sizeof figure.text) {
@@ -28,6 +28,25 @@ static Figure trimmed(Figure figure)
     return figure;
 }
 
+Figure figure_exact(double value, int digits)
+{
+    return figure_grouped(trimmed(figure_significant(value, digits)));
+}
+
+__attribute__((format(strftime, 1, 0))) static Figure date_as(const char *format, time_t seconds)
+{
+    struct tm date;
+    Figure figure = {0};
+    if (gmtime_r(&seconds, &date))
+        figure.n = (uint8_t)strftime(figure.text, sizeof figure.text, format, &date);
+    return figure;
+}
+
+Figure date_for_people(int64_t seconds)
+{
+    return date_as(seconds % DAY ? "%Y-%m-%d %H:%M UTC" : "%Y-%m-%d", seconds);
+}
+
 /* Values below `plain` keep all their digits. */
 static Figure abbreviated(double value, int digits, double plain)
 {
@@ -35,7 +54,7 @@ static Figure abbreviated(double value, int digits, double plain)
     size_t step = 0;
     for (; fabs(value) >= (step ? 1e3 : plain) && step + 1 < COUNT_OF(suffixes); step++)
         value /= 1000;
-    return with_suffix(figure_grouped(trimmed(figure_significant(value, digits))), suffixes[step]);
+    return figure_suffixed(figure_exact(value, digits), suffixes[step]);
 }
 
 Figure figure_brief(double value)
@@ -43,19 +62,10 @@ Figure figure_brief(double value)
     return abbreviated(value, 3, 1e6);
 }
 
-TimeUnit time_unit(double ns)
-{
-    static const TimeUnit units[] = {{"s", 1e9}, {"ms", 1e6}, {"µs", 1e3}, {"ns", 1}};
-    size_t i = 0;
-    while (i + 1 < COUNT_OF(units) && ns < units[i].ns)
-        i++;
-    return units[i];
-}
-
 Figure figure_duration(double ns)
 {
-    const TimeUnit unit = time_unit(ns * 1.0005);
-    return with_suffix(with_suffix(figure_brief(ns / unit.ns), " "), unit.name);
+    const UnitOfTime *unit = time_unit_for(ns / 1e9);
+    return figure_with_unit(figure_brief(ns / exact_powers[unit->places]), unit->symbol);
 }
 
 double axis_px(const Axis *axis, double value)
@@ -144,9 +154,9 @@ static void tick_doubling(Axis *axis, double least_factor)
     for (int n = (int)ceil(log2(axis->low)); n <= log2(axis->high); n += stride) {
         const int prefix = n < 20 ? 0 : n < 30 ? 20 : 30;
         add_tick(axis, ldexp(1, n),
-                 with_suffix(figure_brief(ldexp(1, n - prefix)), !prefix  ? ""
-                                                                 : n < 30 ? "Mi"
-                                                                          : "Gi"));
+                 figure_suffixed(figure_brief(ldexp(1, n - prefix)), !prefix  ? ""
+                                                                     : n < 30 ? "Mi"
+                                                                              : "Gi"));
     }
 }
 
@@ -161,18 +171,13 @@ static void tick_dates(Axis *axis, double least_step)
     while (j + 1 < COUNT_OF(month_steps) && month_steps[j] * 30.0 * DAY < least_step)
         j++;
     const bool monthly = i == COUNT_OF(steps);
+    const char *format = monthly           ? "%Y-%m"
+                         : steps[i] >= DAY ? "%Y-%m-%d"
+                         : steps[i] >= 60  ? "%m-%d %H:%M"
+                                           : "%H:%M:%S";
     time_t at = (time_t)(monthly ? axis->low : floor(axis->low / steps[i]) * steps[i]);
     for (struct tm date; gmtime_r(&at, &date) && (double)at <= axis->high;) {
-        Figure label;
-        if (monthly)
-            label.n = (uint8_t)strftime(label.text, sizeof label.text, "%Y-%m", &date);
-        else if (steps[i] >= DAY)
-            label.n = (uint8_t)strftime(label.text, sizeof label.text, "%Y-%m-%d", &date);
-        else if (steps[i] >= 60)
-            label.n = (uint8_t)strftime(label.text, sizeof label.text, "%m-%d %H:%M", &date);
-        else
-            label.n = (uint8_t)strftime(label.text, sizeof label.text, "%H:%M:%S", &date);
-        add_tick(axis, (double)at, label);
+        add_tick(axis, (double)at, date_as(format, at));
         const int month =
             ((date.tm_year + 1900) * 12 + date.tm_mon) / month_steps[j] * month_steps[j] +
             month_steps[j];
@@ -254,4 +259,14 @@ void axis_draw_below(Buf *out, const Axis *axis, double y, Str title)
                   .room = axis->high_px - axis->low_px + 2 * MARGIN};
     if (title.n)
         svg_text(out, (axis->low_px + axis->high_px) / 2, y + 31, font, title);
+}
+
+void axis_draw_upright(Buf *out, double left, double top, double bottom, Str title)
+{
+    const Font font = {.size = BODY_TEXT,
+                       .colour = INK,
+                       .align = ALIGN_CENTRE,
+                       .room = bottom - top + AXIS_HEIGHT,
+                       .upright = true};
+    svg_text(out, left + 6, (top + bottom) / 2, font, title);
 }

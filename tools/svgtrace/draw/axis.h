@@ -2,6 +2,7 @@
 #ifndef SVGTRACE_DRAW_AXIS_H
 #define SVGTRACE_DRAW_AXIS_H
 
+#include "lib/base/units.h"
 #include "tools/svgtrace/draw/svg.h"
 
 typedef enum {
@@ -35,6 +36,8 @@ double axis_widest_label(const Axis *axis);
 /* Grid lines from `top` to `bottom`. Then the axis line at `y`, with labels and title below. */
 void axis_draw_grid(Buf *out, const Axis *axis, double top, double bottom);
 void axis_draw_below(Buf *out, const Axis *axis, double y, Str title);
+/* The title of a vertical axis, with its top edge at `left`. */
+void axis_draw_upright(Buf *out, double left, double top, double bottom, Str title);
 enum { AXIS_HEIGHT = 40 };
 
 /* The nearest of 1, 2 or 5 times a power of ten. */
@@ -43,14 +46,12 @@ double round_below(double value);
 
 /* For people: three digits, and k, M or G where that is shorter. */
 Figure figure_brief(double value);
+/* With commas, all its whole digits, and at least `digits` where it has them: 1,048,576 or 0.25. */
+Figure figure_exact(double value, int digits);
+/* 2027-01-02 03:04 UTC, or at midnight the day alone. */
+Figure date_for_people(int64_t seconds);
 /* Three digits, in the unit that fits. */
 Figure figure_duration(double ns);
-
-typedef struct {
-    const char *name;
-    double ns;
-} TimeUnit;
-/* The largest unit of which `ns` is at least one. */
-TimeUnit time_unit(double ns);
+Figure figure_suffixed(Figure figure, const char *suffix);
 
 #endif

@@ -1,5 +1,7 @@
 #include "tools/svgtrace/draw/palette.h"
 
+#include "lib/base/figure.h"
+
 #include <math.h>
 
 /* The colours of MAGMA's tracer: red panels, purple level 1, orange level 2, green and blue
@@ -162,6 +164,16 @@ Colour colour_for_name(Str name, const Colour *taken, size_t count)
         }
     }
     return colour_of(best);
+}
+
+Colour series_colour(size_t index)
+{
+    static const Colour chosen[] = {BLUE,     VERMILION, GREEN,    PURPLE,   ORANGE,   SKY,
+                                    0x8452d6, 0x96602a,  0x76b82a, 0xd81b4f, 0x66788f, 0x14c4c4,
+                                    0xe83fd0, 0x8c8a00,  0xf5937f, 0x2a7d2e, 0x4a5cff, 0xb3a0f2};
+    const Figure name = figure_count(index);
+    return index < COUNT_OF(chosen) ? chosen[index]
+                                    : colour_for_name(figure_str(&name), chosen, COUNT_OF(chosen));
 }
 
 Colour ink_on(Colour background)

@@ -23,6 +23,8 @@ enum {
     SKY = 0x56b4e9,
 };
 
+/* A colour for each of a chart's series, which no earlier one has. It reads on light and dark. */
+Colour series_colour(size_t index);
 /* False if `class` is not one of the built-in classes. */
 bool magma_colour(Str class, Colour *colour);
 /* The colour that `name` always gets, unless it is too like one of `taken`. Never near black. */

@@ -77,9 +77,8 @@ static void take_rule(const Reading *reading, Str selectors, Str block)
         if (!class.n || (element.n && !str_is(element, "rect")))
             continue;
         if (coloured) {
-            const uint32_t id = intern(&sheet->classes, class);
-            RESERVE(sheet->fills, sheet->capacity, sheet->classes.count);
-            sheet->fills[id] = colour;
+            sheet->fills.size = sizeof colour;
+            *(Colour *)groups_at(&sheet->fills, class) = colour;
         } else if (fill.n && !warned) {
             warn_at(reading->source, reading->line,
                     "'%.*s' is not a plain colour, so .%.*s keeps its usual one",
@@ -122,16 +121,10 @@ bool stylesheet_read(Stylesheet *sheet, Input *input)
     Reading reading = {sheet, input->name, 1};
     const bool ok = take_rules(&reading, buf_str(&plain));
     buf_free(&plain);
-    return ok && (sheet->classes.count || sheet->outlined ||
+    return ok && (groups_count(&sheet->fills) || sheet->outlined ||
                   fail_at(input->name, 0,
                           "colours no class: expected rules such as "
                           ".gemm { fill: #1f6600; }"));
-}
-
-void stylesheet_free(Stylesheet *sheet)
-{
-    interner_free(&sheet->classes);
-    free(sheet->fills);
 }
 
 static bool given_colour(const Stylesheet *sheet, Str class, Colour *colour)
@@ -141,10 +134,10 @@ static bool given_colour(const Stylesheet *sheet, Str class, Colour *colour)
     const Str start = str_head(class, sizeof selector);
     for (size_t i = 0; i < start.n; i++)
         selector[i] = (char)(is_name_byte(start.p[i]) ? start.p[i] : '_');
-    const uint32_t id = intern_find(&sheet->classes, (Str){selector, start.n});
-    if (id == NOT_INTERNED)
+    const Colour *fill = groups_find(&sheet->fills, (Str){selector, start.n});
+    if (!fill)
         return magma_colour(class, colour);
-    *colour = sheet->fills[id];
+    *colour = *fill;
     return true;
 }
 

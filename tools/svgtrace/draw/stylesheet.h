@@ -1,16 +1,14 @@
 /* Stylesheet: the colours in a user's MAGMA stylesheet. Only colours and widths are taken from it,
- * so none of its text reaches a picture. Start from {0}. It owns copies of the class names. */
+ * so none of its text reaches a picture. Start from {0}, in lasting memory. */
 #ifndef SVGTRACE_DRAW_STYLESHEET_H
 #define SVGTRACE_DRAW_STYLESHEET_H
 
-#include "lib/base/intern.h"
+#include "lib/base/groups.h"
 #include "lib/io/input.h"
 #include "tools/svgtrace/draw/palette.h"
 
 typedef struct {
-    Interner classes;
-    Colour *fills; /* by class */
-    size_t capacity;
+    Groups fills; /* of Colour, by class */
     /* From the rule for `rect`: the outline of each bar. */
     bool outlined;
     Colour outline;
@@ -19,7 +17,6 @@ typedef struct {
 
 /* Later rules win. Reports a file that is cut off or colours no class. */
 bool stylesheet_read(Stylesheet *sheet, Input *input);
-void stylesheet_free(Stylesheet *sheet);
 
 /* A colour for each class: the stylesheet's, else MAGMA's, else one that follows from the name.
  * Among the first `prominent` classes, those are kept apart from each other. */

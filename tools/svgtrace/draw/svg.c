@@ -80,28 +80,69 @@ void svg_heading(Svg *svg, Str text)
     paragraph(svg, (Font){.size = HEADING_TEXT, .colour = INK, .bold = true}, text);
 }
 
+/* Only a screen turns dark, so print and converters to PDF keep the white ground. */
+static void add_dark_style(Buf *out, const char *class)
+{
+    static const Colour swaps[][2] = {{PAPER, 0x1a212b},     {INK, 0xe4e8ee},
+                                      {SOFT_INK, 0xa9b3c0},  {NEUTRAL_GREY, 0x707a88},
+                                      {RULE_GREY, 0x343d4a}, {BAND_GREY, 0x222b37},
+                                      {BLUE, 0x2585d6}};
+    buf_put(out, "@media screen and (prefers-color-scheme:dark){");
+    for (size_t i = 0; i < COUNT_OF(swaps); i++)
+        buf_printf(out,
+                   ".flopkit-%s [fill='#%06x']{fill:#%06x}"
+                   ".flopkit-%s [stroke='#%06x']{stroke:#%06x}",
+                   class, swaps[i][0], swaps[i][1], class, swaps[i][0], swaps[i][1]);
+    /* Some of MAGMA's classes are nearly black. */
+    buf_put(out, ".flopkit-chart rect:has(title){stroke:#fff4;stroke-width:.6}}");
+}
+
+/* No style can change a viewBox. So the narrow layout is scaled up to its width and hangs out
+ * below it, and the style makes the element tall enough to show that part. */
+static const char narrow_style[] =
+    "@media screen and (max-width:760px){"
+    "svg.flopkit-chart[style]{width:100%;max-width:480px;height:auto;aspect-ratio:var(--narrow)}"
+    ".flopkit-chart .wide{display:none}.flopkit-chart .narrow{display:inline}}";
+
+static double height_of(const Svg *svg)
+{
+    return ceil(svg->y) + MARGIN - 4;
+}
+
+static void write_layout(const Svg *svg, Buf *start, Output *output)
+{
+    svg_rect(start, 0, 0, svg->width, height_of(svg), PAPER, STR(""));
+    output_write(output, buf_str(start));
+    output_write(output, buf_str(&svg->body));
+    start->n = 0;
+}
+
 void svg_write(const Svg *svg, Output *output)
 {
-    const Figure width = px(svg->width), height = px(ceil(svg->y) + MARGIN - 4);
-    Buf start = {0};
-    buf_printf(&start,
+    const Svg *narrow = svg->narrow;
+    const Figure width = px(svg->width), height = px(height_of(svg));
+    Buf out = {0};
+    buf_printf(&out,
                "<svg xmlns=\"http://www.w3.org/2000/svg\" class=\"flopkit-%s\" width=\"%s\" "
                "height=\"%s\" viewBox=\"0 0 %s %s\" font-family=\"" FONT_FAMILY "\" "
                "font-size=\"%d\" role=\"figure\" aria-label=\"",
                svg->class, width.text, height.text, width.text, height.text, BODY_TEXT);
-    escape_xml(&start, buf_str(&svg->title));
-    buf_printf(&start, "\">\n<rect width=\"%s\" height=\"%s\" fill=\"#%06x\"/>\n", width.text,
-               height.text, PAPER);
-    output_write(output, buf_str(&start));
-    output_write(output, buf_str(&svg->body));
-    output_write(output, STR("</svg>\n"));
-    buf_free(&start);
-}
-
-void svg_free(Svg *svg)
-{
-    buf_free(&svg->body);
-    buf_free(&svg->title);
+    escape_xml(&out, buf_str(&svg->title));
+    if (narrow)
+        buf_printf(&out, "\" preserveAspectRatio=\"xMinYMin\" style=\"--narrow:%s/%s",
+                   px(narrow->width).text, px(height_of(narrow)).text);
+    buf_put(&out, "\">\n<style>");
+    add_dark_style(&out, svg->class);
+    buf_printf(&out, "%s</style>\n", narrow ? narrow_style : "");
+    buf_put(&out, narrow ? "<g class=\"wide\">\n" : "");
+    write_layout(svg, &out, output);
+    if (narrow) {
+        buf_printf(&out, "</g>\n<g class=\"narrow\" display=\"none\" transform=\"scale(%s)\">\n",
+                   figure_places(svg->width / narrow->width, 4).text);
+        write_layout(narrow, &out, output);
+    }
+    output_write(output, narrow ? STR("</g>\n</svg>\n") : STR("</svg>\n"));
+    buf_free(&out);
 }
 
 static void close_shape(Buf *out, const char *element, Colour fill, Str tip)
@@ -129,9 +170,13 @@ void svg_line(Buf *out, double x1, double y1, double x2, double y2, Colour colou
 void svg_mark(Buf *out, double x, double y, Mark mark, Colour colour, Str tip)
 {
     static const char *const outlines[] = {
-        [MARK_SWATCH] = "m-6-6h12v12h-12z",   [MARK_CIRCLE] = "m-4 0a4 4 0 1 0 8 0a4 4 0 1 0-8 0",
-        [MARK_SQUARE] = "m-3.5-3.5h7v7h-7z",  [MARK_UP] = "m0-5l4.8 8.5h-9.6z",
-        [MARK_DIAMOND] = "m0-5l5 5-5 5-5-5z", [MARK_DOWN] = "m0 5l4.8-8.5h-9.6z",
+        [MARK_SWATCH] = "m-6-6h12v12h-12z",
+        [MARK_CIRCLE] = "m-4 0a4 4 0 1 0 8 0a4 4 0 1 0-8 0",
+        [MARK_SQUARE] = "m-3.5-3.5h7v7h-7z",
+        [MARK_UP] = "m0-5l4.8 8.5h-9.6z",
+        [MARK_DIAMOND] = "m0-5l5 5-5 5-5-5z",
+        [MARK_DOWN] = "m0 5l4.8-8.5h-9.6z",
+        [MARK_DASHES] = "m-7-.6h5v1.2h-5zm8 0h5v1.2h-5z",
     };
     if (mark == MARK_NONE)
         return;

@@ -1,5 +1,6 @@
-/* The drawing layer. A picture grows downwards from its title. Every look is an attribute, with no
- * ids and no style sheet, so any number of pictures can share a page. All text is escaped. */
+/* The drawing layer. A picture grows downwards from its title. Every look is an attribute and
+ * nothing has an id, so any number of pictures can share a page. A style sheet, which
+ * reaches only our pictures, is for dark and narrow screens. All text is escaped. */
 #ifndef SVGTRACE_DRAW_SVG_H
 #define SVGTRACE_DRAW_SVG_H
 
@@ -10,12 +11,13 @@
 
 enum { MARGIN = 16, SMALL_TEXT = 11, BODY_TEXT = 12 };
 
-/* Start from {0}. It owns its text. */
-typedef struct {
+/* Start from {0}, in lasting memory. */
+typedef struct Svg {
     const char *class; /* of the root element */
     double width;
     double y; /* the top of the room that is still free */
     Buf body, title;
+    struct Svg *narrow; /* the same chart laid out for a phone, or NULL */
 } Svg;
 
 void svg_start(Svg *svg, const char *class, double width, Str title);
@@ -23,7 +25,6 @@ void svg_start(Svg *svg, const char *class, double width, Str title);
 void svg_note(Svg *svg, Str text);
 void svg_heading(Svg *svg, Str text);
 void svg_write(const Svg *svg, Output *output);
-void svg_free(Svg *svg);
 
 /* To a tenth of a pixel. */
 Figure px(double coordinate);
@@ -53,6 +54,7 @@ typedef enum {
     MARK_UP,
     MARK_DIAMOND,
     MARK_DOWN,
+    MARK_DASHES,
     MARK_NONE
 } Mark;
 void svg_mark(Buf *out, double x, double y, Mark mark, Colour colour, Str tip);

@@ -10,7 +10,7 @@ static bool recognise(Input *input)
 
 static bool read_table(Input *input, void *job)
 {
-    return is_first_table(input, NULL) && plot_read(&((Job *)job)->plot, input);
+    return is_first_table(input, NULL) && plot_read(((Job *)job)->plot, input);
 }
 
 const Format table_format = {"table", recognise, read_table};
