@@ -127,7 +127,8 @@ static bool *join_whole_machines(Trend *trend)
             near += moved[other];
             is_commonest &= moved[other] <= moved[run];
         }
-        is_whole[run] = is_commonest && near >= LEAST_OF_A_MACHINE && 2 * near > facts->cases;
+        is_whole[run] =
+            is_commonest && near >= LEAST_OF_A_MACHINE && 2 * (double)near > facts->suite.cases;
         for (uint32_t other = from; is_whole[run] && other <= to; other++)
             joined[other] = run;
     }

@@ -4,24 +4,36 @@
 
 #include <math.h>
 
-#ifndef P
-#define P(i, v) (v)
-#endif
-
 enum {
     CONFIRMING_NIGHTS = 3,
     LASTING_NIGHTS = 7,
     SEARCHED_NIGHTS = 32, /* a cut is tried at each of the latest nights, and ever fewer before */
 };
-#define JUMP 0.588                /* ln 1.8, so that noise hides no twofold jump */
-#define LEAST_LINGERING P(0, 0.3) /* the correlation of one night's noise with the next's */
-#define LONE_DEVIATIONS P(1, 3)
+#define JUMP 0.588 /* ln 1.8, so that noise hides no twofold jump */
+#define LEAST_LINGERING 0.3
+#define MOST_LINGERING 0.7
+#define LONE_DEVIATIONS 3
+/* These were set on simulated nights. All scale a square of standard errors. */
+#define CHANCE 7.5     /* twice the logarithm of the odds against a false alarm */
+#define HOLDING 0.9    /* a cut stands on a little less than it took to make it */
+#define WANDERING 0.8  /* for the second test, whose noise is a rough estimate */
+#define FAR_STEP 20.0F /* times the mean square step */
+#define RETURN_ODDS 5  /* their logarithm */
 
 typedef struct KeptNight {
     double time, calm; /* logarithms: as measured, and with a lone spike cut down */
     double sum;        /* of `calm` before this night */
     uint32_t night;
 } Night;
+
+/* With no memory, a series turns on two nights of three; the more it lingers, the fewer. A few
+ * nights cannot show that, so the count starts as if from 50 nights of the least lingering. */
+double lingering_of(double turns, double nights)
+{
+    const double share =
+        (turns + 50 * (0.5 + asin((1 - LEAST_LINGERING) / 2) / M_PI)) / (nights + 50);
+    return fmax(LEAST_LINGERING, fmin(MOST_LINGERING, 1 - 2 * sin(M_PI * (share - 0.5))));
+}
 
 static inline double mean_of(const Levels *levels, size_t from, size_t to)
 {
@@ -59,7 +71,7 @@ static void measure_noise(Levels *levels)
     float square = count > 2 ? (sum - largest - second) / (float)(count - 2) : 0;
     for (size_t pass = 0, kept = 0, before = count; count > 2 && pass < 4 && kept != before;
          pass++) {
-        const float far = P(2, 12) * square + 1e-5F;
+        const float far = FAR_STEP * square + 1e-5F;
         before = kept;
         sum = 0;
         kept = 0;
@@ -69,8 +81,7 @@ static void measure_noise(Levels *levels)
         }
         square = sum / (float)kept;
     }
-    levels->variance = fmax(square / 2 / (1 - LEAST_LINGERING), 1e-6);
-    levels->freedom = P(3, 1.0) * (double)count;
+    levels->variance = fmax(square / 2 / (1 - levels->suite.lingering), 1e-6);
 }
 
 /* Of the mean of some nights, where one night's is 1. */
@@ -80,19 +91,33 @@ static double variance_of_mean(size_t nights, double lingering)
     return fmax(1, (1 + lingering) / rest - 2 * lingering / (n * rest * rest)) / n;
 }
 
-/* Whether a level of `nights` nights lies too far from the one that `from` and `to` bound for noise
- * to explain it. With `doubt` 1, that happens to one of all the cases on very few nights. */
-static bool stands_out(const Levels *levels, size_t from, size_t to, size_t nights, double shift,
-                       double doubt)
+/* How far the nights from `start` on lie from `usual`. While they are few, the furthest of them
+ * counts for no more than noise would add to the others. */
+static double shift_from(const Levels *levels, double usual, size_t start)
 {
-    const double square = doubt * (2 * log(levels->cases) + P(4, 7));
-    const double freedom = fmax(levels->freedom, 1);
+    const double shift = mean_of(levels, start, levels->count) - usual, sign = copysign(1, shift);
+    const double nights = (double)(levels->count - start);
+    double furthest = 0;
+    for (size_t i = start; nights <= SEARCHED_NIGHTS && i < levels->count; i++)
+        furthest = fmax(furthest, sign * (levels->kept[i].calm - usual - shift));
+    const double excess = furthest * nights / (nights - 1) - sqrt(levels->variance * log(nights));
+    return shift - sign * fmax(0, excess) / nights;
+}
+
+/* Whether the nights from `start` on lie too far from those between `from` and `to` for noise to
+ * explain it. With `doubt` 1, that happens to one of all the cases on very few nights. */
+static bool stands_out(const Levels *levels, size_t from, size_t to, size_t start, double doubt)
+{
+    const size_t nights = levels->count - start;
+    const double shift = shift_from(levels, mean_of(levels, from, to), start);
+    const double square = doubt * (2 * log(levels->suite.cases) + CHANCE);
+    const double freedom = 0.85 * fmin((double)levels->nights, NOISE_NIGHTS); /* steps overlap */
     const double limit = freedom * expm1(square / freedom); /* Student's t squared, nearly */
     if (fabs(shift) >= JUMP && shift * shift > 9 * levels->variance / (double)nights)
         return true;
-    if (shift * shift < limit * levels->variance *
-                            (variance_of_mean(to - from, LEAST_LINGERING) +
-                             variance_of_mean(nights, LEAST_LINGERING)))
+    if (to - from < 2 || shift * shift < limit * levels->variance *
+                                             (variance_of_mean(to - from, levels->suite.lingering) +
+                                              variance_of_mean(nights, levels->suite.lingering)))
         return false;
     /* The older level may wander further than its changes from night to night suggest. */
     const size_t first = to - from > NOISE_NIGHTS ? to - NOISE_NIGHTS : from;
@@ -102,9 +127,10 @@ static bool stands_out(const Levels *levels, size_t from, size_t to, size_t nigh
         squares += (at->calm - mean) * (at->calm - mean);
         products += at > levels->kept + first ? (at->calm - mean) * (at[-1].calm - mean) : 0;
     }
-    const double lingering = fmax(LEAST_LINGERING, fmin(P(5, 0.7), products / squares));
+    const double lingering =
+        fmax(levels->suite.lingering, fmin(MOST_LINGERING, products / squares));
     return shift * shift >
-           P(6, 0.6) * square * squares / (double)(to - first) *
+           WANDERING * square * squares / (double)(to - first) *
                (variance_of_mean(to - from, lingering) + variance_of_mean(nights, lingering));
 }
 
@@ -149,7 +175,7 @@ static void try_new_cut(Levels *levels)
         return;
     const double before = mean_of(levels, from, cut), after = mean_of(levels, cut, end);
     if (fabs(after - before) < levels->threshold / 3 || !last_nights_agree(levels, before, after) ||
-        !stands_out(levels, from, cut, end - cut, after - before, 1))
+        !stands_out(levels, from, cut, cut, 1))
         return;
     if (levels->levels == MOST_LEVELS)
         remove_level(levels, MOST_LEVELS / 2);
@@ -162,12 +188,10 @@ static void review_last_cut(Levels *levels)
     double strength;
     size_t *cut = &levels->starts[levels->levels - 1];
     const size_t from = cut[-1], end = levels->count;
-    if (end - *cut > SEARCHED_NIGHTS)
-        return;
-    const size_t best = best_cut(levels, from, CONFIRMING_NIGHTS, &strength);
+    const size_t best =
+        end - *cut > SEARCHED_NIGHTS ? from : best_cut(levels, from, CONFIRMING_NIGHTS, &strength);
     *cut = best > from && best + 4 >= *cut && best <= *cut + 4 ? best : *cut;
-    if (!stands_out(levels, from, *cut, end - *cut,
-                    mean_of(levels, *cut, end) - mean_of(levels, from, *cut), P(7, 0.7)))
+    if (!stands_out(levels, from, *cut, *cut, HOLDING))
         levels->levels--;
 }
 
@@ -177,15 +201,15 @@ static size_t nights_back(const Levels *levels)
     const size_t start = levels->starts[levels->levels - 1], end = levels->count;
     const double usual = level_mean(levels, 0);
     size_t best = 0;
-    double most = P(8, 5), sum = 0;
+    double most = RETURN_ODDS, sum = 0;
     for (size_t back = 1; back + CONFIRMING_NIGHTS <= end - start && back <= SEARCHED_NIGHTS;
          back++) {
         const double away = mean_of(levels, start, end - back) - usual;
         sum += levels->kept[end - back].time - usual;
         const double mean = sum / (double)back,
-                     variance = levels->variance * variance_of_mean(back, LEAST_LINGERING);
+                     variance = levels->variance * variance_of_mean(back, levels->suite.lingering);
         const double odds = away * (away / 2 - mean) / variance; /* their logarithm */
-        if (odds > most && fabs(mean) < fmax(levels->threshold, P(9, 2) * sqrt(variance))) {
+        if (odds > most && fabs(mean) < fmax(levels->threshold, 2 * sqrt(variance))) {
             most = odds;
             best = back;
         }
@@ -198,7 +222,7 @@ static size_t nights_back(const Levels *levels)
 static void recover(Levels *levels, size_t back)
 {
     const size_t gap = levels->starts[1];
-    if (!levels->recovered || levels->nights > levels->recovered + P(10, 30)) {
+    if (!levels->recovered || levels->nights > levels->recovered + SEARCHED_NIGHTS) {
         memmove(levels->kept + gap, levels->kept + levels->count - back, back * sizeof(Night));
         levels->kept[gap].sum = levels->kept[gap - 1].sum + levels->kept[gap - 1].calm;
         levels->count = gap + back;
@@ -235,9 +259,8 @@ static void judge_levels(const Levels *levels, Change *change)
 {
     const size_t last = levels->levels - 1, start = levels->starts[last];
     const double usual = level_mean(levels, 0), shift = level_mean(levels, last) - usual;
-    if (fabs(shift) <= levels->threshold ||
-        (last > 1 && !stands_out(levels, levels->starts[0], levels->starts[1],
-                                 levels->count - start, shift, P(7, 0.7))))
+    if (fabs(shift_from(levels, usual, start)) <= levels->threshold ||
+        (last > 1 && !stands_out(levels, levels->starts[0], levels->starts[1], start, HOLDING)))
         return;
     size_t first = last, step = last;
     while (first > 1 &&
@@ -268,10 +291,10 @@ static void judge_last_nights(const Levels *levels, double usual, double limit, 
     change->since = change->last_step = first->night;
 }
 
-Change levels_add(Levels *levels, uint32_t night, double us, size_t cases)
+Change levels_add(Levels *levels, uint32_t night, double us, Suite suite)
 {
     Change change = {VERDICT_NEW, NAN, NAN, NAN, night, night};
-    levels->cases = (double)cases;
+    levels->suite = suite;
     keep_night(levels, night, log(us));
     if (levels->count == 1)
         return change;

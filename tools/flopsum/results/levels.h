@@ -18,6 +18,15 @@ typedef struct {
     uint32_t since, last_step; /* the nights on which it began, and last grew */
 } Change;
 
+/* What the cases of one night have in common. */
+typedef struct {
+    double cases;     /* how many are judged */
+    double lingering; /* the correlation of one night's noise with the next's */
+} Suite;
+
+/* From `nights` nights of any cases, on `turns` of which the time peaked or dipped. */
+double lingering_of(double turns, double nights);
+
 enum { MOST_LEVELS = 8, NOISE_NIGHTS = 96 };
 
 /* Start from zeros, but for the threshold, and free `kept`. */
@@ -29,11 +38,12 @@ typedef struct {
     size_t starts[MOST_LEVELS], levels; /* in `kept` */
     float steps[NOISE_NIGHTS];          /* the squares of the latest changes from night to night */
     size_t nights, recovered;           /* `nights` when a slow stretch last ended */
-    double variance, freedom, cases;
+    double variance;                    /* of one night's logarithm */
+    Suite suite;
 } Levels;
 
-/* `night` is the caller's number for it, and `cases` how many are judged on it. */
-Change levels_add(Levels *levels, uint32_t night, double us, size_t cases);
+/* `night` is the caller's number for it. */
+Change levels_add(Levels *levels, uint32_t night, double us, Suite suite);
 /* The next night starts afresh. Only the noise is remembered, and with `new_case` not even that. */
 void levels_restart(Levels *levels, bool new_case);
 

@@ -79,36 +79,52 @@ static void find_logs(Trend *trend)
     buf_free(&key);
 }
 
+static void survey_case(Trend *trend, Samples rest, uint32_t commit)
+{
+    double before = NAN, step = NAN;
+    while (rest.count) {
+        const Samples night = samples_take_run(&rest);
+        RunFacts *run = &trend->runs[night.each->run];
+        const bool goes_on = rest.count && rest.each->run <= run->last;
+        if (run->suite.cases++ == 0)
+            run->commit = matching_value(trend->matching, night.each, commit);
+        double least = INFINITY;
+        for (const Sample *sample = night.each; sample < night.each + night.count; sample++) {
+            uint32_t *next = &trend->continued[trend->logs[sample->context]];
+            *next = !goes_on || (*next && *next < rest.each->run) ? *next : rest.each->run;
+            least = sample->us > 0 && sample->us < least ? sample->us : least;
+        }
+        run->turns += step * (least - before) < 0;
+        run->threes += fabs(step * (least - before)) > 0;
+        step = least - before;
+        before = goes_on ? least : NAN;
+    }
+}
+
 /* Returns whether some case is both in the baseline and in a run. */
 static bool survey_runs(Trend *trend)
 {
     const Matching *matching = trend->matching;
-    RunFacts *runs = trend->runs = allocate(matching->run_count, sizeof *runs);
-    for (uint32_t i = 0; i < matching->run_count; i++) {
-        runs[i].date = date_text_ms(matching->runs[i].date);
-        runs[i].first =
-            i && is_one_machine(&matching->runs[i - 1], &matching->runs[i]) ? runs[i - 1].first : i;
+    const uint32_t count = (uint32_t)matching->run_count,
+                   commit = matching_column(matching, "commit");
+    RunFacts *runs = trend->runs = allocate(count, sizeof *runs);
+    for (uint32_t first = 0, end = 0; first < count; first = end) {
+        while (end < count && is_one_machine(&matching->runs[first], &matching->runs[end]))
+            end++;
+        for (uint32_t i = first; i < end; i++)
+            runs[i] =
+                (RunFacts){date_text_ms(matching->runs[i].date), .first = first, .last = end - 1};
     }
-    for (uint32_t i = (uint32_t)matching->run_count; i--;)
-        runs[i].last = i + 1 < matching->run_count && runs[i + 1].first == runs[i].first
-                           ? runs[i + 1].last
-                           : i;
-    const uint32_t commit = matching_column(matching, "commit");
     bool is_pinned = false;
     for (size_t id = 0; id < matching->count; id++) {
-        const Samples all = matching_samples(matching, id);
-        is_pinned |= matching->runs[all.each->run].in_baseline &&
-                     !matching->runs[all.each[all.count - 1].run].in_baseline;
-        for (Samples rest = all; rest.count;) {
-            const Samples night = samples_take_run(&rest);
-            RunFacts *run = &runs[night.each->run];
-            if (!run->cases++)
-                run->commit = matching_value(matching, night.each, commit);
-            for (size_t i = 0; rest.count && rest.each->run <= run->last && i < night.count; i++) {
-                uint32_t *next = &trend->continued[trend->logs[night.each[i].context]];
-                *next = *next && *next < rest.each->run ? *next : rest.each->run;
-            }
-        }
+        Samples samples = matching_samples(matching, id);
+        is_pinned |= samples_take_baseline(matching, &samples).count && samples.count;
+        survey_case(trend, samples, commit);
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        runs[i].turns += i > runs[i].first ? runs[i - 1].turns : 0;
+        runs[i].threes += i > runs[i].first ? runs[i - 1].threes : 0;
+        runs[i].suite.lingering = lingering_of((double)runs[i].turns, (double)runs[i].threes);
     }
     return is_pinned;
 }
@@ -214,7 +230,7 @@ static void judge_night(Tracer *tracer, Samples night, Point *point)
     point->us = repeats_median(now);
     point->by_baseline = false;
     if (now->count)
-        point->change = levels_add(&tracer->levels, run, point->us, tracer->trend->runs[run].cases);
+        point->change = levels_add(&tracer->levels, run, point->us, tracer->trend->runs[run].suite);
     else if (!fails_gate(before.verdict))
         point->change = (Change){VERDICT_UNKNOWN, before.usual_us, before.limit_us, NAN, run, run};
     if (now->failed || (now->blank == now->rows && tracer->levels.count)) {

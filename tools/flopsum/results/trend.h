@@ -18,7 +18,8 @@ typedef struct {
     Figure date;
     Str commit;
     uint32_t first, last; /* the runs of its machine */
-    size_t cases;
+    Suite suite;
+    size_t turns, threes; /* on its machine so far: see lingering_of() */
 } RunFacts;
 
 /* It lasts until exit. */
