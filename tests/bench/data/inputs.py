@@ -80,6 +80,24 @@ def tidy_events() -> Iterator[str]:
         yield f"GPU {lane},{name}_{draw.randrange(12_500)},{name},{start},{duration / 1e9:.9f}\n"
 
 
+def gpu_events() -> Iterator[str]:
+    """5 M events of 400 names on 8 GPUs, whose streams compute, communicate and copy at once."""
+    draw = random.Random(9)
+    clocks = [0] * 32
+    yield "lane,name,class,start_ns,end_ns\n"
+    for _ in range(5_000_000):
+        gpu, stream = draw.randrange(8), draw.choice([0, 0, 0, 1, 2, 3])
+        start = clocks[4 * gpu + stream] + draw.randrange(400_000 if stream else 100_000)
+        end = clocks[4 * gpu + stream] = start + draw.randrange(1000, 90_000)
+        name, kind = [
+            (f"gemm_kernel_{draw.randrange(200)}", "gemm"),
+            (f"reduce_kernel_{draw.randrange(198)}", "sum"),
+            ("ncclDevKernel_AllReduce", "comm"),
+            ("Memcpy HtoD", "set"),
+        ][stream]
+        yield f"GPU {gpu} stream {stream},{name},{kind},{start},{end}\n"
+
+
 def chrome() -> Iterator[str]:
     """1 GB of PyTorch's events, as a bare array: DuckDB streams that, and no other form."""
     yield "["
@@ -129,6 +147,7 @@ FILES: dict[str, Callable[[], Iterator[str]]] = {
     "loops.csv": tidy_loops,
     "spans.csv": tidy_events,
     "events.csv": events,
+    "gpus.csv": gpu_events,
     "trace.json": chrome,
 }
 

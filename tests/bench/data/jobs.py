@@ -126,6 +126,42 @@ def group(name: str, file: str, key: str, count: str, totals: dict[str, str]) ->
     )
 
 
+def measure_devices() -> Job:
+    """Each peer sorts a GPU's spans once, and takes five unions with running maxima."""
+    answer = sums("span_s", "busy_s", "compute_s", "comm_s", "copy_s")
+    classes = {"compute_s": ("gemm", "sum"), "comm_s": ("comm",), "copy_s": ("set",)}
+    classes["either_s"] = classes["compute_s"] + classes["comm_s"]
+    classes["busy_s"] = classes["either_s"] + classes["copy_s"]
+    ends = {name: f"if(class IN {list(among)}, end_ns, 0)" for name, among in classes.items()}
+    parts = ", ".join(
+        f"greatest({end} - greatest(start_ns, max({end}) OVER earlier), 0) {name}"
+        for name, end in ends.items()
+    )
+    totals = ", ".join(f"sum({name}) / 1e9 {name}" for name in classes)
+    query = (
+        f"SELECT device, (max(end_ns) - min(start_ns)) / 1e9 span_s, {totals} FROM (SELECT "
+        f"split_part(lane, ' stream', 1) device, start_ns, end_ns, {parts} FROM 'gpus.csv' WINDOW "
+        "earlier AS (PARTITION BY device ORDER BY start_ns ROWS BETWEEN UNBOUNDED PRECEDING AND "
+        "1 PRECEDING)) GROUP BY 1"
+    )
+    program = f"""import sys, polars as pl
+start, end = pl.col('start_ns'), pl.col('end_ns')
+def union(among):
+    ends = end * pl.col('class').is_in(among)
+    return (ends - pl.max_horizontal(start, ends.cum_max().shift())).clip(0).sum() / 1e9
+words = {{'lane': pl.Categorical, 'class': pl.Categorical}}
+spans = pl.scan_csv('gpus.csv', schema_overrides=words).drop('name').collect(engine='streaming')
+lanes = spans['lane'].unique()
+pl.concat(pl.collect_all([
+    spans.lazy().filter(pl.col('lane').is_in([l for l in lanes if l.startswith(gpu + ' ')]))
+    .drop('lane').sort('start_ns').select(device=pl.lit(gpu), span_s=(end.max() - start.min()) / 1e9,
+    **{{name: union(list(among)) for name, among in {classes}.items()}})
+    for gpu in {{lane.split(' stream')[0] for lane in lanes}}])).write_csv(sys.stdout)"""
+    ours = Contender("flopkit", "flopsum --devices --format csv gpus.csv", answer)
+    in_polars = Contender("Polars", f"python -c {shlex.quote(program)}", answer)
+    return Job("devices", "gpus.csv", 2, ours, [duckdb(query, answer), in_polars])
+
+
 def merge_logs() -> Job:
     program = (
         'BEGIN { print "m,n,k,flops" } { s[$2 "," $4 "," $6] += $7 } '
@@ -183,6 +219,7 @@ PLAIN = [
     # These peers only count and add. flopsum also works out the union of each lane's spans.
     group("events-8", "spans.csv", "class", "events", {"time_s": "dur_s"}),
     group("events-100k", "spans.csv", "name", "events", {"time_s": "dur_s"}),
+    measure_devices(),
     merge_logs(),
     draw_events(),
     draw_json(),
