@@ -108,7 +108,9 @@ static void double_slots(Interner *interner)
 
 static uint32_t add_key(Interner *interner, Str key, Print print)
 {
-    if (2 * interner->count >= interner->slot_mask)
+    /* A small table can afford to be sparse, and each collision is a mispredicted branch. */
+    enum { SMALL_TABLE = 1024 };
+    if ((interner->slot_mask < SMALL_TABLE ? 16 : 2) * interner->count >= interner->slot_mask)
         double_slots(interner);
     Slot *slot = slot_for(interner, key, print);
     RESERVE(interner->keys, interner->capacity, interner->count + 1);
@@ -136,8 +138,9 @@ uint32_t intern(Interner *interner, Str key)
     return find_or_add(interner, key, print_of(key));
 }
 
-/* Starts to load the slots of all keys, and then the text that a long key's slot points to. */
-static void prefetch_keys(const Interner *interner, const Str *keys, const Print *prints,
+/* Starts to load the slots of all keys, and then the text that a long key's slot points to.
+ * Unless it is inlined, gcc drops the call, as one that has no effect. */
+ALWAYS_INLINE void prefetch_keys(const Interner *interner, const Str *keys, const Print *prints,
                           size_t count)
 {
     const Slot *slots = interner->slots;

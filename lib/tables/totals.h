@@ -26,6 +26,12 @@ typedef struct {
 /* `names` are the header's, or for a vendor's table, what its columns are in `kind`. */
 RowLabels row_labels(const TableKind *kind, Names names);
 
+/* A quick test, by how the words end. */
+static inline bool may_be_totals_word(Str cell)
+{
+    return cell.n - 3 <= LONGEST_TOTALS_WORD - 3 && !is_digit(cell.p[cell.n - 1]);
+}
+
 bool is_totals_word(Str cell);
 CellState row_unless_totals_by_labels(const Row *row, const RowLabels *labels);
 

@@ -259,8 +259,8 @@ void events_answer(const Request *request, bool devices, EventsTally *tally, Eve
         fail("a devices table can only be listed, with others of its kind");
         return;
     }
-    if (!events_settle(tally, !devices && !baseline) ||
-        (baseline && !events_settle(baseline, false)))
+    if (!events_settle(tally, baseline ? WANT_SUMS : devices ? WANT_ORDER : WANT_SELF_TIMES) ||
+        (baseline && !events_settle(baseline, WANT_SUMS)))
         return;
     if (devices)
         devices_measure(tally);

@@ -88,42 +88,39 @@ static inline void keep_longest(Stretch *list, Stretch stretch, bool once)
     list[at] = stretch;
 }
 
-static void sweep_device(Device *device, size_t id)
+SCAN_HOT static void sweep_device(Device *device, size_t id)
 {
     /* Time with both compute and communication is their two unions less the union of both. */
     enum { EITHER = ACTIVITY_NONE, ANY, UNIONS };
     int64_t reach[UNIONS] = {INT64_MIN, INT64_MIN, INT64_MIN, INT64_MIN, INT64_MIN}, first = 0;
     uint64_t times[UNIONS] = {0};
     bool started = false;
-    Chunk *heap = device->lane.chunks;
-    for (size_t count = chunks_order(heap, device->lane.chunk_count); count;) {
-        const Chunk run = chunks_take(heap, &count);
-        for (const Interval *span = run.at; span < run.end; span++) {
-            const SpanKind *kind = kind_of(run, span);
-            if (kind->activity == ACTIVITY_NONE)
-                continue;
-            int64_t gap;
-            if (!started)
-                reach[ANY] = first = span->start;
-            else if (!__builtin_sub_overflow(span->start, reach[ANY], &gap))
-                keep_longest(device->gaps, (Stretch){reach[ANY], gap, kind->name, id}, false);
-            started = true;
-            times[ANY] += interval_uncovered(*span, &reach[ANY]);
-            times[kind->activity] += interval_uncovered(*span, &reach[kind->activity]);
-            if (kind->activity == ACTIVITY_COPY)
-                continue;
-            times[EITHER] += interval_uncovered(*span, &reach[EITHER]);
-            keep_longest(device->kernels,
-                         (Stretch){span->start, span->end - span->start, kind->name, id}, true);
-        }
+    for (Merge merge = merge_start(device->lane.lists, device->lane.list_count);
+         merge_next(&merge);) {
+        const Interval span = merge.now.span;
+        const SpanKind *kind = kind_at(&merge.now);
+        if (kind->activity == ACTIVITY_NONE)
+            continue;
+        int64_t gap;
+        if (!started)
+            reach[ANY] = first = span.start;
+        else if (!__builtin_sub_overflow(span.start, reach[ANY], &gap))
+            keep_longest(device->gaps, (Stretch){reach[ANY], gap, kind->name, id}, false);
+        started = true;
+        times[ANY] += interval_uncovered(span, &reach[ANY]);
+        times[kind->activity] += interval_uncovered(span, &reach[kind->activity]);
+        if (kind->activity == ACTIVITY_COPY)
+            continue;
+        times[EITHER] += interval_uncovered(span, &reach[EITHER]);
+        keep_longest(device->kernels, (Stretch){span.start, span.end - span.start, kind->name, id},
+                     true);
     }
     device->span += started ? (Wide)reach[ANY] - first : 0;
     device->busy += times[ANY];
     for (Activity activity = 0; activity < ACTIVITY_NONE; activity++)
         device->times[activity] += times[activity];
     device->overlap += (Wide)times[ACTIVITY_COMPUTE] + times[ACTIVITY_COMM] - times[EITHER];
-    free(heap);
-    device->lane.chunks = NULL;
+    free(device->lane.lists);
 }
 
 /* "GPU 0", with its rank or its file where there are several. It lies in `out`. */
@@ -148,8 +145,8 @@ static Device *device_of_copies(EventsTally *tally, const Lane *lane, LanePlace 
 {
     Groups *devices = &tally->devices;
     if (place.device.n) {
-        const Str copy = kind_of(*lane->chunks, lane->chunks->at)->name;
-        const bool to_host = str_ends(copy, "TO_HOST");
+        Cursor first = *lane->lists;
+        const bool to_host = cursor_next(&first) && str_ends(kind_at(&first)->name, "TO_HOST");
         Str agent = to_host ? place.source : place.device;
         str_skip(&agent, "agent ");
         Buf named = {0};
@@ -189,8 +186,8 @@ void devices_measure(EventsTally *tally)
         device->has_streams |= place.role == LANE_STREAM;
         device->trace = place.trace;
         device->lane.file = lane->file;
-        for (size_t j = 0; j < lane->chunk_count; j++)
-            lane_append(&device->lane, lane->chunks[j]);
+        for (size_t j = 0; j < lane->list_count; j++)
+            lane_append(&device->lane, lane->lists[j]);
     }
     buf_free(&name);
     const size_t count = groups_count(&tally->devices);
@@ -224,10 +221,11 @@ static void find_host_spans(const EventsTally *tally, Stretch gap, Stretch *with
         if (!same_trace(device_at(&tally->devices, gap.device), lane) ||
             lane_place(lane->name).role != LANE_HOST)
             continue;
-        for (const Chunk *chunk = lane->chunks; chunk < lane->chunks + lane->chunk_count; chunk++)
-            for (const Interval *span = chunk->at; span < chunk->end; span++)
-                if (span->end > gap.start && span->start < gap.start + gap.length)
-                    weigh_host_span(gap, *span, kind_of(*chunk, span)->name, within, longest);
+        for (size_t j = 0; j < lane->list_count; j++)
+            for (Cursor it = lane->lists[j];
+                 cursor_next(&it) && it.span.start < gap.start + gap.length;)
+                if (it.span.end > gap.start)
+                    weigh_host_span(gap, it.span, kind_at(&it)->name, within, longest);
     }
 }
 

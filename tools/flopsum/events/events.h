@@ -1,13 +1,14 @@
-/* flopsum on events. tally.c reads and holds the spans, sweep.c goes through each lane in order of
- * time, devices.c through each GPU, and answer.c prints. Each file is a trace of its own. */
+/* flopsum on events. tally.c reads the spans into packed lists (spans.h), sweep.c goes through each
+ * lane in order of time, devices.c through each GPU, and answer.c prints. Each file is a trace of
+ * its own. */
 #ifndef FLOPSUM_EVENTS_EVENTS_H
 #define FLOPSUM_EVENTS_EVENTS_H
 
-#include "lib/base/intervals.h"
 #include "lib/base/units.h"
 #include "lib/io/blocks.h"
 #include "lib/tables/devices.h"
 #include "lib/tables/events.h"
+#include "tools/flopsum/events/spans.h"
 #include "tools/flopsum/present.h"
 #include "tools/flopsum/summary.h"
 
@@ -33,35 +34,30 @@ typedef struct {
     uint32_t group;
 } SpanKind;
 
-/* Some spans of one lane. A span's tag is its line, and its mark is its kind, or else its group. */
+/* A lane of one file, or all the lanes of a GPU. */
 typedef struct {
-    Interval *at, *end;
-    const struct Portion *portion;
-} Chunk;
-
-typedef struct {
-    Interval *next, *room_end; /* in the last chunk, while reading */
-    Chunk *chunks;
-    size_t chunk_count, capacity, count;
-    /* Set by events_settle(). */
+    Cursor *lists; /* one from each thread that met it */
+    size_t list_count, capacity, count;
     Str name;
     const struct Portion *file; /* the one that has the extent of its whole file */
     uint64_t busy;
+    Arena memory; /* of lists that had to be sorted */
 } Lane;
 
-static inline void lane_append(Lane *lane, Chunk chunk)
+static inline void lane_append(Lane *lane, Cursor list)
 {
-    RESERVE(lane->chunks, lane->capacity, lane->chunk_count + 1);
-    lane->chunks[lane->chunk_count++] = chunk;
-    lane->count += (size_t)(chunk.end - chunk.at);
+    RESERVE(lane->lists, lane->capacity, lane->list_count + 1);
+    lane->lists[lane->list_count++] = list;
+    lane->count += list.left;
 }
 
-/* What one thread read of one file. Its spans never move, and are never renumbered. */
+/* What one thread read of one file. A span's tag is its line, and its mark is its kind, or else
+ * its group. They are never renumbered. */
 typedef struct Portion {
     struct Portion *next;
     size_t file;
     const char *source;
-    Groups lanes, kinds;
+    Groups lanes, kinds; /* of SpanList and of SpanKind */
     uint32_t *groups; /* by a span's mark: its group in the tally that now has the portion */
     size_t mark_count;
     int64_t first, last, zero_end; /* see stamps_are_lost(); the last is -1 if none starts at 0 */
@@ -88,18 +84,13 @@ static inline bool is_worth_threads(const EventsTally *tally)
 /* Gives the portion its `groups`, if it has none yet. */
 void portion_number(Portion *portion, size_t group_count);
 
-/* Joins each file's lanes, and reports the spans that were left out. If `sweep`, it works out the
- * busy and self times. Call it once. */
-bool events_settle(EventsTally *tally, bool sweep);
+/* Joins each file's lanes, and reports the spans that were left out. Call it once. */
+typedef enum { WANT_SUMS, WANT_ORDER, WANT_SELF_TIMES } Wanting;
+bool events_settle(EventsTally *tally, Wanting wanted);
 
-/* Sorts the spans in each chunk, and makes a heap of those that have any. Returns how many. */
-size_t chunks_order(Chunk *chunks, size_t count);
-/* Takes the earliest spans off the heap: as many as follow each other in one chunk. */
-Chunk chunks_take(Chunk *heap, size_t *count);
-
-static inline const SpanKind *kind_of(Chunk chunk, const Interval *span)
+static inline const SpanKind *kind_at(const Cursor *cursor)
 {
-    return groups_totals(&chunk.portion->kinds, span->mark);
+    return groups_totals(&cursor->portion->kinds, cursor->span.mark);
 }
 
 bool devices_add_row(Groups *devices, const SummaryPlaces *places, const Row *row, Str name);

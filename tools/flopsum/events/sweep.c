@@ -1,45 +1,57 @@
 /* Goes through each lane's spans in order of start, to find what overlaps and what is nested. */
 #include "tools/flopsum/events/events.h"
 
-static void sift_down(Chunk *heap, size_t count, size_t at)
+static inline void sift_down(Cursor *heap, size_t count, size_t at, Cursor moving)
 {
-    const Chunk moving = heap[at];
     for (size_t child; (child = 2 * at + 1) < count; at = child) {
-        child += child + 1 < count && interval_before(heap[child + 1].at, heap[child].at);
-        if (!interval_before(heap[child].at, moving.at))
+        child += child + 1 < count && interval_before(&heap[child + 1].span, &heap[child].span);
+        if (!interval_before(&heap[child].span, &moving.span))
             break;
         heap[at] = heap[child];
     }
     heap[at] = moving;
 }
 
-size_t chunks_order(Chunk *chunks, size_t count)
+Merge merge_start(const Cursor *lists, size_t count)
 {
-    size_t kept = 0;
+    Merge merge = {.heap = allocate(count, sizeof *lists)};
     for (size_t i = 0; i < count; i++) {
-        intervals_sort(chunks[i].at, (size_t)(chunks[i].end - chunks[i].at));
-        chunks[kept] = chunks[i];
-        kept += chunks[i].at < chunks[i].end;
+        merge.heap[merge.count] = lists[i];
+        merge.count += cursor_next(&merge.heap[merge.count]);
     }
-    for (size_t i = kept / 2; i-- > 0;)
-        sift_down(chunks, kept, i);
-    return kept;
+    for (size_t i = merge.count / 2; i-- > 0;)
+        sift_down(merge.heap, merge.count, i, merge.heap[i]);
+    return merge;
 }
 
-Chunk chunks_take(Chunk *heap, size_t *count)
+Cursor merge_turn(Cursor *heap, size_t count, Cursor now, bool ended)
 {
-    Chunk run = *heap;
-    int64_t limit = INT64_MAX;
-    for (size_t i = 1; i < 3 && i < *count; i++)
-        limit = heap[i].at->start < limit ? heap[i].at->start : limit;
-    do
-        heap->at++;
-    while (heap->at < heap->end && heap->at->start < limit);
-    run.end = heap->at;
-    if (heap->at == heap->end)
-        *heap = heap[--*count];
-    sift_down(heap, *count, 0);
-    return run;
+    const Cursor earliest = *heap;
+    sift_down(heap, count, 0, ended ? heap[count] : now);
+    return earliest;
+}
+
+/* Packs a list anew, in order. If `lost`, that counts the spans that start at 0, which go. */
+static void repack(EventsTally *tally, Cursor *list, LeftOut *lost, Arena *memory)
+{
+    Interval *spans = reallocate(NULL, list->left, sizeof *spans);
+    size_t count = 0;
+    while (cursor_next(list)) {
+        spans[count++] = list->span;
+        if (!lost || list->span.start)
+            continue;
+        EventTotals *totals =
+            groups_totals(&tally->tally.groups, list->portion->groups[list->span.mark]);
+        totals->events--;
+        totals->time -= list->span.end;
+        left_out_add(lost, FAULT_LOST_STAMP, 1, spans[--count].tag);
+    }
+    intervals_sort(spans, count);
+    SpanList packed = {0};
+    for (size_t i = 0; i < count; i++)
+        spans_add(&packed, spans[i], memory);
+    free(spans);
+    *list = (Cursor){.at = packed.first, .left = count, .portion = list->portion};
 }
 
 /* One group, as a thread that sweeps lanes sees it. */
@@ -86,41 +98,36 @@ static inline void open_span(Sweep *sweep, Interval span, const Portion *portion
 }
 
 /* A span that overlaps no other changes no group, so it is opened only once the next meets it. */
-static void sweep_lane(Sweep *sweep, Lane *lane)
+SCAN_HOT static void sweep_lane(Sweep *sweep, Lane *lane)
 {
-    Chunk *heap = memcpy(allocate(lane->chunk_count, sizeof *heap), lane->chunks,
-                         lane->chunk_count * sizeof *heap);
-    const Interval *lone = NULL;
+    Interval lone = {0};
     const Portion *lone_portion = NULL;
     int64_t reach = INT64_MIN;
     uint64_t busy = 0;
-    for (size_t count = chunks_order(heap, lane->chunk_count); count;) {
-        const Chunk run = chunks_take(heap, &count);
-        for (const Interval *span = run.at; span < run.end; span++) {
-            if (span->start >= reach) {
-                lone = span;
-                lone_portion = run.portion;
-                reach = span->end;
-                busy += (uint64_t)(span->end - span->start);
-                continue;
-            }
-            if (lone) {
-                sweep->covers =
-                    sweep->covers ? sweep->covers : allocate(sweep->group_count, sizeof(Cover));
-                sweep->cluster++;
-                sweep->depth = 0;
-                open_span(sweep, *lone, lone_portion);
-                lone = NULL;
-            }
-            open_span(sweep, *span, run.portion);
-            busy += interval_uncovered(*span, &reach);
+    for (Merge merge = merge_start(lane->lists, lane->list_count); merge_next(&merge);) {
+        const Interval span = merge.now.span;
+        if (span.start >= reach) {
+            lone = span;
+            lone_portion = merge.now.portion;
+            reach = span.end;
+            busy += (uint64_t)(span.end - span.start);
+            continue;
         }
+        if (lone_portion) {
+            sweep->covers =
+                sweep->covers ? sweep->covers : allocate(sweep->group_count, sizeof(Cover));
+            sweep->cluster++;
+            sweep->depth = 0;
+            open_span(sweep, lone, lone_portion);
+            lone_portion = NULL;
+        }
+        open_span(sweep, span, merge.now.portion);
+        busy += interval_uncovered(span, &reach);
     }
     lane->busy = busy;
-    free(heap);
 }
 
-static void sweep_lanes(EventsTally *tally)
+static void sweep_lanes(EventsTally *tally, Wanting wanted)
 {
     Groups *groups = &tally->tally.groups;
     const size_t lanes = groups_count(&tally->lanes);
@@ -128,8 +135,14 @@ static void sweep_lanes(EventsTally *tally)
     {
         Sweep sweep = {.group_count = groups_count(groups)};
 #pragma omp for schedule(dynamic) nowait
-        for (size_t i = 0; i < lanes; i++)
-            sweep_lane(&sweep, groups_totals(&tally->lanes, i));
+        for (size_t i = 0; i < lanes; i++) {
+            Lane *lane = groups_totals(&tally->lanes, i);
+            for (Cursor *list = lane->lists; list < lane->lists + lane->list_count; list++)
+                if (list->unsorted)
+                    repack(tally, list, NULL, &lane->memory);
+            if (wanted == WANT_SELF_TIMES)
+                sweep_lane(&sweep, lane);
+        }
 #pragma omp critical(busy_times)
         for (size_t i = 0; sweep.covers && i < sweep.group_count; i++) {
             EventTotals *totals = groups_totals(groups, i);
@@ -141,41 +154,25 @@ static void sweep_lanes(EventsTally *tally)
     }
 }
 
-static void drop_lost_spans(EventsTally *tally, Chunk *chunk, LeftOut *left_out)
-{
-    for (Interval *span = chunk->end; span-- > chunk->at;) {
-        if (span->start)
-            continue;
-        EventTotals *totals =
-            groups_totals(&tally->tally.groups, chunk->portion->groups[span->mark]);
-        totals->events--;
-        totals->time -= span->end;
-        left_out_add(left_out, FAULT_LOST_STAMP, 1, span->tag);
-        *span = *--chunk->end;
-    }
-}
-
 /* `file` holds the extent and the faults of all the portion's file. */
 static void join_lanes(EventsTally *tally, Portion *portion, Portion *file, bool lost)
 {
     portion_number(portion, groups_count(&tally->tally.groups));
     Buf *key = &tally->lanes.scratch;
     for (size_t i = 0; i < groups_count(&portion->lanes); i++) {
-        Lane *part = groups_totals(&portion->lanes, i);
-        part->chunks[part->chunk_count - 1].end = part->next;
+        const SpanList *part = groups_totals(&portion->lanes, i);
+        Cursor list = {{0}, part->first, part->count, portion, part->unsorted};
+        if (lost)
+            repack(tally, &list, &file->left_out, &portion->memory);
+        if (!list.left)
+            continue;
         buf_set(key, (Str){(const char *)&file->file, sizeof file->file});
         buf_add(key, groups_key(&portion->lanes, i));
-        for (Chunk *chunk = part->chunks; chunk < part->chunks + part->chunk_count; chunk++) {
-            if (lost)
-                drop_lost_spans(tally, chunk, &file->left_out);
-            if (chunk->at == chunk->end)
-                continue;
-            Lane *lane = groups_at(&tally->lanes, buf_str(key));
-            lane->name = groups_key(&portion->lanes, i);
-            lane->file = file;
-            tally->spans += (size_t)(chunk->end - chunk->at);
-            lane_append(lane, *chunk);
-        }
+        Lane *lane = groups_at(&tally->lanes, buf_str(key));
+        lane->name = groups_key(&portion->lanes, i);
+        lane->file = file;
+        tally->spans += list.left;
+        lane_append(lane, list);
     }
 }
 
@@ -217,15 +214,15 @@ static void doubt_summaries(EventsTally *tally)
     }
 }
 
-bool events_settle(EventsTally *tally, bool sweep)
+bool events_settle(EventsTally *tally, Wanting wanted)
 {
     Groups *groups = &tally->tally.groups;
     bool ok = true;
     tally->lanes.size = sizeof(Lane);
     for (Portion *file = tally->portions; file;)
         file = join_file(tally, file, &ok);
-    if (sweep)
-        sweep_lanes(tally);
+    if (wanted != WANT_SUMS)
+        sweep_lanes(tally, wanted);
     doubt_summaries(tally);
     for (size_t i = 0; i < groups_count(groups); i++) {
         EventTotals *totals = groups_totals(groups, i);

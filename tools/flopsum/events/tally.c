@@ -47,45 +47,22 @@ static bool find_columns(Header *header)
                    "a summary has no starts and ends: give --devices the events themselves");
 }
 
-/* Chunks grow with the lane, so that they are few and little of the last is unused. */
-static void add_chunk(Portion *portion, Lane *lane)
+static uint32_t kind_number(Portion *portion, Str name, Str class, Str category, uint32_t group)
 {
-    const size_t room = lane->count / 4 + 4;
-    Interval *spans = arena_take(&portion->memory, room * sizeof *spans, _Alignof(Interval));
-    lane_append(lane, (Chunk){spans, spans + room, portion});
-    lane->next = spans;
-    lane->room_end = spans + room;
-}
-
-/* Replaces each row's group with its kind. */
-static void find_kinds(Portion *portion, const Row *rows, size_t count, uint32_t *marks)
-{
-    const EventsBinding *binding = rows->header->binding;
-    const BoundField *fields = binding->span.fields;
     Groups *kinds = &portion->kinds;
-    size_t ends[ROW_BATCH + 1] = {0}, known = groups_count(kinds);
-    Str keys[ROW_BATCH];
-    uint32_t ids[ROW_BATCH];
-    kinds->batch.n = 0;
-    for (size_t i = 0; i < count; i++) {
-        key_add(&kinds->batch, row_text(&rows[i], fields[SPAN_NAME].column));
-        key_add(&kinds->batch, row_text(&rows[i], fields[SPAN_CLASS].column));
-        key_add(&kinds->batch, row_text(&rows[i], binding->category));
-        buf_add(&kinds->batch, (Str){(const char *)&marks[i], sizeof *marks});
-        ends[i + 1] = kinds->batch.n;
+    const size_t known = groups_count(kinds);
+    buf_set(&kinds->batch, (Str){(const char *)&group, sizeof group});
+    key_add(&kinds->batch, name);
+    key_add(&kinds->batch, class);
+    key_add(&kinds->batch, category);
+    const uint32_t id = groups_id(kinds, buf_str(&kinds->batch));
+    if (id == known) {
+        Str key = str_from(groups_key(kinds, id), sizeof group);
+        name = key_take(&key);
+        *(SpanKind *)groups_totals(kinds, id) =
+            (SpanKind){name.n ? name : key_take(&key), gpu_activity(name, class, category), group};
     }
-    for (size_t i = 0; i < count; i++)
-        keys[i] = (Str){kinds->batch.p + ends[i], ends[i + 1] - ends[i]};
-    groups_ids(kinds, keys, count, ids);
-    for (size_t i = 0; i < count; i++) {
-        if (ids[i] == known) {
-            Str key = groups_key(kinds, known++);
-            const Str name = key_take(&key), class = key_take(&key);
-            *(SpanKind *)groups_totals(kinds, ids[i]) = (SpanKind){
-                name.n ? name : class, gpu_activity(name, class, key_take(&key)), marks[i]};
-        }
-        marks[i] = ids[i];
-    }
+    return id;
 }
 
 static Portion *own_portion(EventsTally *tally, const char *source)
@@ -94,7 +71,7 @@ static Portion *own_portion(EventsTally *tally, const char *source)
         tally->portions = allocate_aligned(1, sizeof(Portion));
         *tally->portions = (Portion){.file = tally->tally.file,
                                      .source = source,
-                                     .lanes = {.size = sizeof(Lane)},
+                                     .lanes = {.size = sizeof(SpanList)},
                                      .kinds = {.size = sizeof(SpanKind)},
                                      .first = INT64_MAX,
                                      .last = INT64_MIN,
@@ -103,7 +80,7 @@ static Portion *own_portion(EventsTally *tally, const char *source)
     return tally->portions;
 }
 
-static bool add_spans(EventsTally *tally, const Row *all, size_t all_count)
+SCAN_HOT static bool add_spans(EventsTally *tally, const Row *all, size_t all_count)
 {
     const EventsBinding *binding = all->header->binding;
     Portion *portion = own_portion(tally, all->header->source);
@@ -129,17 +106,17 @@ static bool add_spans(EventsTally *tally, const Row *all, size_t all_count)
         totals->time += spans[i].end - spans[i].start;
         totals->marks |= FROM_SPANS;
     }
-    if (wants_kinds && count)
-        find_kinds(portion, rows, count, marks);
+    for (size_t i = 0; wants_kinds && i < count; i++)
+        marks[i] = kind_number(portion, row_text(&rows[i], binding->span.fields[SPAN_NAME].column),
+                               row_text(&rows[i], binding->span.fields[SPAN_CLASS].column),
+                               row_text(&rows[i], binding->category), marks[i]);
     for (size_t i = 0; i < count; i++) {
         const int64_t start = spans[i].start, end = spans[i].end;
         int64_t *latest = start ? &portion->last : &portion->zero_end;
         *latest = end > *latest ? end : *latest;
         portion->first = start && start < portion->first ? start : portion->first;
-        Lane *lane = groups_totals(&portion->lanes, lanes[i]);
-        if (lane->next == lane->room_end)
-            add_chunk(portion, lane);
-        *lane->next++ = (Interval){start, end, (uint32_t)rows[i].line, marks[i]};
+        spans_add(groups_totals(&portion->lanes, lanes[i]),
+                  (Interval){start, end, (uint32_t)rows[i].line, marks[i]}, &portion->memory);
     }
     return true;
 }
@@ -229,24 +206,22 @@ static bool absorb(struct Tally *into, struct Tally *from)
     return ok;
 }
 
-static void free_lanes(Groups *lanes)
-{
-    for (size_t i = 0; i < groups_count(lanes); i++)
-        free(((Lane *)groups_totals(lanes, i))->chunks);
-    groups_free(lanes);
-}
-
 static void release(struct Tally *any)
 {
     EventsTally *tally = (EventsTally *)any;
     for (Portion *portion; (portion = tally->portions); free(portion)) {
         tally->portions = portion->next;
-        free_lanes(&portion->lanes);
+        groups_free(&portion->lanes);
         groups_free(&portion->kinds);
         arena_free(&portion->memory);
         free(portion->groups);
     }
-    free_lanes(&tally->lanes);
+    for (size_t i = 0; i < groups_count(&tally->lanes); i++) {
+        Lane *lane = groups_totals(&tally->lanes, i);
+        free(lane->lists);
+        arena_free(&lane->memory);
+    }
+    groups_free(&tally->lanes);
     groups_free(&tally->summarised);
     groups_free(&tally->devices);
 }
