@@ -34,7 +34,7 @@ give_up = rm -f $@ && echo >$S/failed/$@
 # $(call from,TABLE,COMMAND) is the same, for a command that needs that table.
 from = if [ -f $1 ]; then $(call try,$2); else $(give_up); fi
 flopsum = flopsum --messages csv
-draw = svgtrace --messages csv --title "$$path"
+draw = svgtrace --messages csv --responsive --title "$$path"
 
 # Each input.
 summed = $(loops) $(results) $(dbcsr) $(events)

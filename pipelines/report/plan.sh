@@ -78,8 +78,10 @@ name_of() {
 
 # compare_pairs KIND: each input with the baseline's of its path, or else with the only one.
 compare_pairs() {
-    local id name partner news=(${counted[$1]}) olds=(${counted[+$1]})
+    local id name partner news olds
     local -A named paired
+    read -r -a news <<<"${counted[$1]}"
+    read -r -a olds <<<"${counted[+$1]}"
     for id in ${sound[+$1]}; do
         name_of "$id" exact && named[=$name]=$id
         name_of "$id" && named[/$name]+=" ${original_of[$id]:-$id}"
@@ -148,13 +150,16 @@ read -r tools <"$S/settings"
 in=$(realpath -z --relative-to=. -- "$IN" | escape_paths)
 old=$(realpath -z --relative-to=. -- "$OLD" | escape_paths)
 list_inputs >"$S/listed"
-flopsum --page copies "$S/listed" >"$S/copies"
-while read -r id original; do original_of[$id]=$original; done <"$S/copies"
+copies=$(flopsum --page copies "$S/listed")
+while read -r id original && [[ $id ]]; do
+    original_of[$id]=$original
+    line "$id" "$original" "${path_of[$original]}"
+done <<<"$copies" >"$S/copies"
 for kind in "${!sound[@]}"; do
     for id in ${sound[$kind]}; do [[ ${original_of[$id]} ]] || counted[$kind]+=" $id"; done
 done
 {
-    with_awk 'FILENAME == ARGV[1] { original[$1] = $2; next } { $7 = original[$1] } 1' "$S/copies" "$S/listed"
+    with_awk 'FILENAME == ARGV[1] { name[$1] = $3; next } { $7 = name[$1] } 1' "$S/copies" "$S/listed"
     [[ ! $BASELINE ]] || compare
     ask_of_each_kind
     ask_of_ranks

@@ -100,10 +100,8 @@ write_jobs() {
     fi
     for id in "${!fresh[@]}"; do echo "${fresh[$id]}" >"$S/in/$id"; done
     while IFS=$'\t' read -r id _ kind format _; do
-        [[ $id && $kind != @(unknown|part) ]] || continue
-        if [[ $id == +* ]]; then
-            [[ $kind != other ]] && kind=old || continue
-        fi
+        [[ $id && $kind != @(unknown|part) && $id:$kind != +*:other ]] || continue
+        [[ $id != +* ]] || kind=old
         for file in inputs.mk ${LAUNCH:+"inputs-$((turn++ % BATCHES)).mk"}; do
             lists[$file]+="$kind += $id"$'\n'
             [[ $kind != dbcsr ]] || lists[$file]+="$format += $id"$'\n'

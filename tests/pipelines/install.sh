@@ -28,7 +28,7 @@ try() {
 
     # The README's examples on the samples, and its links.
     cp -r "$prefix/share/doc/flopkit" manual
-    sed -n '/^```/,/^```/ { s/^\$ //; /^[a-z]* .*fixtures\//p }' manual/README.md >examples
+    sed -En 's/^[$] //; /^(loopfilt|csvnorm|flopsum|svgtrace|kbench) .*fixtures\//p' manual/README.md >examples
     (($(wc -l <examples) >= 3))
     (cd manual && PATH=$prefix/bin:/usr/bin:/bin bash -eo pipefail ../examples >/dev/null)
     grep -o '](docs/[^)#]*' manual/README.md | sed 's,^](,manual/,' | xargs ls >/dev/null

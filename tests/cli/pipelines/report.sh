@@ -115,7 +115,7 @@ idle_trace >job/try1.csv && idle_trace | sed s/,100$/,200/ >job/try2.csv
 shows 'The straggler is GPU 0 (rank 1)' 'report IN=job OUT=answers && findings answers'
 shows '### Scaling' 'findings answers'
 prints '### The ranks of nodeN.json' 'grep "^### The ranks" answers/report.md'
-prints 2 'ls answers/totals/{scaling-dbcsr-ranks,ranks-node0*}.csv | wc -l'
+prints 2 'ls answers/totals/{scaling-dbcsr-ranks,ranks-node0*}.svg | wc -l'
 prints 1 'findings answers | grep -c "DBCSR did"'
 
 # Nothing is easier to read than what it came from. Of an unknown file, only the name shows.

@@ -24,7 +24,8 @@ static Tone tone_of(Str name)
     return (Tone)(index_of(name, tone_names, TONES) % TONES);
 }
 
-static Buf file_text;
+static Buf file_text, scratch;
+static Arena texts;
 
 /* A file's bytes, which last until the next call. */
 static Str whole_file(const char *path)
@@ -57,9 +58,9 @@ static Names next_record(Str *rest)
     return (Names){cells, record.cells};
 }
 
-static Str unescaped(Arena *arena, Str cell)
+static Str unescaped(Str cell)
 {
-    char *text = arena_allocate(arena, cell.n + 1);
+    char *text = arena_allocate(&texts, cell.n + 1);
     size_t n = 0;
     for (size_t i = 0; i < cell.n; i++) {
         const bool escaped = cell.p[i] == '\\' && i + 1 < cell.n;
@@ -76,7 +77,7 @@ Manifest *manifest_read(const char *path)
         Str line = str_cut(&rest, '\n');
         Item item = {.rank = SIZE_MAX};
         for (size_t i = 0; i < ITEM_COLUMNS; i++) {
-            item.cell[i] = unescaped(&manifest->text, str_cut(&line, '\t'));
+            item.cell[i] = unescaped(str_cut(&line, '\t'));
             if (i >= ITEM_INPUT && item.cell[i].n && access(item.cell[i].p, F_OK) != 0)
                 item.cell[i] = STR("");
         }
@@ -89,34 +90,32 @@ Manifest *manifest_read(const char *path)
     return manifest;
 }
 
-static void add_finding(Manifest *manifest, Finding finding)
+static void add_finding(Manifest *manifest, Item *item, Str topic, Tone tone, double weight,
+                        Str text)
 {
-    finding.topic = arena_copy(&manifest->text, finding.topic);
-    finding.text = arena_copy(&manifest->text, finding.text);
-    finding.order = manifest->finding_count;
     RESERVE(manifest->findings, manifest->finding_capacity, manifest->finding_count + 1);
-    manifest->findings[manifest->finding_count++] = finding;
+    manifest->findings[manifest->finding_count] =
+        (Finding){item,   arena_copy(&texts, topic), arena_copy(&texts, text), tone,
+                  weight, manifest->finding_count};
+    manifest->finding_count++;
 }
 
 /* "a.log:3: us is 'fast'". Our own table of an input goes by the input's name. */
-static Str message_text(Arena *arena, const Item *item, Str source, Str line, Str words)
+static Str message_text(const Item *item, Str source, Str line, Str words)
 {
     const Str name = item->cell[ITEM_NAME];
-    const bool ours = str_equal(source, item->cell[ITEM_TABLE]);
-    Buf text = {0};
-    if (!source.n || ours || !str_ends(name, arena_copy(arena, source).p))
-        buf_printf(&text, "%s: ", name.p);
-    else
-        source = name;
-    if (source.n && !ours)
-        buf_printf(&text, "%.*s%s%.*s: ", STR_ARG(source), line.n ? ":" : "", STR_ARG(line));
-    buf_add(&text, words);
-    const Str copy = arena_copy(arena, buf_str(&text));
-    buf_free(&text);
-    return copy;
+    const bool theirs = source.n && !str_equal(source, item->cell[ITEM_TABLE]);
+    const bool other_file = theirs && !str_ends(name, buf_set(&scratch, source));
+    buf_set(&scratch, name);
+    if (other_file)
+        buf_printf(&scratch, ": %.*s", STR_ARG(source));
+    if (theirs && line.n)
+        buf_printf(&scratch, ":%.*s", STR_ARG(line));
+    buf_printf(&scratch, ": %.*s", STR_ARG(words));
+    return arena_copy(&texts, buf_str(&scratch));
 }
 
-static void read_messages(Manifest *manifest, Item *item)
+static void read_messages(Item *item)
 {
     const bool made = item->cell[ITEM_TABLE].n;
     if (item->role == ROLE_ANSWER || str_is(item->cell[ITEM_KIND], "unknown"))
@@ -128,84 +127,92 @@ static void read_messages(Manifest *manifest, Item *item)
         item->failed_check |= str_is(cell[0], "check");
         /* An empty input is an error, but a table with nothing to draw is none. */
         if (reason < REASONS && !first->n && !(reason == REASON_EMPTY && made))
-            *first = message_text(&manifest->text, item, cell[1], cell[2], cell[3]);
+            *first = message_text(item, cell[1], cell[2], cell[3]);
     }
     if (!made && !item->error.n)
-        item->error = message_text(&manifest->text, item, STR(""), STR(""), STR("cannot be read"));
+        item->error = message_text(item, STR(""), STR(""), STR("cannot be read"));
 }
 
-/* What the total of the DBCSR counters tells is not repeated for each input. */
-static void read_findings(Manifest *manifest, Item *item, Interner *totalled)
+/* DBCSR's flops and the scaling are told for all inputs together, and so not again for each. */
+static bool speaks_for_all(const Item *item)
 {
-    const size_t first = manifest->finding_count;
+    return item->role == ROLE_TOTAL
+               ? str_is(item->cell[ITEM_KIND], "dbcsr")
+               : item->role == ROLE_ANSWER && str_starts(item->cell[ITEM_ID], "scaling-");
+}
+
+static void read_findings(Manifest *manifest, Item *item)
+{
+    static Interner told; /* kind, tone and topic */
     bool blamed = false;
     for (Str rest = whole_file(item->cell[ITEM_OUTLINE].p); rest.n;) {
         const Str *cell = next_record(&rest).name;
-        Finding finding = {item, cell[2], cell[1], tone_of(cell[3]), .weight = 0};
-        const bool info = finding.tone == TONE_INFO, total = item->role == ROLE_TOTAL;
-        if (!str_is(cell[0], "finding") ||
-            (total ? !info : info && intern_find(totalled, finding.topic) != NOT_INTERNED))
+        const Tone tone = tone_of(cell[3]);
+        if (!str_is(cell[0], "finding") || (item->role == ROLE_TOTAL && tone != TONE_INFO))
             continue;
-        if (total)
-            intern(totalled, finding.topic);
-        if (cell[4].n)
-            parse_double(cell[4], &finding.weight);
-        blamed |= finding.tone == TONE_BAD;
-        add_finding(manifest, finding);
+        buf_set(&scratch, item->cell[ITEM_KIND]);
+        buf_printf(&scratch, " %d %.*s", (int)tone, STR_ARG(cell[2]));
+        double weight = 0;
+        if (item->role != ROLE_TOTAL) /* which knows no times, and so not what is at stake */
+            parse_double(cell[4], &weight);
+        if (speaks_for_all(item))
+            intern(&told, buf_str(&scratch));
+        if (speaks_for_all(item) || intern_find(&told, buf_str(&scratch)) == NOT_INTERNED)
+            add_finding(manifest, item, cell[2], tone, weight, cell[1]);
+        blamed |= tone == TONE_BAD;
     }
-    if (item->failed_check && !blamed && first < manifest->finding_count)
-        manifest->findings[first].tone = TONE_BAD;
+    if (item->failed_check && !blamed)
+        add_finding(manifest, item, STR("Failed checks"), TONE_BAD, 0,
+                    STR("The comparison fails."));
+}
+
+/* Errors and failures come first, and then the rest of what BASELINE asked. */
+static int urgency(const Finding *finding)
+{
+    const bool asked =
+        finding->tone == TONE_BAD || str_is(finding->item->cell[ITEM_KIND], "baseline");
+    return (int)finding->tone + asked * TONES;
 }
 
 static int by_importance(const void *a, const void *b)
 {
     const Finding *x = a, *y = b;
-    return x->tone != y->tone       ? (int)y->tone - (int)x->tone
+    return urgency(x) != urgency(y) ? urgency(y) - urgency(x)
            : x->weight != y->weight ? (x->weight < y->weight) - (x->weight > y->weight)
                                     : (x->order > y->order) - (x->order < y->order);
 }
 
 void manifest_gather_findings(Manifest *manifest)
 {
-    Buf text = {0};
-    Interner ids = {0}, totalled = {0};
-    for (Item *item = manifest->items; item < manifest->items + manifest->item_count; item++) {
-        intern(&ids, item->cell[ITEM_ID]);
-        if (item->role == ROLE_TOTAL && str_is(item->cell[ITEM_KIND], "dbcsr"))
-            read_findings(manifest, item, &totalled);
-    }
-    for (Item *item = manifest->items; item < manifest->items + manifest->item_count; item++) {
-        read_messages(manifest, item);
-        if (str_is(item->cell[ITEM_KIND], "other") && item->cell[ITEM_TABLE].n &&
-            !item->cell[ITEM_CHART].n) {
+    Item *const end = manifest->items + manifest->item_count;
+    for (Item *item = manifest->items; item < end; item++)
+        if (speaks_for_all(item))
+            read_findings(manifest, item);
+    for (Item *item = manifest->items; item < end; item++) {
+        Str *cell = item->cell;
+        read_messages(item);
+        if (str_is(cell[ITEM_KIND], "other") && cell[ITEM_TABLE].n && !cell[ITEM_CHART].n) {
             /* It only looked like a summary, as prose around a table does. */
-            item->cell[ITEM_KIND] = STR("unknown");
-            item->cell[ITEM_FORMAT] = item->cell[ITEM_TABLE] = item->error = STR("");
+            cell[ITEM_KIND] = STR("unknown");
+            cell[ITEM_FORMAT] = cell[ITEM_TABLE] = item->error = STR("");
         }
-        const bool made = item->cell[ITEM_TABLE].n;
-        if (item->error.n && !made && item->role == ROLE_PAIR) {
-            add_finding(manifest,
-                        (Finding){item, STR("Not compared"), item->error, .tone = TONE_WARN});
+        if (item->error.n && !cell[ITEM_TABLE].n && item->role == ROLE_PAIR) {
+            add_finding(manifest, item, STR("Not compared"), TONE_WARN, 0, item->error);
             item->error = STR("");
         } else if (item->error.n) {
-            add_finding(manifest,
-                        (Finding){item, STR("Errors"), item->error, TONE_BAD, .weight = INFINITY});
+            add_finding(manifest, item, STR("Errors"), TONE_BAD, INFINITY, item->error);
         }
-        if (item->role == ROLE_INPUT && !made && item->error.n)
-            item->cell[ITEM_KIND] = STR("broken");
-        const uint32_t original = intern_find(&ids, item->cell[ITEM_ORIGINAL]);
-        if (item->role == ROLE_INPUT && original != NOT_INTERNED) {
-            text.n = 0;
-            buf_printf(&text, "The same measurements as %s, so they count once.",
-                       manifest->items[original].cell[ITEM_NAME].p);
-            add_finding(manifest, (Finding){item, STR("Copies"), buf_str(&text), .weight = 0});
-        } else if (item->role != ROLE_TOTAL) {
-            read_findings(manifest, item, &totalled);
+        if (item->role == ROLE_INPUT && !cell[ITEM_TABLE].n && item->error.n)
+            cell[ITEM_KIND] = STR("broken");
+        if (item->role == ROLE_INPUT && cell[ITEM_ORIGINAL].n) {
+            scratch.n = 0;
+            buf_printf(&scratch, "The same measurements as %s, so they count once.",
+                       cell[ITEM_ORIGINAL].p);
+            add_finding(manifest, item, STR("Copies"), TONE_INFO, 0, buf_str(&scratch));
+        } else if (item->role != ROLE_TOTAL && !speaks_for_all(item)) {
+            read_findings(manifest, item);
         }
     }
-    buf_free(&text);
-    interner_free(&ids);
-    interner_free(&totalled);
     if (manifest->finding_count)
         qsort(manifest->findings, manifest->finding_count, sizeof(Finding), by_importance);
 }

@@ -347,11 +347,9 @@ static void print_verdict(const Page *page, Output *output)
             fail("%s", finding->text.p);
         } else if (item->failed_check && finding->tone == TONE_BAD) {
             warn_at(item->cell[ITEM_NAME].p, 0, "%s", finding->text.p);
+            note_failed_check();
         }
     }
-    for (size_t i = 0; i < page->manifest->item_count; i++)
-        if (page->manifest->items[i].failed_check)
-            note_failed_check();
     Buf counts = {0};
     add_counts(page, &counts, ", ");
     output_write(output, buf_str(&counts));

@@ -18,7 +18,7 @@ typedef enum {
     ITEM_FORMAT,
     ITEM_NAME,
     ITEM_TIME,     /* of its last change */
-    ITEM_ORIGINAL, /* the id of the input that it is a copy of */
+    ITEM_ORIGINAL, /* the name of the input that it is a copy of */
     /* Paths from the page's folder. One that leads to no file reads as empty. */
     ITEM_INPUT,
     ITEM_TABLE,
@@ -65,7 +65,6 @@ typedef struct {
     Item *items;
     Finding *findings; /* what matters most comes first */
     size_t item_count, finding_count, item_capacity, finding_capacity;
-    Arena text;
 } Manifest;
 
 /* Reads the items alone. */

@@ -41,9 +41,9 @@ static void name_case(const Matching *matching, size_t id, bool as_task, Buf *ou
 /* Returns how many there are. A task that a node ran on several thread counts goes by its turn. */
 static size_t gather_rates(const Matching *matching, Groups *nodes, NodeRate *rates)
 {
-    Groups tasks = {.size = 1}, turns = {.size = sizeof(size_t)};
-    Repeats repeats = {0};
-    Buf key = {0};
+    static Groups tasks = {.size = 1}, turns = {.size = sizeof(size_t)};
+    static Repeats repeats;
+    static Buf key;
     size_t count = 0;
     for (size_t id = 0; id < matching->count; id++) {
         const Samples samples = matching_samples(matching, id);
@@ -65,10 +65,6 @@ static size_t gather_rates(const Matching *matching, Groups *nodes, NodeRate *ra
         buf_printf(&key, "#%zu", turn);
         rates[count++] = (NodeRate){groups_id(&tasks, buf_str(&key)), node, id, rate};
     }
-    groups_free(&tasks);
-    groups_free(&turns);
-    free(repeats.us);
-    buf_free(&key);
     return count;
 }
 
@@ -113,13 +109,13 @@ static int slowest_first(const void *a, const void *b)
 void print_nodes(const Cases *cases, Output *output)
 {
     const Matching *matching = matching_make(cases, (MatchRule){.match = plan.match});
-    Groups nodes = {.size = sizeof(Node)};
-    NodeRate *rates = allocate(matching->count, sizeof *rates);
+    static Groups nodes = {.size = sizeof(Node)};
+    NodeRate *rates = allocate_lasting(matching->count, sizeof *rates);
     judge(&nodes, rates, gather_rates(matching, &nodes, rates));
     const bool reports = wants_report(plan.request);
     Report report = reports ? start_report(plan.request, output) : (Report){0};
     uint32_t *order = groups_order(&nodes, slowest_first);
-    Grid grid = {0};
+    static Grid grid;
     static Buf worst, fault;
     grid_columns(&grid, "node,verdict,speed_pct,worst_pct,worst_case");
     for (size_t i = 0; i < groups_count(&nodes); i++) {
@@ -155,8 +151,5 @@ void print_nodes(const Cases *cases, Output *output)
     } else {
         present_table(plan.request, output, &grid);
     }
-    grid_free(&grid);
-    groups_free(&nodes);
     free(order);
-    free(rates);
 }
