@@ -6,6 +6,8 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+enum { HUGE_PAGE = 2 << 20 };
+
 struct ArenaChunk {
     struct ArenaChunk *previous;
     _Alignas(max_align_t) char bytes[];
@@ -38,8 +40,7 @@ static size_t bytes_for(size_t count, size_t size)
  * whole mapping, because realloc() could not move one that is split. */
 static void *on_huge_pages(void *memory, size_t bytes)
 {
-    enum { WORTH_IT = 2 << 20 };
-    if (bytes >= WORTH_IT) {
+    if (bytes >= HUGE_PAGE) {
         const size_t offset = (uintptr_t)memory % (size_t)sysconf(_SC_PAGESIZE);
         madvise((char *)memory - offset, offset + malloc_usable_size(memory), MADV_HUGEPAGE);
     }
@@ -53,7 +54,12 @@ void *allocate(size_t count, size_t size)
 
 void *reallocate(void *items, size_t count, size_t size)
 {
-    return on_huge_pages(checked(realloc(items, bytes_for(count, size))), count * size);
+    const size_t bytes = bytes_for(count, size);
+    if (items || bytes < HUGE_PAGE / 2)
+        return on_huge_pages(checked(realloc(items, bytes)), bytes);
+    /* Only whole, aligned stretches get huge pages: else half of a 4 MB hash table has none. */
+    const size_t whole = (bytes + HUGE_PAGE - 1) / HUGE_PAGE * HUGE_PAGE;
+    return on_huge_pages(checked(aligned_alloc(HUGE_PAGE, whole)), whole);
 }
 
 void *allocate_aligned(size_t count, size_t size)

@@ -114,7 +114,7 @@ static bool is_in_lane(const Row *row, const SpanColumns *columns)
     return columns->labels.name == 0 && lane.n && !is_totals_word(lane);
 }
 
-CellState span_read_any(const Row *row, const SpanColumns *columns, LeftOut *left_out,
+CellState span_read(const Row *row, const SpanColumns *columns, LeftOut *left_out,
                     int64_t *start_ns, int64_t *end_ns)
 {
     const BoundField *fields = columns->fields;

@@ -74,8 +74,8 @@ bool left_out_report(const LeftOut *left_out, const char *source, bool any_good)
 
 /* CELL_MISSING for a row that it adds to `left_out`. CELL_BAD after reporting a damaged file: a
  * time that is no number or was rounded by a spreadsheet, or a last row that was cut. */
-CellState span_read_any(const Row *row, const SpanColumns *columns, LeftOut *left_out,
-                        int64_t *start_ns, int64_t *end_ns);
+CellState span_read(const Row *row, const SpanColumns *columns, LeftOut *left_out,
+                    int64_t *start_ns, int64_t *end_ns);
 
 /* True for a time below 2^62 ns that needs no respelling or rounding, as programs write it. */
 ALWAYS_INLINE bool plain_time(const Row *row, BoundField field, int64_t *ns)
@@ -84,28 +84,28 @@ ALWAYS_INLINE bool plain_time(const Row *row, BoundField field, int64_t *ns)
                                       100000, 1000000, 10000000, 100000000, 1000000000};
     Decimal value;
     uint64_t scaled;
-    if (!decimal_parse(row_text(row, field.column), &value) || value.digits >> 64 ||
-        value.exponent > 0 || value.exponent < -field.places || !row_reads_plainly(row, value) ||
-        __builtin_mul_overflow((uint64_t)value.digits, powers[value.exponent + field.places], &scaled))
+    if (field.column == NO_COLUMN ||
+        !decimal_parse(csv_raw(row->text, row->starts, (size_t)field.column), &value) ||
+        value.digits >> 64 || value.exponent > 0 || value.exponent < -field.places ||
+        !row_reads_plainly(row, value) ||
+        __builtin_mul_overflow((uint64_t)value.digits, powers[value.exponent + field.places],
+                               &scaled))
         return false;
     *ns = (int64_t)scaled;
     return scaled >> 62 == 0;
 }
 
-/* The same, with a short cut for plain times in a lane whose name could not mean totals. */
-ALWAYS_INLINE CellState span_read(const Row *row, const SpanColumns *columns, LeftOut *left_out,
-                                  int64_t *start_ns, int64_t *end_ns)
+/* A short cut past span_read(), for plain times in a `lane` whose name could not mean totals. */
+ALWAYS_INLINE bool span_is_plain(const Row *row, const SpanColumns *columns, Str lane,
+                                 int64_t *start_ns, int64_t *end_ns)
 {
     const BoundField *fields = columns->fields;
     const bool lasts = fields[SPAN_END].column == NO_COLUMN;
-    const Str lane = row_text(row, fields[SPAN_LANE].column);
-    if (lane.n && !may_be_totals_word(lane) &&
-        (!fields[SPAN_LANE].column || !may_be_totals_word(row_text(row, 0))) &&
-        plain_time(row, fields[SPAN_START], start_ns) &&
-        plain_time(row, fields[lasts ? SPAN_DURATION : SPAN_END], end_ns) &&
-        (*end_ns += lasts ? *start_ns : 0) >= *start_ns)
-        return CELL_FILLED;
-    return span_read_any(row, columns, left_out, start_ns, end_ns);
+    return lane.n && !may_be_totals_word(lane) &&
+           (!fields[SPAN_LANE].column || !may_be_totals_word(row_text(row, 0))) &&
+           plain_time(row, fields[SPAN_START], start_ns) &&
+           plain_time(row, lasts ? fields[SPAN_DURATION] : fields[SPAN_END], end_ns) &&
+           (*end_ns += lasts ? *start_ns : 0) >= *start_ns;
 }
 
 /* Profilers write 0 for a time stamp that they lost, weeks before the rest of the trace. Whether

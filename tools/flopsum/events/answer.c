@@ -45,12 +45,6 @@ static const SummaryColumn columns[] = {
 const SummaryTable events_columns = {COLUMNS_OF(EventTotals, columns),
                                      .ranked_by = {SELF_S, TIME_S}, 2};
 
-/* Whether all its spans had lost their time stamps. */
-static bool is_emptied(const EventTotals *totals)
-{
-    return !totals->events && totals->marks & FROM_SPANS;
-}
-
 static void name_group(Buf *out, Str key)
 {
     for (const char *gap = ""; key.n; gap = " ") {
@@ -177,8 +171,6 @@ static void print_summary(const Request *request, EventsTally *tally, Output *ou
     if (!summary_total(&events_columns, groups, &whole.total))
         return;
     SummaryRows rows = summary_rows(&events_columns, &request->grouping, groups);
-    while (rows.count && is_emptied(summary_totals(&rows, rows.count - 1)))
-        rows.count--;
     const Wide longest = rows.count ? ((const EventTotals *)summary_totals(&rows, 0))->time : 0;
     whole.places = longest >= (Wide)10 * FIXED_ONE ? 3 : longest >= FIXED_ONE / 1000 ? 6 : 9;
     rows.context = &whole;
@@ -221,9 +213,8 @@ static void print_comparison(const Request *request, const EventsTally *sides[RU
         const Groups *groups = &sides[side]->tally.groups;
         for (size_t i = 0; i < groups_count(groups); i++) {
             const EventTotals *totals = groups_totals(groups, i);
-            if (!is_emptied(totals))
-                comparison_add(&comparison, side, groups_key(groups, i),
-                               (Measure){MEASURE_KNOWN, totals->time, totals->events});
+            comparison_add(&comparison, side, groups_key(groups, i),
+                           (Measure){MEASURE_KNOWN, totals->time, totals->events});
         }
     }
     comparison_judge(request, &comparison, &request->grouping);
@@ -259,7 +250,9 @@ void events_answer(const Request *request, bool devices, EventsTally *tally, Eve
         fail("a devices table can only be listed, with others of its kind");
         return;
     }
-    if (!events_settle(tally, baseline ? WANT_SUMS : devices ? WANT_ORDER : WANT_SELF_TIMES) ||
+    if (!events_settle(tally, baseline  ? WANT_SUMS
+                              : devices ? WANT_ORDER
+                                        : WANT_SELF_TIMES) ||
         (baseline && !events_settle(baseline, WANT_SUMS)))
         return;
     if (devices)

@@ -27,11 +27,16 @@ enum { EVENTS, TIME_S, BUSY_S, SELF_S, SHARE_PCT, MEAN_S };
 /* Further marks: what was added to a group. */
 enum { FROM_SPANS = MARK(MEAN_S + 1), WITH_LANE = FROM_SPANS << 1, WITHOUT_LANE = FROM_SPANS << 2 };
 
-/* The spans of one name in one group. Only a report and --devices tell them apart. */
+/* A kind is the spans that one thread read of one group, and for a report or --devices, of one
+ * name, class and cat, which then start its key. Its sums are small, to stay in the cache. */
+typedef struct {
+    uint64_t time;
+    uint32_t carries, events;
+} KindSums;
+
 typedef struct {
     Str name;
     Activity activity;
-    uint32_t group;
 } SpanKind;
 
 /* A lane of one file, or all the lanes of a GPU. */
@@ -51,18 +56,19 @@ static inline void lane_append(Lane *lane, Cursor list)
     lane->count += list.left;
 }
 
-/* What one thread read of one file. A span's tag is its line, and its mark is its kind, or else
- * its group. They are never renumbered. */
+/* What one thread read of one file. A span's tag is its line, and its mark is its kind. */
 typedef struct Portion {
     struct Portion *next;
     size_t file;
     const char *source;
-    Groups lanes, kinds; /* of SpanList and of SpanKind */
-    uint32_t *groups; /* by a span's mark: its group in the tally that now has the portion */
-    size_t mark_count;
+    bool has_names;
+    Groups lanes, sums;            /* of SpanList, and of KindSums */
     int64_t first, last, zero_end; /* see stamps_are_lost(); the last is -1 if none starts at 0 */
     LeftOut left_out;
     Arena memory;
+    /* By kind. Set by events_settle(), the second only if it `has_names`. */
+    uint32_t *groups;
+    SpanKind *kinds;
 } Portion;
 
 typedef struct {
@@ -81,16 +87,13 @@ static inline bool is_worth_threads(const EventsTally *tally)
     return tally->spans > 100000;
 }
 
-/* Gives the portion its `groups`, if it has none yet. */
-void portion_number(Portion *portion, size_t group_count);
-
 /* Joins each file's lanes, and reports the spans that were left out. Call it once. */
 typedef enum { WANT_SUMS, WANT_ORDER, WANT_SELF_TIMES } Wanting;
 bool events_settle(EventsTally *tally, Wanting wanted);
 
 static inline const SpanKind *kind_at(const Cursor *cursor)
 {
-    return groups_totals(&cursor->portion->kinds, cursor->span.mark);
+    return &cursor->portion->kinds[cursor->span.mark];
 }
 
 bool devices_add_row(Groups *devices, const SummaryPlaces *places, const Row *row, Str name);

@@ -21,11 +21,11 @@ typedef struct {
 
 ALWAYS_INLINE unsigned pack_number(char **at, uint64_t number)
 {
-    const unsigned size = (71 - (unsigned)__builtin_clzll(number | 1)) / 8;
+    const unsigned size = (unsigned)(63 ^ __builtin_clzll(number | 1)) / 8; /* less one */
     number = htole64(number);
     memcpy(*at, &number, sizeof number);
-    *at += size;
-    return size - 1;
+    *at += size + 1;
+    return size;
 }
 
 ALWAYS_INLINE uint64_t unpack_number(const char **at, unsigned sizes)
@@ -54,16 +54,20 @@ ALWAYS_INLINE void spans_add(SpanList *list, Interval span, Arena *memory)
 {
     if (list->next >= list->room_end)
         spans_grow(list, memory);
-    const uint64_t step = (uint64_t)span.start - (uint64_t)list->last.start;
+    const Interval last = list->last;
+    const uint64_t step = (uint64_t)span.start - (uint64_t)last.start;
     char *const sizes_at = list->next, *at = sizes_at + 2;
     unsigned sizes = pack_number(&at, step << 1 ^ (0 - (step >> 63))); /* the sign goes last */
     sizes |= pack_number(&at, (uint64_t)span.end - (uint64_t)span.start) << 3;
-    sizes |= pack_number(&at, span.tag - list->last.tag) << 6;
+    sizes |= pack_number(&at, span.tag - last.tag) << 6;
     sizes |= pack_number(&at, span.mark) << 9;
     memcpy(sizes_at, &(uint16_t){(uint16_t)sizes}, 2);
-    list->unsorted |= list->count++ && interval_before(&span, &list->last);
+    if (span.start <= last.start && list->count)
+        list->unsorted |= interval_before(&span, &last);
+    list->count++;
     list->last = span;
     list->next = at;
+    __builtin_prefetch(at + CACHE_LINE, 1);
 }
 
 /* A place in a list. Start from {.at = list.first, .left = list.count}. */

@@ -32,7 +32,7 @@ Cursor merge_turn(Cursor *heap, size_t count, Cursor now, bool ended)
 }
 
 /* Packs a list anew, in order. If `lost`, that counts the spans that start at 0, which go. */
-static void repack(EventsTally *tally, Cursor *list, LeftOut *lost, Arena *memory)
+static void repack(Cursor *list, LeftOut *lost, Arena *memory)
 {
     Interval *spans = reallocate(NULL, list->left, sizeof *spans);
     size_t count = 0;
@@ -40,10 +40,9 @@ static void repack(EventsTally *tally, Cursor *list, LeftOut *lost, Arena *memor
         spans[count++] = list->span;
         if (!lost || list->span.start)
             continue;
-        EventTotals *totals =
-            groups_totals(&tally->tally.groups, list->portion->groups[list->span.mark]);
-        totals->events--;
-        totals->time -= list->span.end;
+        KindSums *sum = groups_totals(&list->portion->sums, list->span.mark);
+        sum->carries -= __builtin_sub_overflow(sum->time, (uint64_t)list->span.end, &sum->time);
+        sum->events--;
         left_out_add(lost, FAULT_LOST_STAMP, 1, spans[--count].tag);
     }
     intervals_sort(spans, count);
@@ -139,7 +138,7 @@ static void sweep_lanes(EventsTally *tally, Wanting wanted)
             Lane *lane = groups_totals(&tally->lanes, i);
             for (Cursor *list = lane->lists; list < lane->lists + lane->list_count; list++)
                 if (list->unsorted)
-                    repack(tally, list, NULL, &lane->memory);
+                    repack(list, NULL, &lane->memory);
             if (wanted == WANT_SELF_TIMES)
                 sweep_lane(&sweep, lane);
         }
@@ -157,13 +156,12 @@ static void sweep_lanes(EventsTally *tally, Wanting wanted)
 /* `file` holds the extent and the faults of all the portion's file. */
 static void join_lanes(EventsTally *tally, Portion *portion, Portion *file, bool lost)
 {
-    portion_number(portion, groups_count(&tally->tally.groups));
     Buf *key = &tally->lanes.scratch;
     for (size_t i = 0; i < groups_count(&portion->lanes); i++) {
         const SpanList *part = groups_totals(&portion->lanes, i);
         Cursor list = {{0}, part->first, part->count, portion, part->unsorted};
         if (lost)
-            repack(tally, &list, &file->left_out, &portion->memory);
+            repack(&list, &file->left_out, &portion->memory);
         if (!list.left)
             continue;
         buf_set(key, (Str){(const char *)&file->file, sizeof file->file});
@@ -173,6 +171,40 @@ static void join_lanes(EventsTally *tally, Portion *portion, Portion *file, bool
         lane->file = file;
         tally->spans += list.left;
         lane_append(lane, list);
+    }
+}
+
+/* Adds each kind to its group. A kind whose spans were all lost makes none. */
+static void join_kinds(Groups *groups, Portion *portion)
+{
+    const size_t count = groups_count(&portion->sums);
+    portion->groups = arena_allocate(&portion->memory, count * sizeof *portion->groups);
+    portion->kinds =
+        arena_allocate(&portion->memory, portion->has_names * count * sizeof(SpanKind));
+    for (size_t next = 0; next < count;) {
+        Str keys[ROW_BATCH];
+        uint32_t kinds[ROW_BATCH], ids[ROW_BATCH];
+        size_t batch = 0;
+        for (; next < count && batch < ROW_BATCH; next++) {
+            Str *key = &keys[batch];
+            *key = groups_key(&portion->sums, next);
+            if (portion->has_names) {
+                const Str name = key_take(key), class = key_take(key);
+                portion->kinds[next] =
+                    (SpanKind){name.n ? name : class, gpu_activity(name, class, key_take(key))};
+            }
+            kinds[batch] = (uint32_t)next;
+            batch += ((const KindSums *)groups_totals(&portion->sums, next))->events > 0;
+        }
+        if (batch)
+            groups_ids(groups, keys, batch, ids);
+        for (size_t i = 0; i < batch; i++) {
+            const KindSums *sum = groups_totals(&portion->sums, kinds[i]);
+            EventTotals *totals = groups_totals(groups, portion->groups[kinds[i]] = ids[i]);
+            totals->time += ((Wide)sum->carries << 64) + sum->time;
+            totals->events += sum->events;
+            totals->marks |= FROM_SPANS;
+        }
     }
 }
 
@@ -192,8 +224,10 @@ static Portion *join_file(EventsTally *tally, Portion *file, bool *ok)
         file->first = file->first < 0 ? file->first : 0;
         file->last = file->last > file->zero_end ? file->last : file->zero_end;
     }
-    for (Portion *portion = file; portion != end; portion = portion->next)
+    for (Portion *portion = file; portion != end; portion = portion->next) {
         join_lanes(tally, portion, file, lost);
+        join_kinds(&tally->tally.groups, portion);
+    }
     const bool any_good = file->first <= file->last;
     tally->files += any_good;
     tally->window += any_good ? (Wide)file->last - file->first : 0;

@@ -1,20 +1,20 @@
 #include "tools/flopsum/events/events.h"
 
 typedef struct {
-    KeyColumns key;
+    KeyColumns key, kind;
     SpanColumns span;
     SummaryPlaces places;
     RowLabels labels;
-    int category, lane, source;
+    int lane, source;
 } EventsBinding;
 
 static const Request *request;
-static bool wants_devices, wants_kinds;
+static bool wants_devices, wants_names;
 
 static void prepare(Request *given)
 {
     request = given;
-    wants_kinds = wants_devices || (wants_report(request) && !request->baseline.count);
+    wants_names = wants_devices || (wants_report(request) && !request->baseline.count);
     if (wants_devices && (request->by || request->total || request->baseline.count))
         die("--devices has a row for each GPU: leave out --by, --total and --baseline");
     if (wants_devices)
@@ -31,7 +31,6 @@ static bool find_columns(Header *header)
         .key = grouping_bind(grouping, header),
         .places = summary_places(of_devices ? &device_columns : &events_columns, names),
         .labels = row_labels(header->kind, names),
-        .category = names_index(names, "cat"),
         .lane = names_index(names, "lane"),
         .source = names_index(names, "source")};
     span_columns_bind(event_specs, header, &binding->span);
@@ -42,27 +41,19 @@ static bool find_columns(Header *header)
             grouping->columns[i].found = true;
         }
     }
+    const BoundField *fields = binding->span.fields;
+    const int naming[] = {fields[SPAN_NAME].column, fields[SPAN_CLASS].column,
+                          names_index(names, "cat")};
+    const size_t lead = wants_names ? COUNT_OF(naming) : 0, count = lead + grouping->count;
+    binding->kind = (KeyColumns){arena_allocate(&header->memory, count * sizeof(KeyColumn)), count};
+    for (size_t i = 0; i < count; i++)
+        binding->kind.columns[i] =
+            i < lead
+                ? (KeyColumn){.place.index = naming[i], .fallback = NO_COLUMN, .otherwise = STR("")}
+                : binding->key.columns[i - lead];
     return !wants_devices || header->kind != &events_summary ||
            fail_as(REASON_EMPTY, header->source, 0,
                    "a summary has no starts and ends: give --devices the events themselves");
-}
-
-static uint32_t kind_number(Portion *portion, Str name, Str class, Str category, uint32_t group)
-{
-    Groups *kinds = &portion->kinds;
-    const size_t known = groups_count(kinds);
-    buf_set(&kinds->batch, (Str){(const char *)&group, sizeof group});
-    key_add(&kinds->batch, name);
-    key_add(&kinds->batch, class);
-    key_add(&kinds->batch, category);
-    const uint32_t id = groups_id(kinds, buf_str(&kinds->batch));
-    if (id == known) {
-        Str key = str_from(groups_key(kinds, id), sizeof group);
-        name = key_take(&key);
-        *(SpanKind *)groups_totals(kinds, id) =
-            (SpanKind){name.n ? name : key_take(&key), gpu_activity(name, class, category), group};
-    }
-    return id;
 }
 
 static Portion *own_portion(EventsTally *tally, const char *source)
@@ -72,7 +63,8 @@ static Portion *own_portion(EventsTally *tally, const char *source)
         *tally->portions = (Portion){.file = tally->tally.file,
                                      .source = source,
                                      .lanes = {.size = sizeof(SpanList)},
-                                     .kinds = {.size = sizeof(SpanKind)},
+                                     .sums = {.size = sizeof(KindSums)},
+                                     .has_names = wants_names,
                                      .first = INT64_MAX,
                                      .last = INT64_MIN,
                                      .zero_end = -1};
@@ -87,37 +79,44 @@ SCAN_HOT static bool add_spans(EventsTally *tally, const Row *all, size_t all_co
     Row rows[ROW_BATCH];
     Interval spans[ROW_BATCH];
     Str lane_names[ROW_BATCH];
-    uint32_t lanes[ROW_BATCH], marks[ROW_BATCH];
+    uint32_t lanes[ROW_BATCH], kinds[ROW_BATCH];
     size_t count = 0;
-    for (const Row *row = all; row < all + all_count; row++) {
-        const CellState state = span_read(row, &binding->span, &portion->left_out,
-                                          &spans[count].start, &spans[count].end);
+    const SpanColumns columns = binding->span; /* a copy stays in registers */
+    for (size_t i = 0; i < all_count; i++) {
+        const Row row = rows[count] = all[i];
+        const Str lane = lane_names[count] = row_text(&row, columns.fields[SPAN_LANE].column);
+        const CellState state =
+            span_is_plain(&row, &columns, lane, &spans[count].start, &spans[count].end)
+                ? CELL_FILLED
+                : span_read(&all[i], &binding->span, &portion->left_out, &spans[count].start,
+                            &spans[count].end);
         if (state == CELL_BAD)
             return false;
-        rows[count] = *row;
-        lane_names[count] = row_text(row, binding->lane);
         count += state == CELL_FILLED;
     }
-    groups_of_rows(&tally->tally.groups, binding->key, rows, count, marks);
+    if (!count)
+        return true;
+    groups_of_rows(&portion->sums, binding->kind, rows, count, kinds);
     groups_ids(&portion->lanes, lane_names, count, lanes);
+    KindSums *const sums = groups_totals(&portion->sums, 0);
+    SpanList *const lists = groups_totals(&portion->lanes, 0);
+    int64_t first = portion->first, last = portion->last;
     for (size_t i = 0; i < count; i++) {
-        EventTotals *totals = groups_totals(&tally->tally.groups, marks[i]);
-        totals->events++;
-        totals->time += spans[i].end - spans[i].start;
-        totals->marks |= FROM_SPANS;
+        const Interval span = {spans[i].start, spans[i].end, (uint32_t)rows[i].line, kinds[i]};
+        KindSums *sum = &sums[span.mark];
+        sum->carries +=
+            __builtin_add_overflow(sum->time, (uint64_t)(span.end - span.start), &sum->time);
+        sum->events++;
+        if (span.start) {
+            first = span.start < first ? span.start : first;
+            last = span.end > last ? span.end : last;
+        } else if (span.end > portion->zero_end) {
+            portion->zero_end = span.end;
+        }
+        spans_add(&lists[lanes[i]], span, &portion->memory);
     }
-    for (size_t i = 0; wants_kinds && i < count; i++)
-        marks[i] = kind_number(portion, row_text(&rows[i], binding->span.fields[SPAN_NAME].column),
-                               row_text(&rows[i], binding->span.fields[SPAN_CLASS].column),
-                               row_text(&rows[i], binding->category), marks[i]);
-    for (size_t i = 0; i < count; i++) {
-        const int64_t start = spans[i].start, end = spans[i].end;
-        int64_t *latest = start ? &portion->last : &portion->zero_end;
-        *latest = end > *latest ? end : *latest;
-        portion->first = start && start < portion->first ? start : portion->first;
-        spans_add(groups_totals(&portion->lanes, lanes[i]),
-                  (Interval){start, end, (uint32_t)rows[i].line, marks[i]}, &portion->memory);
-    }
+    portion->first = first;
+    portion->last = last;
     return true;
 }
 
@@ -175,35 +174,18 @@ static bool add_counts(void *into, void *from)
     return true;
 }
 
-void portion_number(Portion *portion, size_t group_count)
-{
-    if (portion->groups)
-        return;
-    portion->mark_count = wants_kinds ? groups_count(&portion->kinds) : group_count;
-    portion->groups = allocate(portion->mark_count, sizeof *portion->groups);
-    for (uint32_t i = 0; i < portion->mark_count; i++)
-        portion->groups[i] =
-            wants_kinds ? ((const SpanKind *)groups_totals(&portion->kinds, i))->group : i;
-}
-
-static bool absorb(struct Tally *into, struct Tally *from)
+static bool absorb(Tally *into, Tally *from)
 {
     EventsTally *sum = (EventsTally *)into, *part = (EventsTally *)from;
-    uint32_t *ids = allocate(groups_count(&from->groups), sizeof *ids);
-    sum->summarised.size = sizeof(size_t);
-    sum->devices.size = device_columns.size;
-    const bool ok = summary_merge(&events_columns, &into->groups, &from->groups, ids) &&
-                    summary_merge(&device_columns, &sum->devices, &part->devices, NULL) &&
-                    groups_merge(&sum->summarised, &part->summarised, add_counts, NULL);
     for (Portion *portion; (portion = part->portions); sum->portions = portion) {
-        portion_number(portion, groups_count(&from->groups));
-        for (size_t i = 0; i < portion->mark_count; i++)
-            portion->groups[i] = ids[portion->groups[i]];
         part->portions = portion->next;
         portion->next = sum->portions;
     }
-    free(ids);
-    return ok;
+    sum->summarised.size = sizeof(size_t);
+    sum->devices.size = device_columns.size;
+    return summary_merge(&events_columns, &into->groups, &from->groups, NULL) &&
+           summary_merge(&device_columns, &sum->devices, &part->devices, NULL) &&
+           groups_merge(&sum->summarised, &part->summarised, add_counts, NULL);
 }
 
 static void release(struct Tally *any)
@@ -212,9 +194,8 @@ static void release(struct Tally *any)
     for (Portion *portion; (portion = tally->portions); free(portion)) {
         tally->portions = portion->next;
         groups_free(&portion->lanes);
-        groups_free(&portion->kinds);
+        groups_free(&portion->sums);
         arena_free(&portion->memory);
-        free(portion->groups);
     }
     for (size_t i = 0; i < groups_count(&tally->lanes); i++) {
         Lane *lane = groups_totals(&tally->lanes, i);
