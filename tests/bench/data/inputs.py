@@ -20,6 +20,28 @@ def loops() -> Iterator[str]:
         yield f"{loop_id}\t{draw.choice(tails)}\n"
 
 
+def many_hot_loops() -> Iterator[str]:
+    """The same, in 1,400 functions, and with 14% of the loops above 1% of the time."""
+    draw = random.Random(7)
+    rows = loops()
+    yield next(rows)
+    for row in rows:
+        cells = row.split("\t")
+        cells[2] = f"hypre_Solve{draw.randrange(1400)}.omp_outlined"
+        cells[4] = f"{draw.uniform(1, 9) if draw.random() < 0.14 else draw.uniform(0, 0.99):.2f}"
+        yield "\t".join(cells)
+
+
+def tidy_counters() -> Iterator[str]:
+    """5 M counters of 1,000 shapes."""
+    draw = random.Random(8)
+    yield "kind,m,n,k,backend,matmuls,stacks,flops\n"
+    for _ in range(5_000_000):
+        m, n, k = (draw.randrange(4, 14) for _ in range(3))
+        count, backend = draw.randrange(1, 10**5), draw.choice(["blas", "smm", "acc"])
+        yield f"shape,{m},{n},{k},{backend},{count},{count // 500 + 1},{2 * m * n * k * count}\n"
+
+
 def hipblas() -> Iterator[str]:
     """1 M hipblas-bench results, each under its own header."""
     lines = (FIXTURES / "hipblas_syr2.txt").read_text().splitlines()
@@ -142,6 +164,8 @@ def cp2k_log(number: int) -> str:
 
 FILES: dict[str, Callable[[], Iterator[str]]] = {
     "loops.txt": loops,
+    "hot_loops.txt": many_hot_loops,
+    "counters.csv": tidy_counters,
     "hipblas.log": hipblas,
     "results.csv": tidy_results,
     "loops.csv": tidy_loops,

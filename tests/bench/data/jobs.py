@@ -5,7 +5,7 @@ An answer is a list of numbers that a shell command prints from that file.
 """
 
 import shlex
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 
 @dataclass(frozen=True)
@@ -48,31 +48,31 @@ def mawk(options: str, program: str, file: str, answer: str) -> Contender:
     return Contender("mawk", f"mawk {options} {shlex.quote(program)} {file}", answer)
 
 
-def filter_loops() -> Job:
+def filter_loops(name: str, file: str) -> Job:
     share, function = "Exclusive Coverage armclang_5 (%)", "Source Function"
     answer = sums("loops", "coverage_pct") + " | cut -d' ' -f2-"
     return Job(
-        "loops",
-        "loops.txt",
+        name,
+        file,
         3,
-        Contender("flopkit", "loopfilt --min-cov 1 loops.txt | flopsum --format csv", answer),
+        Contender("flopkit", f"loopfilt --min-cov 1 {file} | flopsum --format csv", answer),
         [
             polars(
-                f"pl.scan_csv('loops.txt', separator='\\t', null_values='NA')"
+                f"pl.scan_csv('{file}', separator='\\t', null_values='NA')"
                 f".filter(pl.col('{share}') >= 1).group_by('{function}')"
                 f".agg(loops=pl.len(), coverage_pct=pl.sum('{share}'))",
                 answer,
             ),
             duckdb(
                 f'SELECT "{function}", count(*) loops, sum("{share}") coverage_pct FROM '
-                f"read_csv('loops.txt', sep='\t', nullstr='NA') WHERE \"{share}\" >= 1 GROUP BY 1",
+                f"read_csv('{file}', sep='\t', nullstr='NA') WHERE \"{share}\" >= 1 GROUP BY 1",
                 answer,
             ),
             mawk(
                 "-F'\\t' -v OFS=, -v OFMT=%.2f",
                 "NR > 1 && $5 >= 1 { n[$3]++; s[$3] += $5 } END "
                 '{ print "function,loops,coverage_pct"; for (f in n) print f, n[f], s[f] }',
-                "loops.txt",
+                file,
                 answer,
             ),
         ],
@@ -104,9 +104,10 @@ def tidy_log() -> Job:
     )
 
 
-def group(name: str, file: str, key: str, count: str, totals: dict[str, str]) -> Job:
+def group(name: str, file: str, key: str, count: str | None, totals: dict[str, str]) -> Job:
     """`totals` maps each summed output column to its input column."""
-    answer = sums(count, *totals)
+    answer = sums(*filter(None, [count]), *totals)
+    count = count or "rows"
     in_sql = ", ".join(f"sum({column}) {total}" for total, column in totals.items())
     in_polars = ", ".join(f"{total}=pl.sum('{column}')" for total, column in totals.items())
     return Job(
@@ -162,6 +163,51 @@ pl.concat(pl.collect_all([
     return Job("devices", "gpus.csv", 2, ours, [duckdb(query, answer), in_polars])
 
 
+def write_gzip() -> Job:
+    answer = "zcat | " + sums("time_us")
+    ours = Contender("flopkit", "csvnorm -o tidy.gz hipblas.log && cat tidy.gz", answer)
+    pigz = Contender("pigz", "csvnorm hipblas.log | pigz >tidy.gz && sync tidy.gz && cat tidy.gz", answer)
+    return Job("gzip-write", "hipblas.log", 1.5, ours, [pigz])
+
+
+def sum_own_gzip() -> Job:
+    job = group("gzip-sum", "own_results.csv.gz", "function", "rows", RESULT_SUMS)
+    return replace(job, target=4, peers=job.peers[:1])
+
+
+def sort_results(name: str, top: int | None) -> Job:
+    answer = "head -n 101 | " + sums("time_us")
+    option, limit, head = (f"--top {top}", f"LIMIT {top}", f".head({top})") if top else ("",) * 3
+    columns = "source,line,producer,device,function,type,impl,n,uplo,time_us,status"
+    command = f"csvnorm --sort -time_us {option} --columns {columns} results.csv"
+    return Job(
+        name,
+        "results.csv",
+        2,
+        Contender("flopkit", command, answer),
+        [
+            duckdb(f"FROM 'results.csv' ORDER BY time_us DESC {limit}", answer),
+            polars(f"pl.scan_csv('results.csv').sort('time_us', descending=True){head}", answer),
+        ],
+    )
+
+
+def compare_loops() -> Job:
+    answer = sums("old", "new")
+    side = "(SELECT function, sum(time_s) \"{}\" FROM 'loops.csv' GROUP BY 1)"
+    frame = "pl.scan_csv('loops.csv').group_by('function').agg({}=pl.sum('time_s'))"
+    query = (
+        f'SELECT *, "new" / "old" ratio FROM {side.format("old")} '
+        f"FULL JOIN {side.format('new')} USING (function)"
+    )
+    joined = (
+        f"{frame.format('old')}.join({frame.format('new')}, on='function', how='full', "
+        "coalesce=True).with_columns(ratio=pl.col('new') / pl.col('old'))"
+    )
+    ours = Contender("flopkit", "flopsum --baseline loops.csv --format csv loops.csv", answer)
+    return Job("loops-baseline", "loops.csv", 2, ours, [duckdb(query, answer), polars(joined, answer)])
+
+
 def merge_logs() -> Job:
     program = (
         'BEGIN { print "m,n,k,flops" } { s[$2 "," $4 "," $6] += $7 } '
@@ -210,7 +256,7 @@ def gzipped(job: Job) -> Job:
 RESULT_SUMS = {"total_time_us": "time_us"}
 LOOP_SUMS = {"coverage_pct": "coverage_pct", "time_s": "time_s"}
 PLAIN = [
-    filter_loops(),
+    filter_loops("loops", "loops.txt"),
     tidy_log(),
     group("results-10", "results.csv", "function", "rows", RESULT_SUMS),
     group("results-100k", "results.csv", "n", "rows", RESULT_SUMS),
@@ -224,4 +270,14 @@ PLAIN = [
     draw_events(),
     draw_json(),
 ]
-JOBS = PLAIN + [gzipped(job) for job in PLAIN]
+JOBS = [
+    *PLAIN,
+    *map(gzipped, PLAIN),
+    filter_loops("loops-hot", "hot_loops.txt"),
+    compare_loops(),
+    group("counters", "counters.csv", "m", None, {"matmuls": "matmuls", "flops": "flops"}),
+    sort_results("sort", None),
+    sort_results("top", 100),
+    write_gzip(),
+    sum_own_gzip(),
+]

@@ -19,6 +19,9 @@ def prepare(name: str, folder: Path) -> None:
     plain, partial = name.removesuffix(".gz"), name + ".partial"
     if plain == name:
         generate(name, folder / partial)
+    elif plain.startswith("own_"):
+        prepare(plain.removeprefix("own_"), folder)
+        shell(f"csvnorm -o own.gz {plain.removeprefix('own_')} && mv own.gz {partial}", folder)
     else:
         prepare(plain, folder)
         each = f"mkdir -p {partial}; for f in {plain}/*; do gzip <$f >{partial}/${{f##*/}}; done"

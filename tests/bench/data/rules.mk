@@ -1,4 +1,4 @@
-# Speed of the data tools. It needs GNU time, mawk, gnuplot and 4 GB in BENCH_DATA.
+# Speed of the data tools. It needs GNU time, mawk, gnuplot, pigz and 4 GB in BENCH_DATA.
 # DATA_PEERS is a conda environment with duckdb-cli and polars, made here if it is not there.
 BENCH_DATA ?= $(BUILD)/bench/data
 DATA_PEERS ?= $(BUILD)/bench/data-peers
