@@ -36,8 +36,14 @@ static void add_totals(Groups *groups, size_t before)
     const size_t count = groups->keys.count;
     if (count > GROUP_LIMIT)
         die("more than the limit of %d groups: group by fewer columns", GROUP_LIMIT);
-    if (count > groups->capacity)
-        groups->totals = grow(groups->totals, &groups->capacity, count, groups->size);
+    if (count > groups->capacity) {
+        /* Not realloc(): moving a mapping breaks up its huge pages. */
+        char *totals = grow(NULL, &groups->capacity, 2 * count, groups->size);
+        if (before)
+            memcpy(totals, groups->totals, before * groups->size);
+        free(groups->totals);
+        groups->totals = totals;
+    }
     memset(groups_totals(groups, before), 0, (count - before) * groups->size);
 }
 
@@ -60,8 +66,8 @@ void groups_ids(Groups *groups, const Str *keys, size_t count, uint32_t *ids)
     for (size_t i = 0; before * groups->size > BYTES_IN_CACHE && i < count; i++) {
         const char *totals = groups_totals(groups, ids[i]);
         for (size_t line = 0; line < groups->size; line += 64)
-            __builtin_prefetch(totals + line, 1);
-        __builtin_prefetch(totals + groups->size - 1, 1);
+            touch(totals + line);
+        touch(totals + groups->size - 1);
     }
 }
 

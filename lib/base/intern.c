@@ -146,7 +146,7 @@ ALWAYS_INLINE void prefetch_keys(const Interner *interner, const Str *keys, cons
     const Slot *slots = interner->slots;
     const size_t mask = interner->slot_mask;
     for (size_t i = 0; i < count; i++)
-        __builtin_prefetch(&slots[prints[i].tag >> LENGTH_BITS & mask]);
+        touch(&slots[prints[i].tag >> LENGTH_BITS & mask]);
     for (size_t i = 0; i < count; i++) {
         if (keys[i].n <= SHORT_KEY)
             continue;
@@ -154,8 +154,8 @@ ALWAYS_INLINE void prefetch_keys(const Interner *interner, const Str *keys, cons
         at += slots[at & mask].tag != prints[i].tag;
         const Slot *slot = &slots[at & mask];
         if (slot->tag == prints[i].tag) {
-            __builtin_prefetch(slot->text - 8);
-            __builtin_prefetch(slot->text + keys[i].n - 1);
+            touch(slot->text - 8);
+            touch(slot->text + keys[i].n - 1);
         }
     }
 }

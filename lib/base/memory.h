@@ -28,6 +28,13 @@ void *allocate_lasting(size_t count, size_t size) __attribute__((returns_nonnull
 void *grow(void *items, size_t *capacity, size_t wanted, size_t size)
     __attribute__((returns_nonnull));
 
+/* Brings a cache line in. Unlike a prefetch, a load is never dropped, and those of a short loop
+ * overlap. */
+static inline void touch(const void *memory)
+{
+    (void)*(const volatile char *)memory;
+}
+
 /* Many small things with one lifetime, which never move. Start from {0}. */
 typedef struct {
     struct ArenaChunk *chunk;

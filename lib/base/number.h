@@ -18,7 +18,8 @@ typedef struct {
 enum { EXACT_POWERS = 22 };
 extern const double exact_powers[EXACT_POWERS + 1];
 
-/* The general cases of the inline functions below. */
+/* The general cases of the inline functions below. Those give them a result of their own, so that
+ * the caller's can stay in registers. */
 double decimal_double_long(Wide digits, int32_t exponent);
 bool decimal_parse_long(Str text, Decimal *value);
 bool decimal_scale_long(Decimal value, int places, Wide *scaled);
@@ -60,8 +61,12 @@ ALWAYS_INLINE bool decimal_parse(Str text, Decimal *value)
             digits = digits * 10 + (uint64_t)(text.p[i] - '0');
         fraction = i - first;
     }
-    if (i != text.n || i == 0 || i > DIGITS_IN_64_BITS)
-        return decimal_parse_long(text, value);
+    if (i != text.n || i == 0 || i > DIGITS_IN_64_BITS) {
+        Decimal general = {0};
+        const bool read = decimal_parse_long(text, &general);
+        *value = general;
+        return read;
+    }
     *value = (Decimal){digits, -(int32_t)fraction};
     return true;
 }
@@ -82,8 +87,12 @@ static inline bool decimal_scale(Decimal value, int places, Wide *scaled)
     static const int64_t factors[] = {1,      10,      100,      1000,      10000,
                                       100000, 1000000, 10000000, 100000000, 1000000000};
     const size_t shift = (size_t)value.exponent + (size_t)places;
-    if (shift >= COUNT_OF(factors) || value.digits != (int64_t)value.digits)
-        return decimal_scale_long(value, places, scaled);
+    if (shift >= COUNT_OF(factors) || value.digits != (int64_t)value.digits) {
+        Wide general = 0;
+        const bool fits = decimal_scale_long(value, places, &general);
+        *scaled = general;
+        return fits;
+    }
     *scaled = (Wide)(int64_t)value.digits * factors[shift];
     return true;
 }

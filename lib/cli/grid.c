@@ -1,5 +1,8 @@
 #include "lib/cli/grid.h"
 
+#include "lib/base/sort.h"
+#include "lib/io/blocks.h"
+
 enum { LONG_CELL = 255 }; /* in place of a length: a size_t follows */
 
 void grid_column(Grid *grid, Str name)
@@ -21,20 +24,40 @@ void grid_columns(Grid *grid, const char *names)
         grid_column(grid, str_cut(&rest, ','));
 }
 
-void grid_text(Grid *grid, Str cell)
+/* Room for a cell is its size and this. */
+enum { CELL_OVERHEAD = 1 + sizeof(size_t) };
+
+static inline char *put_cell(char *at, Str cell)
+{
+    *at++ = (char)(cell.n < LONG_CELL ? cell.n : LONG_CELL);
+    if (cell.n >= LONG_CELL)
+        at = copy_text(at, (Str){(const char *)&cell.n, sizeof cell.n});
+    return copy_text(at, cell);
+}
+
+void grid_cells(Grid *grid, const Str *cells, size_t count)
 {
     if (grid->next_column == 0) {
         RESERVE(grid->row_starts, grid->row_capacity, grid->rows + 1);
         grid->row_starts[grid->rows] = grid->cells.n;
     }
-    buf_char(&grid->cells, (char)(cell.n < LONG_CELL ? cell.n : LONG_CELL));
-    if (cell.n >= LONG_CELL)
-        buf_add(&grid->cells, (Str){(const char *)&cell.n, sizeof cell.n});
-    buf_add(&grid->cells, cell);
-    if (++grid->next_column == grid->names.count) {
+    size_t size = count * CELL_OVERHEAD;
+    for (size_t i = 0; i < count; i++)
+        size += cells[i].n;
+    char *at = buf_room(&grid->cells, size);
+    for (size_t i = 0; i < count; i++)
+        at = put_cell(at, cells[i]);
+    grid->cells.n = (size_t)(at - grid->cells.p);
+    grid->next_column += count;
+    if (grid->next_column == grid->names.count) {
         grid->next_column = 0;
         grid->rows++;
     }
+}
+
+void grid_text(Grid *grid, Str cell)
+{
+    grid_cells(grid, &cell, 1);
 }
 
 void grid_figure(Grid *grid, Figure cell)
@@ -83,11 +106,18 @@ static Str cell_in(const char *row, size_t column)
     return take_cell(&row);
 }
 
+Str grid_cell(const Grid *grid, size_t row, size_t column)
+{
+    return cell_in(grid->cells.p + grid->row_starts[row], column);
+}
+
 void grid_row(const Grid *grid, size_t row, Str *cells)
 {
     const char *at = grid->cells.p + grid->row_starts[row];
-    if (row + 8 < grid->rows) /* sorted rows lie anywhere */
-        __builtin_prefetch(grid->cells.p + grid->row_starts[row + 8]);
+    if (row + 16 < grid->rows) { /* sorted rows lie anywhere */
+        __builtin_prefetch(grid->cells.p + grid->row_starts[row + 16]);
+        __builtin_prefetch(grid->cells.p + grid->row_starts[row + 16] + 64);
+    }
     for (size_t i = 0; i < grid->names.count; i++)
         cells[i] = take_cell(&at);
 }
@@ -100,68 +130,93 @@ void grid_append(Grid *grid, const Grid *more)
     buf_add(&grid->cells, buf_str(&more->cells));
 }
 
-/* A row with its first key parsed, so that most comparisons need not touch the cells. */
+/* One column's part in a sort. */
 typedef struct {
-    double value;
-    size_t start;
-    enum { SHORT_NUMBER, LONG_NUMBER, TEXT, EMPTY } kind; /* a double tells short numbers apart */
-} Ranked;
+    const Grid *grid;
+    SortKey key;
+    Interner texts; /* its distinct cells that are no numbers */
+} Sorting;
 
-typedef struct {
-    const char *cells;
-    const SortKey *keys;
-    size_t key_count;
-} Ranking;
-
-static int compare_cells(Str a, Str b, bool descending)
+static int compare_numbers(size_t a, size_t b, const void *context)
 {
-    if (str_equal(a, b))
-        return 0;
-    if (!a.n || !b.n)
-        return a.n ? -1 : 1;
+    const Sorting *sorting = context;
+    const char *cells = sorting->grid->cells.p;
     Decimal x, y;
-    const bool a_number = decimal_parse(a, &x), b_number = decimal_parse(b, &y);
-    if (a_number != b_number)
-        return a_number ? -1 : 1;
-    const int order = a_number ? decimal_compare(x, y) : str_compare_natural(a, b);
-    return descending ? -order : order;
+    if (!decimal_parse(cell_in(cells + a, sorting->key.column), &x) ||
+        !decimal_parse(cell_in(cells + b, sorting->key.column), &y))
+        return 0;
+    return sorting->key.descending ? decimal_compare(y, x) : decimal_compare(x, y);
 }
 
-static int compare_ranked(const void *left, const void *right, void *context)
+static int compare_texts(size_t a, size_t b, const void *context)
 {
-    const Ranked *a = left, *b = right;
-    const Ranking *ranking = context;
-    if (a->kind <= LONG_NUMBER && b->kind <= LONG_NUMBER && a->value != b->value)
-        return (a->value < b->value) != ranking->keys->descending ? -1 : 1;
-    const bool first_ties = a->kind == b->kind && (a->kind == SHORT_NUMBER || a->kind == EMPTY);
-    for (size_t i = first_ties; i < ranking->key_count; i++) {
-        const SortKey key = ranking->keys[i];
-        const int order =
-            compare_cells(cell_in(ranking->cells + a->start, key.column),
-                          cell_in(ranking->cells + b->start, key.column), key.descending);
-        if (order)
-            return order;
-    }
-    return a->start < b->start ? -1 : 1;
+    const Sorting *sorting = context;
+    const int order = str_compare_natural(sorting->texts.keys[a], sorting->texts.keys[b]);
+    return sorting->key.descending ? -order : order;
 }
 
+/* A text's key is its place among the distinct texts, past all numbers. */
+static void key_texts(Sorting *sorting, Keyed *rows)
+{
+    const Grid *grid = sorting->grid;
+    for (Keyed *row = rows; row < rows + grid->rows; row++)
+        if (row->key == NUMBER_KEYS_END)
+            row->key +=
+                intern(&sorting->texts, cell_in(grid->cells.p + row->item, sorting->key.column));
+    const size_t count = sorting->texts.count;
+    Keyed *order = allocate(count, sizeof *order);
+    for (size_t i = 0; i < count; i++)
+        order[i].item = i;
+    sort_keyed(order, count, compare_texts, sorting, 1);
+    for (size_t i = 0; i < count; i++)
+        order[order[i].item].key = NUMBER_KEYS_END + i;
+    for (Keyed *row = rows; row < rows + grid->rows; row++)
+        if (row->key - NUMBER_KEYS_END < count)
+            row->key = order[row->key - NUMBER_KEYS_END].key;
+    free(order);
+    interner_free(&sorting->texts);
+}
+
+uint64_t cell_sort_key(Str cell, bool descending)
+{
+    double value;
+    return !cell.n                      ? UINT64_MAX
+           : parse_double(cell, &value) ? number_key(descending ? -value : value)
+                                        : NUMBER_KEYS_END;
+}
+
+static void sort_by_column(const Grid *grid, SortKey key, Keyed *rows)
+{
+    enum { DIGITS_IN_DOUBLE = 15, WORTH_THREADS = 1 << 16 };
+    bool any_text = false, any_long = false;
+#pragma omp parallel for reduction(|                     \
+                                   : any_text, any_long) \
+    num_threads((int)thread_count()) if (grid->rows > WORTH_THREADS)
+    for (size_t i = 0; i < grid->rows; i++) {
+        const Str cell = cell_in(grid->cells.p + rows[i].item, key.column);
+        rows[i].key = cell_sort_key(cell, key.descending);
+        any_text |= rows[i].key == NUMBER_KEYS_END;
+        any_long |= rows[i].key < NUMBER_KEYS_END && cell.n > DIGITS_IN_DOUBLE;
+    }
+    Sorting sorting = {.grid = grid, .key = key};
+    if (any_text)
+        key_texts(&sorting, rows);
+    sort_keyed(rows, grid->rows, any_long ? compare_numbers : NULL, &sorting, thread_count());
+}
+
+/* Each sort is stable, so the last key goes first. */
 void grid_sort(Grid *grid, const SortKey *keys, size_t key_count)
 {
-    enum { DIGITS_IN_DOUBLE = 15 };
     if (!key_count)
         return;
-    Ranked *ranked = allocate(grid->rows, sizeof *ranked);
-    for (size_t i = 0; i < grid->rows; i++) {
-        const Str cell = cell_in(grid->cells.p + grid->row_starts[i], keys->column);
-        ranked[i] = (Ranked){.start = grid->row_starts[i], .kind = cell.n ? TEXT : EMPTY};
-        if (parse_double(cell, &ranked[i].value))
-            ranked[i].kind = cell.n <= DIGITS_IN_DOUBLE ? SHORT_NUMBER : LONG_NUMBER;
-    }
-    Ranking ranking = {grid->cells.p, keys, key_count};
-    qsort_r(ranked, grid->rows, sizeof *ranked, compare_ranked, &ranking);
+    Keyed *rows = reallocate(NULL, grid->rows, sizeof *rows);
     for (size_t i = 0; i < grid->rows; i++)
-        grid->row_starts[i] = ranked[i].start;
-    free(ranked);
+        rows[i].item = grid->row_starts[i];
+    while (key_count--)
+        sort_by_column(grid, keys[key_count], rows);
+    for (size_t i = 0; i < grid->rows; i++)
+        grid->row_starts[i] = rows[i].item;
+    free(rows);
 }
 
 void grid_truncate(Grid *grid, size_t rows)

@@ -31,12 +31,15 @@ void grouping_name_columns(const Grouping *grouping, Grid *grid);
 
 /* Adds a key's cells (see groups.h) to the row being built. */
 void grid_key(Grid *grid, Str key);
+/* These must not run past the end of the row. */
+void grid_cells(Grid *grid, const Str *cells, size_t count);
 void grid_text(Grid *grid, Str cell);
 void grid_figure(Grid *grid, Figure cell);
 void grid_printf(Grid *grid, const char *format, ...) PRINTF_LIKE(2);
 
 /* Fills `cells`, one for each column. They last until the grid next changes. */
 void grid_row(const Grid *grid, size_t row, Str *cells);
+Str grid_cell(const Grid *grid, size_t row, size_t column);
 /* Copies the rows of a grid with the same columns. */
 void grid_append(Grid *grid, const Grid *more);
 
@@ -47,6 +50,8 @@ typedef struct {
 
 /* Stable. Numbers come before text, text is in natural order, and empty cells are always last. */
 void grid_sort(Grid *grid, const SortKey *keys, size_t key_count);
+/* A cell with a smaller key comes first. All texts have one key. */
+uint64_t cell_sort_key(Str cell, bool descending);
 /* Keeps only the first `rows`. */
 void grid_truncate(Grid *grid, size_t rows);
 void grid_free(Grid *grid);

@@ -32,6 +32,7 @@ struct Writer {
     bool *json_text;
     Pending *pending; /* by worker */
     Grid held;
+    _Atomic uint64_t last_of_top; /* a row with a larger cell_sort_key() cannot reach --top */
     size_t rows;
     Buf text;
     Arena memory;
@@ -41,7 +42,10 @@ Writer *writer_open(const Common *common, Output *output)
 {
     Writer *writer = allocate(1, sizeof *writer);
     const bool csv = common->format ? format_is(common, "csv") : !output_is_terminal(output);
-    *writer = (Writer){.common = common, .output = output, .style = style_of(common->format)};
+    *writer = (Writer){.common = common,
+                       .output = output,
+                       .style = style_of(common->format),
+                       .last_of_top = UINT64_MAX};
     writer->encoding = csv ? AS_CSV : format_is(common, "jsonl") ? AS_JSONL : FOR_PEOPLE;
     writer->pending = allocate_aligned(thread_count(), sizeof *writer->pending);
     return writer;
@@ -149,10 +153,12 @@ bool writer_add(Writer *writer, size_t worker, const Str *cells)
         encode(writer, &pending->text, cells);
         return true;
     }
+    const uint64_t last = atomic_load_explicit(&writer->last_of_top, memory_order_relaxed);
+    if (last != UINT64_MAX && cell_sort_key(*cells, writer->shaping.keys->descending) > last)
+        return true;
     if (!pending->grid.names.count)
         grid_name_columns(&pending->grid, names);
-    for (size_t i = 0; i < names.count; i++)
-        grid_text(&pending->grid, cells[i]);
+    grid_cells(&pending->grid, cells, names.count);
     return true;
 }
 
@@ -164,9 +170,15 @@ static void pass_on(Writer *writer)
 
 static void rank_held(Writer *writer)
 {
-    grid_sort(&writer->held, writer->shaping.keys, writer->shaping.key_count);
-    if (writer->common->top >= 0)
-        grid_truncate(&writer->held, (size_t)writer->common->top);
+    const Shaping *shaping = &writer->shaping;
+    const int64_t top = writer->common->top;
+    grid_sort(&writer->held, shaping->keys, shaping->key_count);
+    if (top < 0 || writer->held.rows < (size_t)top)
+        return;
+    grid_truncate(&writer->held, (size_t)top);
+    if (top && shaping->key_count)
+        writer->last_of_top =
+            cell_sort_key(grid_cell(&writer->held, (size_t)top - 1, 0), shaping->keys->descending);
 }
 
 static void print_page(Writer *writer, bool last)
@@ -249,6 +261,24 @@ void writer_flush(Writer *writer)
     output_flush(writer->output);
 }
 
+static void encode_held(void *job, size_t first, size_t end, size_t worker)
+{
+    const Writer *writer = job;
+    Str *cells = allocate(writer->held.names.count, sizeof *cells);
+    for (size_t row = first; row < end; row++) {
+        grid_row(&writer->held, row, cells);
+        encode(writer, &writer->pending[worker].text, cells + writer->shaping.key_count);
+    }
+    free(cells);
+}
+
+static void pass_on_encoded(void *job, size_t worker)
+{
+    const Writer *writer = job;
+    output_write(writer->output, buf_str(&writer->pending[worker].text));
+    writer->pending[worker].text.n = 0;
+}
+
 static void print_held(Writer *writer)
 {
     rank_held(writer);
@@ -256,14 +286,8 @@ static void print_held(Writer *writer)
         print_page(writer, true);
         return;
     }
-    Str *cells = allocate(writer->held.names.count, sizeof *cells);
-    for (size_t row = 0; row < writer->held.rows; row++) {
-        grid_row(&writer->held, row, cells);
-        encode(writer, &writer->text, cells + writer->shaping.key_count);
-        if (writer->text.n >= HOLD_BACK)
-            pass_on(writer);
-    }
-    free(cells);
+    pass_on(writer);
+    in_chunks(writer->held.rows, encode_held, pass_on_encoded, writer);
 }
 
 void writer_close(Writer *writer)

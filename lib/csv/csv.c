@@ -100,15 +100,31 @@ ALWAYS_INLINE void split_run(Str text, char separator, uint32_t *starts, size_t 
     }
 }
 
-SCAN_HOT static void split_run_anywhere(Str text, char separator, uint32_t *starts, size_t wanted,
-                                        Records *records)
+static void split_run_anywhere(Str text, char separator, uint32_t *starts, size_t wanted,
+                               Records *records)
 {
     split_run(text, separator, starts, wanted, records, scan_byte, note_starts);
 }
 
 #if defined(__x86_64__) && (__GNUC__ >= 9 || __clang_major__ >= 9)
 #include <immintrin.h>
+#define WITH_AVX2 __attribute__((target("avx2,bmi,bmi2,popcnt")))
 #define WITH_VBMI2 __attribute__((target("avx512bw,avx512vbmi2,bmi,bmi2,popcnt")))
+
+WITH_AVX2 static inline uint64_t scan_byte_avx2(const char *p, char c)
+{
+    const __m256i *halves = (const void *)p, wanted = _mm256_set1_epi8(c);
+    const int low = _mm256_movemask_epi8(_mm256_cmpeq_epi8(_mm256_loadu_si256(halves), wanted));
+    const int high =
+        _mm256_movemask_epi8(_mm256_cmpeq_epi8(_mm256_loadu_si256(halves + 1), wanted));
+    return (uint32_t)low | (uint64_t)(uint32_t)high << 32;
+}
+
+WITH_AVX2 static void split_run_avx2(Str text, char separator, uint32_t *starts, size_t wanted,
+                                     Records *records)
+{
+    split_run(text, separator, starts, wanted, records, scan_byte_avx2, note_starts);
+}
 
 WITH_VBMI2 static inline uint64_t scan_byte_vbmi2(const char *p, char c)
 {
@@ -149,6 +165,10 @@ void csv_split_run(Str text, char separator, uint32_t *starts, size_t wanted, Re
 #ifdef WITH_VBMI2
     if (__builtin_cpu_supports("avx512vbmi2")) {
         split_run_vbmi2(text, separator, starts, wanted, records);
+        return;
+    }
+    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2")) {
+        split_run_avx2(text, separator, starts, wanted, records);
         return;
     }
 #endif

@@ -70,17 +70,19 @@ CellState row_scaled(const Row *row, int column, int places, Wide *value)
     return state;
 }
 
-static inline CellState read_whole(const Row *row, int column, Wide *value)
+ALWAYS_INLINE CellState read_whole(const Row *row, int column, Wide *value)
 {
     const Str cell = row_text(row, column);
     Decimal decimal;
     *value = 0;
     if (!cell.n)
         return CELL_MISSING;
-    if (!decimal_parse(cell, &decimal) || !row_reads_plainly(row, decimal)) {
-        const CellState state = respell_and_parse(row, column, true, &decimal);
+    if (!cell_parse(cell, &decimal) || !row_reads_plainly(row, decimal)) {
+        Decimal respelt;
+        const CellState state = respell_and_parse(row, column, true, &respelt);
         if (state != CELL_FILLED)
             return state;
+        decimal = respelt;
     }
     *value = decimal.digits;
     if (decimal.exponent && !decimal_whole(decimal, value))

@@ -7,6 +7,7 @@
 #define LIB_CSV_ROW_H
 
 #include "lib/base/message.h"
+#include "lib/base/short_figure.h"
 #include "lib/csv/csv.h"
 #include "lib/csv/header.h"
 
@@ -45,6 +46,17 @@ static inline bool row_reads_plainly(const Row *row, Decimal value)
     return value.exponent != -3 || row->header->marks.point == READS_DECIMAL;
 }
 
+/* decimal_parse() for a cell, which has a scan's slack. */
+ALWAYS_INLINE bool cell_parse(Str cell, Decimal *value)
+{
+    uint64_t digits;
+    unsigned places;
+    if (!short_figure(cell, &digits, &places))
+        return decimal_parse(cell, value);
+    *value = (Decimal){digits, -(int32_t)places};
+    return true;
+}
+
 CellState row_decimal_respelt(const Row *row, int column, Decimal *value);
 
 ALWAYS_INLINE CellState row_decimal(const Row *row, int column, Decimal *value)
@@ -52,9 +64,12 @@ ALWAYS_INLINE CellState row_decimal(const Row *row, int column, Decimal *value)
     const Str cell = row_text(row, column);
     if (!cell.n)
         return CELL_MISSING;
-    if (decimal_parse(cell, value) && row_reads_plainly(row, *value))
+    if (cell_parse(cell, value) && row_reads_plainly(row, *value))
         return CELL_FILLED;
-    return row_decimal_respelt(row, column, value);
+    Decimal respelt = {0};
+    const CellState state = row_decimal_respelt(row, column, &respelt);
+    *value = respelt;
+    return state;
 }
 
 /* The number's own digits as C spells them, for copying to a table; empty if missing.

@@ -229,3 +229,17 @@ void each_in_order(size_t count, void *(*work)(void *job, size_t index),
     }
     messages_hold(messages);
 }
+
+void in_chunks(size_t count, void (*work)(void *job, size_t first, size_t end, size_t worker),
+               void (*commit)(void *job, size_t worker), void *job)
+{
+    enum { CHUNK = 2048, WORTH_THREADS = 4 * CHUNK };
+#pragma omp parallel for ordered schedule(static, 1) \
+    num_threads((int)thread_count()) if (count > WORTH_THREADS)
+    for (size_t first = 0; first < count; first += CHUNK) {
+        const size_t worker = (size_t)omp_get_thread_num();
+        work(job, first, first + CHUNK < count ? first + CHUNK : count, worker);
+#pragma omp ordered
+        commit(job, worker);
+    }
+}

@@ -40,6 +40,11 @@ bool blocks_run(Input *input, const Stages *stages, void *job);
 void each_in_order(size_t count, void *(*work)(void *job, size_t index),
                    void (*commit)(void *job, void *result), void *job);
 
+/* For many rows in memory: `work` gets the indices below `count` a chunk at a time, in parallel if
+ * there are enough, and `commit` follows each chunk in order. */
+void in_chunks(size_t count, void (*work)(void *job, size_t first, size_t end, size_t worker),
+               void (*commit)(void *job, size_t worker), void *job);
+
 /* The most threads that a tool uses: OMP_NUM_THREADS if set, or else the CPUs of the affinity
  * mask, up to 8. */
 size_t thread_count(void);

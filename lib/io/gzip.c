@@ -8,8 +8,8 @@
 #define ZLIB_CONST
 #include <zlib.h>
 
-/* zlib's greedy matcher, let to take matches as long as a row. On tables it packs as well as level 4
- * does, in three quarters of the time. */
+/* zlib's greedy matcher, let to take matches as long as a row. On tables it packs as well as level
+ * 4 does, in three quarters of the time. */
 enum { LEVEL = 3, GOOD_MATCH = 4, LONGEST_INDEXED = 64, LONGEST_MATCH = 258, MATCHES_TRIED = 12 };
 enum { GZIP_WINDOW = MAX_WBITS + 16, MARK_AT = GZIP_HEADER - 4, OS_UNIX = 3 };
 

@@ -1,9 +1,8 @@
 #include "tools/flopsum/summary.h"
 
 #include "lib/base/escape.h"
+#include "lib/base/sort.h"
 #include "tools/flopsum/present.h"
-
-#include <omp.h>
 
 static inline Wide sum_at(const SummaryColumn *column, const void *totals)
 {
@@ -111,69 +110,33 @@ bool totals_read(const SummaryTable *table, const SummaryPlaces *places, const R
     return true;
 }
 
-/* A group with the sum that orders it, copied so that sorting stays in the cache. */
-typedef struct {
-    Wide weight;
-    uint32_t id;
-} Rank;
-
-static int heaviest_first(const void *left, const void *right, void *context)
+static int heaviest_first(size_t a, size_t b, const void *context)
 {
-    const Rank *a = left, *b = right;
     const SummaryRows *rows = context;
     const Groups *groups = rows->groups;
-    Wide x = a->weight, y = b->weight;
-    for (size_t i = 1; x == y && i < rows->table->rank_count; i++) {
-        x = totals_sum(rows->table, groups_totals(groups, a->id), rows->table->ranked_by[i]);
-        y = totals_sum(rows->table, groups_totals(groups, b->id), rows->table->ranked_by[i]);
+    for (size_t i = 0; i < rows->table->rank_count; i++) {
+        const Wide x = totals_sum(rows->table, groups_totals(groups, a), rows->table->ranked_by[i]);
+        const Wide y = totals_sum(rows->table, groups_totals(groups, b), rows->table->ranked_by[i]);
+        if (x != y)
+            return x < y ? 1 : -1;
     }
-    return x != y ? (x < y) - (x > y)
-                  : key_compare(groups->keys.keys[a->id], groups->keys.keys[b->id]);
-}
-
-/* Deals the ranks into buckets that split the range of their weights, and sorts each in turn. */
-static void sort_ranks(SummaryRows *rows, Rank *ranks, Rank *spare, size_t count)
-{
-    enum { BUCKETS = 256, FEW = 24 };
-    Wide low = ranks->weight, high = low;
-    for (size_t i = 1; i < count; i++) {
-        low = ranks[i].weight < low ? ranks[i].weight : low;
-        high = ranks[i].weight > high ? ranks[i].weight : high;
-    }
-    if (count <= FEW || low == high) {
-        qsort_r(ranks, count, sizeof *ranks, heaviest_first, rows);
-        return;
-    }
-    int shift = 0;
-    while ((high - low) >> shift >= BUCKETS)
-        shift++;
-    /* The casts matter: gcc 12 drops stores to an array whose index has 128 bits. */
-    uint32_t next[BUCKETS + 1] = {0};
-    for (size_t i = 0; i < count; i++)
-        next[(size_t)((high - ranks[i].weight) >> shift) + 1]++;
-    for (size_t bucket = 1; bucket < BUCKETS; bucket++)
-        next[bucket] += next[bucket - 1];
-    for (size_t i = 0; i < count; i++)
-        spare[next[(size_t)((high - ranks[i].weight) >> shift)]++] = ranks[i];
-    memcpy(ranks, spare, count * sizeof *ranks);
-    for (size_t bucket = 0, first = 0; bucket < BUCKETS; first = next[bucket++])
-        if (next[bucket] - first > 1)
-            sort_ranks(rows, ranks + first, spare + first, next[bucket] - first);
+    return key_compare(groups_key(groups, a), groups_key(groups, b));
 }
 
 SummaryRows summary_rows(const SummaryTable *table, const Grouping *grouping, const Groups *groups)
 {
     const size_t count = groups->keys.count;
     SummaryRows rows = {table, grouping, groups, allocate(count, sizeof(uint32_t)), .count = count};
-    Rank *ranks = allocate(2 * count + 1, sizeof *ranks);
-    for (uint32_t id = 0; id < count; id++) {
-        ranks[id].id = id;
-        if (table->rank_count)
-            ranks[id].weight = totals_sum(table, groups_totals(groups, id), table->ranked_by[0]);
+    Keyed *ranks = allocate(count, sizeof *ranks);
+    for (size_t id = 0; id < count; id++) {
+        const Wide weight = table->rank_count
+                                ? totals_sum(table, groups_totals(groups, id), table->ranked_by[0])
+                                : 0;
+        ranks[id] = (Keyed){number_key(-(double)weight), id};
     }
-    sort_ranks(&rows, ranks, ranks + count, count);
+    sort_keyed(ranks, count, heaviest_first, &rows, thread_count());
     for (size_t i = 0; i < count; i++)
-        rows.order[i] = ranks[i].id;
+        rows.order[i] = (uint32_t)ranks[i].item;
     free(ranks);
     return rows;
 }
@@ -257,24 +220,27 @@ static void spell_row(const Shown *shown, const SummaryRows *rows, size_t rank, 
     }
 }
 
-/* With many groups, spelling their figures is a good part of the job, so the threads share it. */
-static void write_rows(const Shown *shown, const SummaryRows *rows, size_t count, Writer *writer)
+typedef struct {
+    const Shown *shown;
+    const SummaryRows *rows;
+    Writer *writer;
+} Writing;
+
+static void add_rows(void *job, size_t first, size_t end, size_t worker)
 {
-    enum { ROWS_AT_ONCE = 1024, WORTH_THREADS = 8 * ROWS_AT_ONCE };
-#pragma omp parallel for ordered schedule(static, 1) \
-    num_threads((int)thread_count()) if (count > WORTH_THREADS)
-    for (size_t first = 0; first < count; first += ROWS_AT_ONCE) {
-        const size_t worker = (size_t)omp_get_thread_num();
-        Figure figures[MOST_SUMMARY_COLUMNS];
-        Str *cells = allocate(shown->grid.names.count, sizeof *cells);
-        for (size_t rank = first; rank < first + ROWS_AT_ONCE && rank < count; rank++) {
-            spell_row(shown, rows, rank, figures, cells);
-            writer_add(writer, worker, cells);
-        }
-        free(cells);
-#pragma omp ordered
-        writer_commit(writer, worker);
+    const Writing *writing = job;
+    Figure figures[MOST_SUMMARY_COLUMNS];
+    Str *cells = allocate(writing->shown->grid.names.count, sizeof *cells);
+    for (size_t rank = first; rank < end; rank++) {
+        spell_row(writing->shown, writing->rows, rank, figures, cells);
+        writer_add(writing->writer, worker, cells);
     }
+    free(cells);
+}
+
+static void commit_rows(void *job, size_t worker)
+{
+    writer_commit(((const Writing *)job)->writer, worker);
 }
 
 /* Closes `writer`. Rows past --top are not even spelt, unless --sort may bring them forward. */
@@ -286,7 +252,7 @@ static void write_parts(const Request *request, const Common *shaping, const Sum
     writer_columns(writer, shown.grid.names);
     for (const SummaryRows *part = parts; part < parts + count; part++) {
         const size_t rows = part->count < left ? part->count : left;
-        write_rows(&shown, part, rows, writer);
+        in_chunks(rows, add_rows, commit_rows, &(Writing){&shown, part, writer});
         left -= rows;
     }
     writer_close(writer);
