@@ -166,7 +166,9 @@ pl.concat(pl.collect_all([
 def write_gzip() -> Job:
     answer = "zcat | " + sums("time_us")
     ours = Contender("flopkit", "csvnorm -o tidy.gz hipblas.log && cat tidy.gz", answer)
-    pigz = Contender("pigz", "csvnorm hipblas.log | pigz >tidy.gz && sync tidy.gz && cat tidy.gz", answer)
+    pigz = Contender(
+        "pigz", "csvnorm hipblas.log | pigz >tidy.gz && sync tidy.gz && cat tidy.gz", answer
+    )
     return Job("gzip-write", "hipblas.log", 1.5, ours, [pigz])
 
 
@@ -205,7 +207,9 @@ def compare_loops() -> Job:
         "coalesce=True).with_columns(ratio=pl.col('new') / pl.col('old'))"
     )
     ours = Contender("flopkit", "flopsum --baseline loops.csv --format csv loops.csv", answer)
-    return Job("loops-baseline", "loops.csv", 2, ours, [duckdb(query, answer), polars(joined, answer)])
+    return Job(
+        "loops-baseline", "loops.csv", 2, ours, [duckdb(query, answer), polars(joined, answer)]
+    )
 
 
 def merge_logs() -> Job:
