@@ -55,8 +55,9 @@ $(BUILD)/tidy/%.ok: % .clang-tidy | $$(GENERATED)
 STRICT_TOOLS = $(strip $(foreach tool,$(TOOLS),$(if $(call only,tools/$(tool)/),$(tool))))
 
 .PHONY: lint tidy format
-lint: ## check format, clang-tidy, shellcheck, ruff, mypy, and strict gcc and clang builds
+lint: ## check format, layers, clang-tidy, shellcheck, ruff, mypy, and strict gcc and clang builds
 	$(Q)$(if $(C_FILES),clang-format --dry-run --Werror $(C_FILES))
+	$(Q)$(if $(C_FILES),tests/layers.sh $(C_FILES))
 	$(Q)$(if $(SHELL_FILES),shellcheck -x $(SHELL_FILES))
 	$(Q)$(if $(PYTHON_FILES),ruff check -q --no-cache --line-length 100 $(PYTHON_FILES))
 	$(Q)$(if $(PYTHON_FILES),ruff format -q --no-cache --line-length 100 --check $(PYTHON_FILES))

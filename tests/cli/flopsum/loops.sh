@@ -37,16 +37,16 @@ shows "upper bounds: MAQAO's model ignores memory traffic" 'report amg.csv'
 shows '6 serial loops in hypre_BoomerAMGBuildMultipass have 0.24% coverage, yet take 3.63 s of a run of about 21 s while 95 threads wait' \
     'report amg.csv'
 holds '! report --where threads=1 amg.csv | grep serial'
-shows 'the hottest function is sweep, with 62.50%' "loopfilt $L/gprof_flat.txt | report"
+shows 'The hottest function is sweep, with 62.50%' "loopfilt $L/gprof_flat.txt | report"
 shows 'There are no loops' 'report --where threads=0 amg.csv'
 shows 'std::allocator&lt;double&gt;' 'flopsum --format html heat.csv'
 prints '157.68,33.8,,,,' "pick coverage_pct,time_s,$SPEEDUPS --total amg.csv amg.csv"
-shows 'coverage adds up to 157.68%' 'report amg.csv amg.csv'
+shows 'Coverage adds up to 157.68%' 'report amg.csv amg.csv'
 
 # Two profiles as one run, though they stay under 100%.
 loopfilt --where 'coverage_pct<10' amg.csv >cool.csv
 prints '83.86,,,,' "{ cat cool.csv; sed 1d cool.csv; } | pick coverage_pct,$SPEEDUPS --total"
-shows 'a loop is listed twice, so these loops are not those of one run' 'report cool.csv cool.csv'
+shows 'A loop is listed twice, so these loops are not those of one run' 'report cool.csv cool.csv'
 same 'flopsum --format csv cool.csv cool.csv' 'flopsum --format csv cool.csv cool.csv | flopsum --format csv'
 fails 2 'several profiles as one run' 'flopsum --baseline cool.csv cool.csv cool.csv'
 prints '1.2500' "printf 'loop_id,module,coverage_pct,speedup_fp_vec\n1,a,20,2\n1,b,20,2\n' | pick app_speedup_fp_vec --total"
@@ -61,12 +61,12 @@ prints $'one.csv,40\ntwo.csv,45' 'loopfilt one.csv two.csv | pick source,coverag
 # Profiles by function
 printf '%s\n' module,function,coverage_pct app,io,21 app,mix._omp_fn.{0,1},15 libgomp.so.1,0x1f6{2,7},14 \
     libmpi.so.40,MPI_Wait,9 app,dgemm_,6 libc.so.6,memset,2 '[kernel.kallsyms],schedule,4' >mixed.csv
-shows 'the hottest function is mix, with 30.00% of the run. If it took no time at all, the program would be up to 1.43 times' \
+shows 'The hottest function is mix, with 30.00% of the run. If it took no time at all, the program would be up to 1.43 times' \
     'report mixed.csv'
-shows 'the application has 51.0%, the OpenMP runtime 28.0%, MPI 9.0%, BLAS 6.0%, system libraries 2.0%, the kernel 4.0%.' \
+shows 'The application has 51.0%, the OpenMP runtime 28.0%, MPI 9.0%, BLAS 6.0%, system libraries 2.0%, the kernel 4.0%.' \
     'report mixed.csv'
-shows 'the hottest function is code with no symbol in libgomp.so.1, with 28.00%' 'report --where module!=app mixed.csv'
-shows 'the hottest module is app, with 57.00%' 'report --by module mixed.csv'
+shows 'The hottest function is code with no symbol in libgomp.so.1, with 28.00%' 'report --where module!=app mixed.csv'
+shows 'The hottest module is app, with 57.00%' 'report --by module mixed.csv'
 prints $'mix,30\n[libgomp.so.1],28' 'pick function,coverage_pct --top 2 mixed.csv'
 holds '! report mixed.csv | grep -i loop'
 awk 'BEGIN { print "function,coverage_pct\nf,70"; for (i = 0; i < 3800; i++) print "g" i ",0.01" }' >rounded.csv
@@ -84,6 +84,11 @@ done
 prints '2,40' "printf 'function,coverage_pct\nsum,30\ng,10\nTotal,40\n' | pick loops,coverage_pct --total"
 prints '2,40' "printf 'source,function,loops,coverage_pct\na,f,2,40\nTotal,,2,40\n' | pick loops,coverage_pct --total"
 fails 2 'may be a row of totals' "printf 'function,coverage_pct\nf,30\nSum,30\n' | flopsum"
+
+# One thread in each rank is serial only if the ranks have more.
+ranks() { printf '%s\n' loop_id,function,coverage_pct,time_s,max_thread_time_s,threads,processes 1,setup,10,1,4,2,2 "2,solve,90,9,6,$1,2"; }
+shows '1 serial loop in setup has 10.00% coverage, yet takes 4 s of a run of about 10 s while 3 threads wait' 'ranks 8 | report'
+holds 'ranks 2 | report >ranks.txt && ! grep serial ranks.txt'
 
 # Scaling
 prints $'module,threads,time_s,speedup,efficiency_pct\nheat,2,20,1.0000,100.00\nheat,4,12.5,1.6000,80.00\nheat,8,10,2.0000,50.00' \

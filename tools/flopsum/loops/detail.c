@@ -75,6 +75,8 @@ bool detail_merge(RunDetail *sum, RunDetail *part)
             add_saving(&sum->savings[remedy], part->savings[remedy].each[i]);
     sum->coverage_pct += part->coverage_pct;
     sum->most_threads = fmax(sum->most_threads, part->most_threads);
+    sum->most_processes = fmax(sum->most_processes, part->most_processes);
+    sum->serial_functions |= part->serial_functions;
     sum->loops += part->loops;
     sum->unplaced_loops += part->unplaced_loops;
     detail_note_program(sum, buf_str(&part->program), part->program_pct);
@@ -86,7 +88,20 @@ bool detail_merge(RunDetail *sum, RunDetail *part)
     for (size_t i = 0; i < CODE_OWNERS; i++)
         if (!totals_merge(&loop_figures, &sum->owned[i], &part->owned[i]))
             return false;
-    return summary_merge(&loop_figures, &sum->one_thread, &part->one_thread, NULL);
+    return summary_merge(&loop_figures, &sum->one_thread, &part->one_thread, NULL) &&
+           summary_merge(&loop_figures, &sum->one_thread_each, &part->one_thread_each, NULL);
+}
+
+/* With 4 ranks of 8 threads, a loop on 4 threads is serial. With 4 ranks of one thread, it is not.
+ */
+bool detail_finish(RunDetail *detail)
+{
+    const bool hybrid = groups_count(&detail->one_thread_each) &&
+                        detail->most_threads >= 2 * detail->most_processes;
+    detail->team =
+        hybrid ? floor(detail->most_threads / detail->most_processes) : detail->most_threads;
+    return !hybrid ||
+           summary_merge(&loop_figures, &detail->one_thread, &detail->one_thread_each, NULL);
 }
 
 /* Savings are summed as integers, so that their order cannot change a count. */
@@ -144,6 +159,7 @@ void detail_free(RunDetail *detail)
     for (size_t i = 0; i < REMEDY_COUNT; i++)
         free(detail->savings[i].each);
     groups_free(&detail->one_thread);
+    groups_free(&detail->one_thread_each);
     buf_free(&detail->program);
     buf_free(&detail->scaled);
 }

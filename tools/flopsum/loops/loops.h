@@ -64,8 +64,12 @@ typedef struct {
     HotLoop hot[HOT_LOOPS];
     size_t hot_count;
     Savings savings[REMEDY_COUNT]; /* the positive ones, until coverage is far past 100% */
-    double coverage_pct, most_threads;
-    Groups one_thread; /* LoopTotals by function, whose time is that of the one thread */
+    double coverage_pct, most_threads, most_processes;
+    /* LoopTotals by function, with the time of the slowest thread: of the rows that one thread ran,
+     * and of those that one thread ran in each of several processes. */
+    Groups one_thread, one_thread_each;
+    double team;           /* the threads that serial code could use; set by detail_finish() */
+    bool serial_functions; /* not all of those rows are loops */
     LoopTotals owned[CODE_OWNERS];  /* only coverage and time */
     uint64_t loops, unplaced_loops; /* rows that are loops, and those of them with no line */
     Buf program;                    /* the module of the application's hottest row */
@@ -81,6 +85,7 @@ HotLoop *detail_admit(RunDetail *detail, const HotLoop *loop);
 void detail_add_savings(RunDetail *detail, const HotLoop *loop);
 void detail_note_program(RunDetail *detail, Str module, double coverage_pct);
 bool detail_merge(RunDetail *sum, RunDetail *part);
+bool detail_finish(RunDetail *detail);
 /* How many loops give 80% of the speed-up that `saved_pct` stands for. The run must not be
  * pasted. */
 size_t detail_loops_for_most(const RunDetail *detail, size_t remedy, double saved_pct);

@@ -1,12 +1,14 @@
 /* The report on one run: findings first, then the tables that they rest on. */
 #include "tools/flopsum/loops/loops.h"
 
+#include <ctype.h>
+
 enum { SERIAL_FUNCTIONS = 10 };
 #define NOTABLE_PCT 1.0
 #define NOTABLE_SPEEDUP 1.005
+#define LARGE_SPEEDUP 1.2
 
 static const Topic hottest_topic = {"Hottest code", TONE_INFO},
-                   gain_topic = {"Possible gain", TONE_INFO},
                    owners_topic = {"Whose code takes the time", TONE_INFO},
                    serial_topic = {"Serial loops", TONE_WARN},
                    doubt_topic = {"Doubtful profiles", TONE_WARN};
@@ -32,16 +34,18 @@ static void label_run(Buf *label, const Run *run, bool with_source)
         buf_put(label, "the profile");
 }
 
-/* Starts a finding's text with "In run 2, ". */
+/* Where there are several runs, a finding starts with "In run 2, ". */
 static Buf *start_finding(Section *section)
 {
     section->text.n = 0;
-    buf_printf(&section->text, "In %s, ", buf_text(&section->label));
+    if (section->runs->count > 1)
+        buf_printf(&section->text, "In %s, ", buf_text(&section->label));
     return &section->text;
 }
 
 static void end_finding(Section *section, Topic topic, double weight_pct)
 {
+    *section->text.p = (char)toupper((unsigned char)*section->text.p);
     report_finding(section->report, topic, weight_pct, "%s", buf_text(&section->text));
 }
 
@@ -142,7 +146,9 @@ static void find_hottest_group(Section *section)
     const char *by = section->runs->request->by;
     if (section->detail->loops == (uint64_t)run->totals.loops || !run->rows.grouping->count)
         return;
-    const LoopTotals *totals = summary_totals(&run->rows, 0);
+    /* Under --by source_loop, all that is no loop has an empty key. */
+    const size_t rank = by && run->rows.count > 1 && summary_key(&run->rows, 0).n == 1;
+    const LoopTotals *totals = summary_totals(&run->rows, rank);
     const double share = share_of_totals(run, totals);
     if (!(share > 0))
         return;
@@ -150,7 +156,7 @@ static void find_hottest_group(Section *section)
     const Str noun =
         run->rows.grouping->count > 1 ? STR("group") : run->rows.grouping->columns->name;
     buf_printf(text, "the hottest %.*s is ", STR_ARG(noun));
-    for (Str key = summary_key(&run->rows, 0); key.n; buf_put(text, key.n ? " " : "")) {
+    for (Str key = summary_key(&run->rows, rank); key.n; buf_put(text, key.n ? " " : "")) {
         const Str cell = key_take(&key);
         if (by)
             name_shortened(text, cell.n ? cell : STR("(none)"));
@@ -197,7 +203,7 @@ static size_t loops_for_most(const Run *run, size_t remedy)
                                  totals_figure(&run->totals, saved_figure(remedy)));
 }
 
-static void find_best_remedy(Section *section)
+static void find_best_remedy(Section *section, bool serial_leads)
 {
     const Run *run = section->run;
     const size_t best = best_remedy_of(&run->totals), loops = loops_for_most(run, best);
@@ -215,7 +221,10 @@ static void find_best_remedy(Section *section)
                 .text,
             loops == 1 ? "s" : "");
     buf_char(text, '.');
-    end_finding(section, gain_topic, totals_figure(&run->totals, saved_figure(best)));
+    end_finding(
+        section,
+        (Topic){"Possible gain", speedup >= LARGE_SPEEDUP && !serial_leads ? TONE_WARN : TONE_INFO},
+        totals_figure(&run->totals, saved_figure(best)));
 }
 
 static void find_pasted(Section *section)
@@ -246,9 +255,8 @@ static double serial_pct(const Run *run, const LoopTotals *serial)
 static void find_serial(Section *section, const LoopTotals *serial, const SummaryRows *functions)
 {
     const Run *run = section->run;
-    const bool one = serial->loops == 1,
-               all_loops = section->detail->loops == (uint64_t)run->totals.loops;
-    const double threads = section->detail->most_threads, share = serial_pct(run, serial);
+    const bool one = serial->loops == 1, all_loops = !section->detail->serial_functions;
+    const double threads = section->detail->team, share = serial_pct(run, serial);
     Buf *text = start_finding(section);
     Str key = summary_key(functions, 0);
     buf_printf(text, "%s%s in ",
@@ -413,7 +421,7 @@ void report_loops_run(const Runs *runs, const Run *run, Report *report)
     const LoopTotals serial = run_serial_totals(run);
     const bool has_serial = serial.time > 0 && !(serial_pct(run, &serial) < NOTABLE_PCT);
     const bool serial_leads =
-        has_serial && !(gain_serial_speedup(serial_pct(run, &serial), detail->most_threads) <
+        has_serial && !(gain_serial_speedup(serial_pct(run, &serial), detail->team) <
                         hot_speedup(&section, detail->hot));
 
     show_heading(&section);
@@ -422,7 +430,7 @@ void report_loops_run(const Runs *runs, const Run *run, Report *report)
         find_serial(&section, &serial, &functions);
     find_hottest_loop(&section);
     find_hottest_group(&section);
-    find_best_remedy(&section);
+    find_best_remedy(&section, serial_leads);
     if (has_serial && !serial_leads)
         find_serial(&section, &serial, &functions);
     find_owners(&section);

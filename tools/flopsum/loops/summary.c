@@ -112,7 +112,7 @@ static bool finish_run(const Runs *runs, Run *run, Str key)
 {
     const Grouping *grouping = &runs->request->grouping;
     if ((runs->folded && !fold_groups(grouping, &run->groups)) ||
-        !summary_total(&loop_figures, &run->groups, &run->totals))
+        !summary_total(&loop_figures, &run->groups, &run->totals) || !detail_finish(&run->detail))
         return false;
     run->rows = summary_rows(&loop_figures, grouping, &run->groups);
     run->rows.context = run;

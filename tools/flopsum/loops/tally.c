@@ -4,7 +4,7 @@
 
 typedef struct {
     KeyColumns key;
-    int at[LOOP_COLUMNS], advice;
+    int at[LOOP_COLUMNS], advice, processes;
     Place flops, model, time_basis, scaled;
     SummaryPlaces summary;
     RowLabels labels;
@@ -60,6 +60,7 @@ static bool find_columns(Header *header)
                        "this is MAQAO's own table: read it with loopfilt FILE | flopsum");
     *columns = (LoopColumns){.key = grouping_bind(&request->grouping, header),
                              .advice = names_index(names, "advice"),
+                             .processes = names_index(names, "processes"),
                              .flops = place_of(&flops, names),
                              .model = place_of(&model, names),
                              .time_basis = place_of(&time_basis, names),
@@ -210,11 +211,10 @@ static bool add_share(LoopTotals *totals, const Row *row, double coverage_pct, d
            add_derived((Sum){totals, FIGURE_TIME, &totals->time}, row, 0, seconds);
 }
 
-static bool add_one_thread(RunDetail *detail, const Row *row, double coverage_pct, Buf *scratch)
+static bool add_one_thread(Groups *functions, const Row *row, double coverage_pct, Buf *scratch)
 {
     const int *at = ((const LoopColumns *)row->header->binding)->at;
     const Str function = function_key(row, row_text(row, at[LOOP_FUNCTION]), scratch);
-    Groups *functions = &detail->one_thread;
     double seconds;
     functions->scratch.n = 0;
     key_add(&functions->scratch, raw_names ? function : function_parent(function));
@@ -248,7 +248,8 @@ static bool add_detail(LoopsTally *tally, RunDetail *detail, const Row *row, con
         tally->owner = module_owner(module);
     }
     CodeOwner owner = tally->owner;
-    if (is_loop(row_text(row, at[LOOP_ID]), line)) {
+    const bool of_loop = is_loop(row_text(row, at[LOOP_ID]), line);
+    if (of_loop) {
         const int texts[HOT_TEXTS] = {at[LOOP_ID], at[LOOP_FUNCTION], at[LOOP_FILE],
                                       at[LOOP_LINE_FIRST], columns->advice};
         HotLoop *hot = detail_admit(detail, loop);
@@ -265,13 +266,21 @@ static bool add_detail(LoopsTally *tally, RunDetail *detail, const Row *row, con
     if (owner == CODE_APPLICATION)
         detail_note_program(detail, module, loop->coverage_pct);
     detail_add_savings(detail, loop);
-    double threads;
+    double threads, processes;
     if (!add_share(&detail->owned[owner], row, loop->coverage_pct, loop->time_s) ||
-        !read_figure(row, at[LOOP_THREADS], &threads))
+        !read_figure(row, at[LOOP_THREADS], &threads) ||
+        !read_figure(row, columns->processes, &processes))
         return false;
     detail->most_threads = threads > detail->most_threads ? threads : detail->most_threads;
-    return !is_one_thread(threads) ||
-           add_one_thread(detail, row, loop->coverage_pct, &tally->scratch);
+    detail->most_processes =
+        processes > detail->most_processes ? processes : detail->most_processes;
+    /* A thread that waits in a runtime is not working alone. */
+    if ((!is_one_thread(threads) && threads != processes) || owner == CODE_OPENMP ||
+        owner == CODE_MPI)
+        return true;
+    detail->serial_functions |= !of_loop;
+    return add_one_thread(is_one_thread(threads) ? &detail->one_thread : &detail->one_thread_each,
+                          row, loop->coverage_pct, &tally->scratch);
 }
 
 /* The rows are all of one run. */
@@ -282,7 +291,8 @@ static bool add_to_run(LoopsTally *tally, Run *run, const Row *rows, size_t coun
     uint32_t groups[ROW_BATCH];
     HotLoop loop = {.file = tally->runs.file};
     if (!run->groups.size) {
-        run->groups.size = run->detail.one_thread.size = sizeof(LoopTotals);
+        run->groups.size = run->detail.one_thread.size = run->detail.one_thread_each.size =
+            sizeof(LoopTotals);
         note_run(&run->detail, rows, &tally->scratch);
     }
     groups_of_rows(&run->groups, columns->key, rows, count, groups);

@@ -11,7 +11,8 @@ enum { SAMPLES_FOR_THREADS = 10, SAMPLES_EACH_FOR_BALANCE = 25 };
 enum { SAMPLES_FOR_SHARES = 400 };
 
 enum {
-    SOURCE_LOOP = LOOP_COLUMNS,
+    ADVICE = LOOP_COLUMNS,
+    SOURCE_LOOP,
     PART,
     INLINED_AT,
     ADDRESSES,
@@ -20,8 +21,8 @@ enum {
     MODEL,
     COLUMNS
 };
-static const char *const more_columns[] = {"source_loop", "part",    "inlined_at", "addresses",
-                                           "processes",   "samples", "model"};
+static const char *const more_columns[] = {"advice",    "source_loop", "part",    "inlined_at",
+                                           "addresses", "processes",   "samples", "model"};
 
 static void put_figure(Buf *cell, double figure, int places)
 {
@@ -53,6 +54,7 @@ static void put_source(Buf *cells, const Region *loop)
     buf_printf(&cells[SOURCE_LOOP], "%.*s:%u-%u", STR_ARG(body->line->file), body->line_first,
                body->line_last);
     buf_put(&cells[PART], loop->body ? "remainder" : loop->has_remainder ? "vector" : "");
+    buf_put(&cells[ADVICE], loop->body ? "vector remainder" : "");
     for (const SourceLine *call = loop->line->caller; call; call = call->caller)
         buf_printf(&cells[INLINED_AT], "%.*s:%u%s", STR_ARG(call->file), call->number,
                    call->caller ? " < " : "");
