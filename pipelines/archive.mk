@@ -2,13 +2,14 @@
 # make -f archive.mk verify ARCHIVE=DIR
 # make -f archive.mk restore ARCHIVE=DIR OUT=DIR [DATE=WHEN]
 # make -f archive.mk history ARCHIVE=DIR [OUT=DIR] [BASELINE=PATH] [THRESHOLD=PCT] [MAX_AGE=36h]
+#                            [ACCEPT=FILE] [JUNIT=yes]
 # make -f archive.mk prune ARCHIVE=DIR KEEP=365d
 #
+# Scripts often export a DATE of their own, which must not backdate a run.
+exported_by_chance = $(and $(filter DATE ACCEPT JUNIT KEEP,$1),$(filter environment,$(origin $1)))
 # Settings reach the scripts unexpanded and through the environment, so none is ever run as code.
-# One that merely happens to be exported, such as DATE, is no setting.
-$(foreach name,IN OUT ARCHIVE TAGS DATE BASELINE THRESHOLD MAX_AGE KEEP, \
-    $(eval override $(name) := $(if $(filter environment,$(origin $(name))),,$$(value $(name)))) \
-    $(eval export $(name)))
+$(foreach name,IN OUT ARCHIVE TAGS DATE BASELINE THRESHOLD MAX_AGE ACCEPT JUNIT KEEP, \
+    $(eval override $(name) := $(if $(call exported_by_chance,$(name)),,$$(value $(name))))$(eval export $(name)))
 
 # The last word is no file if this file's path holds a space.
 export FLOPKIT_ARCHIVE_MK := $(or $(realpath $(lastword $(MAKEFILE_LIST))),$(MAKEFILE_LIST))
@@ -26,8 +27,11 @@ else
 archive history:
 	@$(call archive_script,$@)
 endif
-verify restore prune:
+verify restore:
 	@$(call archive_script,$@)
+# Under make -n it runs all the same, and only says what it would delete.
+prune:
+	@$(if $(findstring n,$(firstword -$(MAKEFLAGS))),+$(call archive_script,$@) dry,$(call archive_script,$@))
 
 archive: ## IN=DIR ARCHIVE=DIR: store every new file
 verify: ## ARCHIVE=DIR: check every stored byte

@@ -142,14 +142,9 @@ each() {
     xargs -0 -r "$@"
 }
 
-# Turns NUL-ended paths into a list's lines, and back.
+# Turns NUL-ended paths into a list's lines.
 escape_paths() {
     sed -z 's/\\/\\\\/g; s/\t/\\t/g; s/\n/\\n/g' | tr '\0' '\n'
-}
-
-unescape_paths() {
-    local path
-    while IFS= read -r path; do printf '%b\0' "$path"; done
 }
 
 # describe FIND_ARGUMENT...: prints list.awk's lines for what find selects.
@@ -205,7 +200,7 @@ walk() {
 # and `closer` is the path that keeps the others out. Paths are relative to REAL_PATH, or to its
 # folder if it is a file. Reports, archives and version control are left out. What cannot be listed
 # is said on standard error. EVERY_NAME=yes lists folders, links and each hard link too, and adds
-# "f|d|l, group, note": a link's text, or `indirect` where the mode does not tell who can read.
+# "f|d|l, group, a link's text".
 list_files() (
     local start=. skip=(-name .git -o -name .hg -o -name .svn)
     [[ ! -e $2 || $2 -ef $1 ]] || skip+=(-o -samefile "$2")
@@ -294,34 +289,6 @@ route() {
         done
         left=("${rest[@]}")
     done
-}
-
-# tidy KIND PATH: prints the file's tidy table.
-tidy() {
-    if [[ $1 == other ]]; then
-        gzip -cdf <"$2"
-    else
-        "${reader_of[$1]}" --format csv -- "$2"
-    fi
-}
-
-# fragment STEM COMMAND...: writes the command's report as STEM.text, .markdown and .html, for
-# an outline to include. Returns the command's status; its messages go to STEM.messages.
-fragment() {
-    local style format result=0
-    for style in text markdown html; do
-        [[ $style == text && $2 != flopsum ]] && format=table || format=$style
-        "$2" --format "$format" "${@:3}" >"$1.$style" 2>"$1.messages" || result=$?
-    done
-    return "$result"
-}
-
-# render OUTLINE STYLE FILE: FILE appears whole or not at all. See page/html.awk.
-render() {
-    local renderer=page/plain
-    [[ $2 != html ]] || renderer=page/html
-    STYLE=$2 PIPELINES=$PIPELINES run_awk "$renderer" <"$1" >"$state/rendered.$$"
-    mv -f -- "$state/rendered.$$" "$3"
 }
 
 # launch SCRIPT ARGUMENT...: runs it behind the user's LAUNCH command, which may drop the environment.

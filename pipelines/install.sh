@@ -33,7 +33,6 @@ fi
 for file in pipelines/{report.mk,archive.mk,profile.mk,common.sh,*.awk,*/*}; do
     place 644 "$file" "share/flopkit/${file#pipelines/}"
 done
-place 644 lib/cli/page.css share/flopkit/page/base.css
 # As they lie in the checkout, so that the manual's links and examples work there.
 find README.md CHANGELOG.md docs fixtures -type f | while IFS= read -r file; do
     place 644 "$file" "share/doc/flopkit/$file"

@@ -31,8 +31,8 @@ END {
         if (is_skipped(path) || $1 == "f" && is_output(path))
             continue
         if (ENVIRON["EVERY_NAME"])
-            print $6, $2, (path == "." ? path : substr(path, 3)), readers(path), $1, $3,
-                  ($1 == "l" ? text[path] : path in real || $5 in has_access_list ? "indirect" : "-")
+            print ($1 == "d" ? "-" : $6), $2, (path == "." ? path : substr(path, 3)), readers(path), $1, $3,
+                  ($1 == "l" ? text[path] : "-")
         else if ($1 == "f" && (!(($4, $5) in name) || $7 path < name[$4, $5]))
             name[$4, $5] = $7 path # of several names, the first that needs no link
     }

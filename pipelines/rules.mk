@@ -31,8 +31,8 @@ dist: ## write the source tarball into build/
 check-install: dist ## install from the tarball and from a clone, and make a report with each
 	$(Q)tests/pipelines/install.sh $(BUILD)/flopkit-$(VERSION).tar.gz
 
-check-archive: all ## the archive under 200 kills, a full disk and 8 runs at once
-	$(Q)tests/cli/run.sh $(BIN) tests/pipelines/hardship.sh
+check-archive: all ## the archive against a model, and under 200 kills, a full disk and 8 runs at once
+	$(Q)tests/cli/run.sh $(BIN) tests/pipelines/model.sh tests/pipelines/hardship.sh
 
 check-slurm: all ## LAUNCH, sweep and the sbatch example on a private Slurm
 	$(Q)tests/pipelines/with-slurm.sh tests/cli/run.sh $(BIN) tests/pipelines/slurm.sh

@@ -107,7 +107,7 @@ static void *detect_file(void *job, size_t index)
     Input input;
     const bool opened = input_open(&input, path);
     Detected found = opened ? detection->detect(&input, detection->context) : (Detected){0};
-    if (detection->common->kinds && !found.format && (!opened || input.failed))
+    if (detection->common->kinds && !found.format && (!opened || input.failed) && !input.foreign)
         found = (Detected){"-", "broken"};
     input_close(&input);
     Buf *line = allocate(1, sizeof *line);

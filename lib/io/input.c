@@ -243,6 +243,7 @@ static bool start(Input *input, int descriptor, Str memory)
         die("out of memory");
     const Str head = input_peek(input, INPUT_BLOCK);
     const char *advice = advice_for(head);
+    input->foreign = advice != NULL;
     if (advice)
         give_up(input, REASON_UNREADABLE, advice);
     input->carriage_returns = ends_lines_in_cr(head);

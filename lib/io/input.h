@@ -18,6 +18,7 @@ typedef struct {
     uint64_t line;     /* the line that input_line() gave last, from 1 */
     bool unterminated; /* that line had no line end: the file may be cut off */
     bool failed;
+    bool foreign; /* it failed for being xz, tar, UTF-16 or the like, and may be sound */
     /* The rest is private. */
     struct Source *source;
     Buf ahead;

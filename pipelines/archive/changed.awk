@@ -1,49 +1,42 @@
-# Picks the files that need storing. Reads the names of the entries, the pruned records, the runs'
-# records, and the listing of IN.
-# Prints "0, date" for each date in use, then "mtime, stat, mode, path, follows" for each file,
-# where `follows` is the entry of which it may be a longer version.
-FILENAME == ARGV[1] { stored[$1]; next }
-FILENAME == ARGV[2] { pruned[$1, $3]; next }
+# Compares IN with its records. Reads the lost entries, the listing and the records, and writes
+#   old    the lines that still hold           new    lines for which no file need be read
+#   logs   the last line of each benchmark log, with "same", "changed" or "gone"
+# Prints "stat, path, mode, readers, group, earlier" for each file to store. `earlier` has SUM:SIZE
+# of the versions that it may have grown from: the last with its inode, and the last with its path.
+FILENAME == ARGV[1] { lost[$1] }
+FILENAME == ARGV[2] { listed[$3] = $0 }
+FILENAME == ARGV[3] && $5 == ENVIRON["FOLDER"] { latest[tag($11, "machine"), $6] = $0 }
 
-FILENAME == ARGV[3] {
-    if (!($2 in dates))
-        print 0, dates[$2] = $2
-    if ($5 != ENVIRON["FOLDER"] || !($1 in stored || ($1, $3) in pruned))
-        next
-    known[$6, $3]
-    lines[++line_count] = $0
-    next
-}
-
-!(($3, $1) in known) {
-    if (!indexed++)
-        index_lines()
-    split($1, stat, ":")
-    name = plain_name($3)
-    # Where times are whole seconds, a file may change again and keep them. Look again next time.
-    unsettled = stat[3] ~ /\.0*$/ && stat[3] + 2 >= ENVIRON["NOW"] + 0
-    print int(stat[2]), $1 (unsettled ? ":unsettled" : ""), $2, $3,
-          (name in newest ? newest[name] : stat[4] in newest ? newest[stat[4]] : "-")
-}
-
-# A log stays the same log when it is renamed (so we go by inode too) or gzipped.
-function index_lines(    i, cell, stat) {
-    for (i = 1; i <= line_count; i++) {
-        split(lines[i], cell, FS)
-        split(cell[3], stat, ":")
-        keep_newest(plain_name(cell[6]), cell[1], stat[3] + 0)
-        keep_newest(stat[4], cell[1], stat[3] + 0)
+END {
+    for (key in latest)
+        if (($0 = latest[key]) && $8 != "gone")
+            compare(starts(key, tag(ENVIRON["TAGS"], "machine") SUBSEP))
+    for (path in listed) {
+        if (path in known || !split($0 = listed[path], cell) || !split($1, stat, ":"))
+            continue
+        if ($6 == "f")
+            print $1, path, $2, $4, $7, by_inode[stat[4]] " " (by_path[path] == by_inode[stat[4]] ? "" : by_path[path])
+        else
+            print "-", ENVIRON["TODAY"], $1, $2, ENVIRON["FOLDER"], path, ($6 == "d" ? "folder" : "link"), "ok", "-",
+                  "-", ENVIRON["TAGS"], $8, $4, $7, ENVIRON["STORED"], ENVIRON["DATED"] >"new"
     }
 }
 
-function keep_newest(key, sum, time) {
-    if (time >= changed_at[key]) {
-        changed_at[key] = time
-        newest[key] = sum
+# `own` is false for another machine's line: that machine may have a folder of the same name.
+function compare(own,    now, stat, fate) {
+    fate = !($6 in listed) ? "gone" : split(listed[$6], now) && now[1] == $3 && !($1 in lost) ? "same" : "changed"
+    if ($7 == "results")
+        print $0, (own ? fate : "same") >"logs"
+    if (fate != "same" && $1 != "-" && split($3, stat, ":"))
+        by_inode[stat[4]] = by_path[own ? $6 : ""] = $1 ":" stat[1]
+    if (fate == "gone" && own && !ENVIRON["UNLISTED"]) {
+        $2 = ENVIRON["TODAY"]; $8 = "gone"; $15 = ENVIRON["STORED"]; $16 = ENVIRON["DATED"]
+        print >"new"
+        return
     }
-}
-
-function plain_name(path) {
-    sub(/\.gz$/, "", path)
-    return "/" path
+    print >"old"
+    if (fate == "same" && (own || $1 != "-") && ++known[$6] && $4 FS $13 FS $14 != now[2] FS now[4] FS now[7]) {
+        $4 = now[2]; $13 = now[4]; $14 = now[7]
+        print >"new"
+    }
 }

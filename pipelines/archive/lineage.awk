@@ -1,69 +1,54 @@
-# Finishes a run's record. Reads the runs' records, the new lines, and then the tables of the
-# benchmark logs among those. A log's line comes with "BYTES:SHA256" and its first line of text.
+# Fills in which rows of each benchmark log were stored before: the cells `follows`, `grew` and `text`.
+# Reads changed.awk's logs, the new files' lines, and "time_us,n" of each readable log among those.
 #
-# Rotation may give a log that has grown another name and inode, so its earlier version is looked
-# for by content. Only those with the same opening need comparing, once for each length.
-FILENAME == ARGV[1] {
-    if ($12 ~ /:/)
-        earlier[++earlier_count] = $1 ":" $12
-    next
+# Rotation makes log.2.gz of what was log. A running checksum of its figures shows that it starts
+# with yesterday's log, in one pass however many logs there are.
+FILENAME == ARGV[1] && split($12, text, ":") && split($3, stat, ":") {
+    readable[$1] = $8 == "ok" ? $1 OFS text[2] : $9 OFS $10
+    sum_at[$6] = $1
+    is_growing[$6] = 5 in stat || $10 != "-"
+    by_time[stat[2], text[2], $17 == "gone" ? "gone" : text[1]] = $1
+    if ($17 != "same")
+        replaced[text[2], text[1]] = lengths[text[2]] = $0
 }
 
-FILENAME == ARGV[2] {
-    lines[++line_count] = $0
-    if ($12 != "-")
-        logs[++log_count] = line_count
-    next
+# Until now, `follows` is the version whose bytes it starts with.
+FILENAME == ARGV[2] { follow($9 in readable ? readable[$9] : "-\t-") }
+FILENAME == ARGV[2] && $7 $8 != "resultsok" { print }
+FILENAME == ARGV[2] && $7 $8 == "resultsok" && (logs[++count] = $0) && $6 in sum_at && $10 == "-" {
+    only_touched += sum_at[$6] == $1 ? 1 : -1
 }
 
-/^source,line,producer,/ { at = logs[++table_count]; next }
+FILENAME != ARGV[3] { next }
+/^time_us/ { end_log(); next }
+{ checksum = (checksum * 31 + int($0 * 1000) + substr($0, index($0, ",") + 1) + 1) % 999999937 }
+++rows in lengths && (rows, checksum) in replaced { start = replaced[rows, checksum] }
+END { end_log() }
 
-{
-    row = whole_row()
-    if (!rows[at]++)
-        first_result[at] = result_cells(row, 20)
+function follow(version,    part) {
+    split(version, part)
+    $9 = part[1]; $10 = part[2]
 }
 
-END {
-    for (i = 1; i <= earlier_count; i++)
-        remember(earlier[i])
-    for (at = 1; at <= line_count; at++) {
-        $0 = lines[at]
-        if ($12 != "-") {
-            $12 = hash($13 first_result[at]) ":" rows[at] + 0 ":" $12
-            if ($10 == "-" || $10 == 0)
-                find_shorter()
-            remember($1 ":" $12)
-        }
-        print $1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12
+function end_log() {
+    if (done++ && ($0 = logs[done - 1])) {
+        $12 = checksum ":" rows ($12 == "gzip" ? ":gzip" : "")
+        follow($10 == "-" ? original() : $9 OFS $10)
+        print
     }
+    start = rows = checksum = 0
 }
 
-function remember(version,    part) {
-    split(version, part, ":")
-    if (!part[3] || part[5] in entry_with)
-        return
-    entry_with[part[5]] = part[1]
-    rows_with[part[5]] = part[3]
-    if (!has_length[part[2], part[4]]++)
-        lengths[part[2]] = lengths[part[2]] " " part[4]
-}
-
-function find_shorter(    text, bytes, i, longest, command, sum) {
-    split($12, text, ":")
-    if (text[4] in entry_with)
-        return
-    for (i = split(lengths[text[1]], bytes, " "); i; i--) {
-        if (bytes[i] <= longest + 0 || bytes[i] >= text[3] + 0)
-            continue
-        command = "gzip -cd <\"$ARCHIVE\"/entries/" $1 "/raw.gz | gzip -cdf | head -c " bytes[i] + 0
-        command = "(" command ") 2>/dev/null | sha256sum"
-        command | getline sum
-        close(command)
-        if ((sum = substr(sum, 1, 64)) in entry_with) {
-            longest = bytes[i]
-            $9 = entry_with[sum]
-            $10 = rows_with[sum]
-        }
-    }
+# The same bytes with a new time are another night's results, unless they were only copied: by scp
+# along with most of the folder, into log.gz, or to log.1 before log was used again.
+function original(    stat, old, text, key) {
+    if (sum_at[$6] == $1)
+        return is_growing[$6] || count > 1 && only_touched > 0 ? $1 OFS rows : "-\t-"
+    split($3, stat, ":")
+    if ($12 ~ /gzip/ && ((key = stat[2] SUBSEP rows SUBSEP checksum) in by_time || (key = stat[2] SUBSEP rows SUBSEP "gone") in by_time))
+        return by_time[key] OFS rows
+    if (split(start, old) > 1 && split(old[12], text, ":") && old[6] != $6 &&
+        (($12 ~ /gzip/) != (3 in text) || old[17] == "changed" && (old[1] == $1 || text[2] < rows)))
+        return old[1] OFS text[2]
+    return "-\t-"
 }

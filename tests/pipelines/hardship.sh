@@ -11,14 +11,11 @@ add_logs() {
     for ((i = $2; i < $2 + $3; i++)); do syr2_log "$((i + 1)):5" >"$1/$i.log"; done
 }
 
-# Besides verify: each entry is named by the checksum of its raw file, and has its table.
-entries_are_whole() {
-    local entry
-    for entry in "$1"/entries/*; do
-        [[ $(zcat "$entry/raw.gz" | sha256sum) == "${entry##*/}"* ]] || return
-        zcat "$entry/about.tsv.gz" | grep -q $'^kind\t$' || [[ -s $entry/table.csv.gz ]] || return
-    done
-}
+# Besides verify: each entry is named by the checksum of its bytes, read as the docs say.
+eval "$(sed -n '/^entry() {/p' "$ROOT/docs/archive.md")"
+entries_are_whole() (
+    cd "$1/entries" && for sum in *; do [[ $(entry "$sum" | sha256sum) == "$sum"* ]] || return; done
+)
 
 # is_complete IN ARCHIVE: one more run finishes the job, and leaves nothing behind.
 is_complete() {
@@ -71,7 +68,7 @@ add_logs small 0 3
 cp fixtures/maqao_amg_loops.txt small/
 head -c 20000 /dev/urandom >small/noise
 mkdir disk
-export -f fill_disk archive is_complete entries_are_whole entry_count
+export -f fill_disk archive is_complete entries_are_whole entry_count entry
 holds 'unshare --map-root-user --mount bash -o pipefail -c fill_disk'
 
 # Eight runs at once into a new archive, while a log grows.
@@ -92,4 +89,15 @@ for spread in 1 3 9; do
     holds "archive verify restore ARCHIVE=busy$spread.store OUT=back$spread && diff -r busy$spread back$spread"
     prints 48 "archive history ARCHIVE=busy$spread.store OUT=out$spread 2>/dev/null
         grep -vc -e ,missing -e ^date out$spread/history.csv"
+done
+
+# A prune at work must not take an entry that a run has just found to be there.
+for round in {1..5}; do
+    add_logs "aged$round" 0 20 && archive IN="aged$round" ARCHIVE="pruned$round" DATE='2 years ago'
+    cp -r "aged$round" "again$round"
+    archive prune ARCHIVE="pruned$round" KEEP=1w >/dev/null &
+    sleep "0.0$((RANDOM % 10))"
+    holds "archive IN=again$round ARCHIVE=pruned$round"
+    wait $!
+    prints 20 "archive verify ARCHIVE=pruned$round >/dev/null && entry_count pruned$round"
 done

@@ -59,3 +59,15 @@ flip() {
 AWKWARD_NAMES=('two words.log' "it's \"quoted\".log" '$(touch ran)`touch ran`.log' '$(shell touch ran)'
     '#1:a;b%c=d*.log' '-rf' '-' 'résumé 結果.log' $'line\nend\ttab.log' $'back\\nslash\\' '<img src=x>&.log'
     $'not utf-8 \xff' '@' ' ')
+
+# The tests' own folder is private, and so is all in it. This goes to one that anyone can enter.
+enter_open_folder() {
+    cd "$(TMPDIR=/tmp mktemp -d)" && chmod 755 . && umask 022 || exit
+    # shellcheck disable=SC2064 # the folder of now
+    trap "chmod -R u+rwX ${PWD@Q}; rm -rf ${PWD@Q}" EXIT
+}
+
+# readable_by u|g|o PATH...: prints all that the owner, the group or others can read there.
+readable_by() {
+    find "${@:2}" -type d ! -perm "-$1=x" -prune -o -type f -perm "-$1=r" -exec zcat -f {} +
+}

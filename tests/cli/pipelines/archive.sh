@@ -19,19 +19,24 @@ prints 19 'entry_count store'
 prints '' 'find . -name ran; ls store/tmp'
 same 'cat before' 'facts in'
 same 'cat in/a.log' 'zcat "$(entry_of store in/a.log)/raw.gz"'
-same 'cd in && csvnorm a.log' 'zcat "$(entry_of store in/a.log)/table.csv.gz"'
 shows $'tags\trocm=6.2 note=$(touch${IFS}ran)' 'zcat "$(entry_of store in/a.log)/about.tsv.gz"'
-shows $'error\tcut.gz: the gzip stream is cut off' 'zcat "$(entry_of store in/cut.gz)/about.tsv.gz"'
+shows $'error\tcsvnorm: cut.gz: the gzip stream is cut off' 'zcat "$(entry_of store in/cut.gz)/about.tsv.gz"'
 holds 'cd "$(entry_of store in/a.log)" && sha256sum -c SHA256SUMS'
 prints 700 'stat -c %a "$(entry_of store in/notes)"'
 prints '19 entries and 1 record are whole' 'archive verify ARCHIVE=store'
 
 # A file that ends abruptly may still be growing. Once it has settled it is an error, once.
 touch -d '2 hours ago' in/cut.gz
-fails 2 'cut.gz is stored, but cannot be read: cut.gz: the gzip stream is cut off' 'archive IN=in ARCHIVE=store'
+fails 2 'cut.gz is stored, but cannot be read: csvnorm: cut.gz: the gzip stream is cut off' 'archive IN=in ARCHIVE=store'
 mkdir typo && { syr2_log 64:1 && echo 'syr2,f64_r,L,64,1,1,1,64,fast, 1, 1,'; } >typo/log
 fails 2 'log is stored, but cannot be read: csvnorm: log:3:' 'archive IN=typo ARCHIVE=typos'
 prints 1 'archive IN=typo ARCHIVE=typos 2>&1 && entry_count typos'
+
+mkdir packed && tar cf packed/all.tar typo && touch -d '2 hours ago' packed/all.tar
+prints '' 'archive IN=packed ARCHIVE=tars 2>&1'
+# What make profile keeps is a profile.
+mkdir kept && gzip <fixtures/profile/samples.txt >kept/samples.gz
+prints $'loops\tok' 'archive IN=kept ARCHIVE=profiles && zcat profiles/runs/* | grep samples.gz | cut -f 7,8'
 
 # Nothing is stored twice.
 same 'facts store' 'archive IN=in ARCHIVE=store && facts store'
@@ -58,11 +63,55 @@ prints one 'archive restore ARCHIVE=old OUT=v3 DATE=2026-01-03 >/dev/null && cat
 cp -r old unrecorded && rm -rf unrecorded/runs
 prints three 'archive restore ARCHIVE=unrecorded OUT=v5 >/dev/null && cat v5/file'
 
+# The order of runs decides, whatever the files' times. Renamed files come back once, deleted ones too.
+mkdir -p moves/{live,staged} && echo 2 >moves/staged/x && echo 1 >moves/live/x && echo 3 | tee moves/{job,spent} >/dev/null
+touch -d '1 year ago' moves/staged/x && ln -s live moves/current && archive IN=moves ARCHIVE=moved
+mv moves/live moves/retired && mv moves/staged moves/live && ln -sfn retired moves/current
+rm moves/job && mkdir moves/job && echo 4 >moves/job/out && mv moves/spent .
+prints 'Only in m1: spent' 'archive IN=moves ARCHIVE=moved && archive restore ARCHIVE=moved OUT=m1 >/dev/null &&
+    ! diff -r --no-dereference moves m1'
+rm -r moves/job && echo 5 >moves/job
+shows 'something else has since taken the place of job/out' 'archive archive restore IN=moves ARCHIVE=moved OUT=m2 2>&1'
+prints 5 'archive restore ARCHIVE=moved OUT=m2 >/dev/null && cat m2/job'
+mkdir m3 elsewhere && ln -s ../elsewhere m3/live
+fails 2 'm3/live is in its way' 'archive restore ARCHIVE=moved OUT=m3'
+prints '' 'ls elsewhere'
+for node in east west; do echo $node >moves/job && archive IN=moves ARCHIVE=nodes TAGS=machine=$node; done
+prints $'east\nwest' 'archive restore ARCHIVE=nodes OUT=m4 >/dev/null && cat m4/machine={east,west}/job'
+
+# A file that grows costs its new bytes, and outlives the pruning of its early nights.
+mkdir grows
+for ago in 90 80 70 0; do
+    head -c 30000 /dev/urandom >>grows/log && archive IN=grows ARCHIVE=tails DATE="$ago days ago"
+    [[ $ago != 80 ]] || mv grows/log grows/log.1
+    [[ $ago == 90 ]] || mv grows/log{.1,} 2>/dev/null
+done
+holds '(($(cat tails/entries/*/* | wc -c) < 125000))'
+shows 'deleted: 3' 'archive prune ARCHIVE=tails KEEP=30d'
+holds 'archive verify restore ARCHIVE=tails OUT=t1 && cmp grows/log t1/log'
+# The documented way to read an entry without flopkit.
+eval "$(sed -n '/^entry() {/p' "$ROOT/docs/archive.md")"
+same 'sha256sum <grows/log' 'sum=$(entry_of tails grows/log) && cd tails/entries && entry "${sum##*/}" | sha256sum'
+cp -r tails torn && flip torn/entries/*/raw.gz 100
+fails 2 "$(entry_of . grows/log | cut -c 3-) continues entries/" 'archive verify ARCHIVE=torn'
+# A large one is gzipped in pieces.
+seq 1500000 >grows/log && archive IN=grows ARCHIVE=tails && seq 1200000 >>grows/log
+holds 'archive archive restore IN=grows ARCHIVE=tails OUT=t2 && cmp grows/log t2/log && ls "$(entry_of tails grows/log)/tail.gz"'
+
 # Pruning.
-fails 2 'set KEEP' 'archive prune ARCHIVE=old'
-echo two >versions/recent && archive IN=versions ARCHIVE=old
-shows 'deleted: 2' 'archive prune ARCHIVE=old KEEP=30d'
-shows '1 entry and 6 records are whole' 'archive IN=versions ARCHIVE=old && archive verify ARCHIVE=old'
+fails 2 'set KEEP' 'KEEP=1d archive prune ARCHIVE=old'
+for keep in 6m 6M 1y 0 12h; do fails 2 180d "archive prune ARCHIVE=old KEEP=$keep"; done
+echo two >versions/recent && touch -d '3 years ago' versions/recent && DATE=2001-01-01 archive IN=versions ARCHIVE=old
+shows "would delete 2026-01-04T00:00:00Z $PWD/versions/file" 'archive -n prune ARCHIVE=old KEEP=30d'
+prints 3 'entry_count old'
+shows "deleted 2026-01-04T00:00:00Z $PWD/versions/file" 'archive prune ARCHIVE=old KEEP=30d'
+shows '1 entry and 6 records are whole' 'archive IN=versions ARCHIVE=old && QUOTING_STYLE=c archive verify ARCHIVE=old'
+prints recent 'archive restore ARCHIVE=old OUT=v6 >/dev/null && ls v6'
+for record in old/runs/*-0000000[15].tsv.gz; do
+    mv "$record" held
+    fails 2 "${record#old/} is damaged or missing" 'archive verify ARCHIVE=old'
+    mv held "$record"
+done
 
 # Damage. Byte 4 is in gzip's header, which its own CRC does not cover.
 entry=$(entry_of store in/a.log)
@@ -71,11 +120,8 @@ for file in "$entry"/* store/runs/*; do
     fails 2 "${file#store/}" 'archive verify ARCHIVE=store'
     flip "$file" 4
 done
-flip "$entry/table.csv.gz" 40
+flip "$entry/about.tsv.gz" 40
 fails 2 'Z can still be restored' 'archive verify ARCHIVE=store'
-cp -r store tableless && touch in/a.log && echo more >in/more
-fails 2 'a stored table is damaged' 'archive IN=in ARCHIVE=tableless'
-prints 1 'zcat tableless/runs/* | cut -f6 | grep -cx more && rm in/more'
 flip "$entry/raw.gz" 40
 fails 2 'Z cannot be restored' 'archive verify ARCHIVE=store'
 prints $'a.log\ncopy.log' '! archive verify ARCHIVE=store 2>said && grep raw.gz said | grep -Eo "[a-z]+\.log"'
@@ -86,7 +132,6 @@ fails 2 "${entry#store/} is missing" 'archive verify ARCHIVE=store'
 shows '19 entries' 'archive IN=in ARCHIVE=store && archive verify ARCHIVE=store'
 # A damaged record holds up neither storing nor restoring.
 cp -r store hurt && flip "$(find hurt/runs -type f -size +1 | head -n 1)" 200 && echo late >in/late
-fails 2 "no readable record names $(realpath in)/notes of" 'archive verify ARCHIVE=hurt'
 fails 2 'tsv.gz is damaged' 'archive IN=in ARCHIVE=hurt'
 fails 2 'tsv.gz is damaged' 'archive restore ARCHIVE=hurt OUT=saved'
 holds 'diff -r in saved'
@@ -105,14 +150,14 @@ fails 2 'is not a folder' 'archive IN=absent ARCHIVE=store'
 fails 2 'holds other files' 'archive IN=versions ARCHIVE=back'
 mkdir -p home/tmp/thesis && touch -d '30 days ago' home/tmp/thesis
 fails 2 'holds other files' 'archive IN=versions ARCHIVE=home'
-prints thesis 'cp -a home/tmp/thesis typos/tmp/ && mkdir typos/tmp/far.12.abcdEFGH &&
-    touch -d "8 days ago" typos/tmp/far.* && archive IN=typo ARCHIVE=typos && ls typos/tmp'
+prints thesis 'cp -a home/tmp/thesis typos/tmp/ && mkdir typos/tmp/.flopkit-archive.far.12.abcdEFGH &&
+    touch -d "8 days ago" typos/tmp/.flopkit-* && archive IN=typo ARCHIVE=typos && ls -A typos/tmp'
 fails 2 'lies in the future' 'archive IN=in ARCHIVE=store DATE="next year"'
 fails 2 'Error 2' 'archive IN=in ARCHIVE=in/a.log/store'
 fails 2 "the archive's own folders" 'archive history ARCHIVE=store OUT=store/entries'
 fails 2 'write KEY=VALUE' 'archive IN=in ARCHIVE=store TAGS=nightly'
 fails 2 'is not an archive' 'archive verify ARCHIVE=in'
-echo 'flopkit archive, format 2' >old/flopkit-archive
+echo 'flopkit archive, format 3' >old/flopkit-archive
 fails 2 'needs a newer flopkit' 'archive IN=in ARCHIVE=old'
 odd='versions/$(shell touch ran) `touch ran` #:'\'
 shows '2 entries' 'archive IN=versions ARCHIVE="$odd" && archive archive verify IN=versions ARCHIVE="$odd"'

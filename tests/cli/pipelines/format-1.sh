@@ -11,6 +11,14 @@ same idle_trace 'zcat back/trace.csv.gz'
 prints '2026-02-01T00:00:00Z,node1,10.1
 2026-02-01T00:00:00Z,node1,40.1
 2026-02-02T01:00:00Z,node1,10.2
-2026-02-02T01:00:00Z,node1,40.2' 'archive history ARCHIVE=store OUT=out &&
+2026-02-02T02:00:00Z,node1,40.2' 'archive history ARCHIVE=store OUT=out &&
     csvnorm --columns date,machine,time_us out/history.csv | sed 1d | sort'
-prints 5 'archive IN=back ARCHIVE=store && entry_count store'
+prints 5 'archive IN=back ARCHIVE=store TAGS=machine=node1 && entry_count store'
+
+# New runs continue its logs, and prune reads both formats.
+syr2_log 1024:10.3 2048:40.3 >back/night3.log
+prints 6 'archive archive history IN=back ARCHIVE=store OUT=out TAGS=machine=node1 && grep -c ,node1, out/history.csv'
+syr2_log 1024:10.4 2048:40.4 >>back/sweep.log
+prints 8 'archive archive history IN=back ARCHIVE=store OUT=out TAGS=machine=node1 && grep -c ,node1, out/history.csv'
+holds 'archive prune verify ARCHIVE=store KEEP=1d && archive restore ARCHIVE=store OUT=again &&
+    cmp back/sweep.log "$(find again -path "*/back/sweep.log")"'

@@ -16,7 +16,7 @@ prints '' 'history ARCHIVE=store 2>&1'
 prints 10 trend_rows
 shows '2026-02-05T03:00:00Z' 'cat out/history.csv'
 shows '<svg' 'cat out/history.html'
-fails 2 'No new result within MAX_AGE=36h: the newest is of 2026-02-05' 'history ARCHIVE=store MAX_AGE=36h'
+fails 2 'has stopped' 'history ARCHIVE=store MAX_AGE=36h'
 fails 2 'give a time such as' 'history ARCHIVE=store MAX_AGE=soon'
 syr2_log 1024:8 2048:40 >pinned.log
 fails 2 1024 'history ARCHIVE=store BASELINE=pinned.log'
@@ -29,9 +29,13 @@ tonight() {
 }
 tonight steady 1024:10.25 2048:40.25
 prints '' 'history ARCHIVE=steady MAX_AGE=1h 2>&1'
-tonight slower 1024:10.25 2048:60
-fails 2 2048 'history ARCHIVE=slower'
+TAGS=commit=f00d tonight slower 1024:10.25 2048:99
+fails 2 f00d 'history ARCHIVE=slower JUNIT=yes'
 prints 1 'grep -c ",slower" out/history.csv'
+shows '<failure' 'cat out/history.xml'
+history ARCHIVE=slower JUNIT=yes 2>&1 | grep '^20.* ^syr2' >accepted
+prints '' 'history ARCHIVE=slower ACCEPT=accepted 2>&1 && [[ ! -e out/history.xml ]]'
+fails 2 'does not exist' 'history ARCHIVE=slower ACCEPT=absent'
 tonight lost 1024:10.25
 fails 2 2048 'history ARCHIVE=lost'
 
@@ -43,34 +47,57 @@ prints 13 'archive archive history IN=lost.in ARCHIVE=lost OUT=out && trend_rows
 gzip lost.in/final
 prints 13 'archive archive history IN=lost.in ARCHIVE=lost OUT=out && trend_rows'
 
-# Two runs overlapped, and each caught the log at another length.
-tonight first 1024:10.25
-syr2_log 2048:40.25 >>first.in/log
-cp -r store second && archive IN=first.in ARCHIVE=second && cp -rn second/{entries,runs} first
-prints 12 'history ARCHIVE=first && trend_rows'
-
 # A log that is written anew each night is a new run.
 syr2_log 1024:10.15 2048:40.15 >steady.in/log
 prints 14 'archive archive history IN=steady.in ARCHIVE=steady OUT=out && trend_rows'
-# So is one that starts its cases again at its end. Each row still counts once.
-mkdir appended
-for day in 1 2 3 4; do
-    syr2_log "1024:10.$day" >>appended/log && archive IN=appended ARCHIVE=long DATE="2026-03-0$day 01:00"
-    syr2_log "2048:$((day < 4 ? 40 : 80))" >>appended/log && archive IN=appended ARCHIVE=long DATE="2026-03-0$day 02:00"
+# So is one with the same bytes, under its old name or a new one.
+syr2_log 1024:10.15 2048:40.15 >steady.in/log
+prints 16 'archive archive history IN=steady.in ARCHIVE=steady OUT=out && trend_rows'
+cp steady.in/log steady.in/again.log
+prints 18 'archive archive history IN=steady.in ARCHIVE=steady OUT=out && trend_rows'
+# A folder that is copied again has new times throughout. Its old nights must not hide the new one.
+cp -a in fetched && archive IN=fetched ARCHIVE=copies && syr2_log 1024:10.3 2048:99 >fetched/night6.log && touch fetched/*
+fails 2 'n=2048' 'archive archive history IN=fetched ARCHIVE=copies OUT=out'
+prints 12 trend_rows
+# Nor does a folder count again where it is moved.
+mv fetched moved
+prints 12 '! archive archive history IN=moved ARCHIVE=copies OUT=out && trend_rows'
+# Logs of one night are one run, whatever else was written between the nights.
+mkdir suite
+for day in 1 2 3; do
+    syr2_log "1024:10.$day" >suite/a$day && syr2_log "2048:40.$day" | gzip >suite/b$day.gz && echo $day >suite/build$day
+    touch -d "2026-02-0$day 23:00 UTC" suite/a$day && touch -d "2026-02-0$day 23:00 UTC + 5 hours" suite/b$day.gz
+    touch -d "2026-02-0$day 14:00 UTC" suite/build$day
 done
-fails 2 '(2.00x its usual time)' 'history ARCHIVE=long'
-prints 8 'grep -c "T01:00:00Z,.*,[a-z]*,1," out/history.csv'
-prints 8 trend_rows
+prints "$(printf '2 2026-02-0%sT04:00:00Z\n' 2 3 4)" 'archive archive history IN=suite ARCHIVE=suites OUT=out &&
+    sed 1d out/history.csv | cut -d, -f1 | sort | uniq -c | sed "s/^ *//"'
+# The newest log cannot be read. Deleting it settles that.
+for name in a4 other.log.xz; do
+    : >suite/$name
+    fails 2 "$name holds no results" 'archive archive history IN=suite ARCHIVE=suites OUT=out'
+    shows "$name holds no results" 'cat out/history.html'
+    rm suite/$name
+done
+prints '' 'echo 4 >suite/build4 && archive archive history IN=suite ARCHIVE=suites OUT=out 2>&1'
+# A table's own date and quoted line ends pass through.
+mkdir own && printf 'date,function,n,time_us,note\n2020-01-01,dot,8,%s,"a\nsource,line,producer,"\n' 5 >'own/a,"b".csv'
+prints $'2026-03-01T00:00:00Z,5' 'archive archive history IN=own ARCHIVE=owns OUT=out DATE=2026-03-01 &&
+    csvnorm --columns date,time_us out/history.csv | sed 1d'
+# With no benchmarks, MAX_AGE holds for what there is.
+mkdir traces && idle_trace >traces/t && touch -d '3 days ago' traces/t && archive IN=traces ARCHIVE=traced
+fails 2 'holds no benchmark results' 'history ARCHIVE=traced'
+fails 2 'Nothing new within MAX_AGE=2d' 'history ARCHIVE=traced MAX_AGE=2d'
+prints '' 'history ARCHIVE=traced MAX_AGE=4d 2>&1'
 # Another machine has a past of its own.
 mkdir other && syr2_log 1024:99 2048:399 >other/log
 shows ',old-node,' 'archive archive history IN=other ARCHIVE=steady OUT=out TAGS=machine=old-node &&
     cat out/history.csv'
 syr2_log 1024:10.1 2048:40.4 | head -c -20 >steady.in/cut.log
-fails 2 'cut.log cannot be read' 'archive archive history IN=steady.in ARCHIVE=steady OUT=out'
+fails 2 'cut.log holds no results' 'archive archive history IN=steady.in ARCHIVE=steady OUT=out'
 
 # A log that cannot be read is no reason to leave the others unjudged.
-touch -d '2 hours ago' steady.in/cut.log && syr2_log 1024:10.2 2048:80 >steady.in/log
-fails 2 '1 case got slower' 'archive archive history IN=steady.in ARCHIVE=steady OUT=out'
+touch -d '2 hours ago' steady.in/cut.log && syr2_log 1024:10.2 2048:99 >steady.in/log
+fails 2 'n=2048 uplo=L' 'archive archive history IN=steady.in ARCHIVE=steady OUT=out'
 
 # Tonight's only log has lost every case.
 tonight crashed 1024:10.25 2048:40.25
@@ -79,5 +106,5 @@ fails 2 'log holds no results' 'archive archive history IN=crashed.in ARCHIVE=cr
 
 # A trace does not stand in for the benchmarks, nor does an old log that is gzipped today.
 idle_trace >in/trace && gzip <in/night2.log >in/packed && rm in/night2.log
-fails 2 'the newest is of 2026-02-05' 'archive archive history IN=in ARCHIVE=store OUT=out MAX_AGE=36h'
+fails 2 'its newest run, of 2026-02-05' 'archive archive history IN=in ARCHIVE=store OUT=out MAX_AGE=36h'
 prints 10 trend_rows

@@ -17,7 +17,7 @@ prints 2 'profile DATA="*.data" OUT=nodes && pick threads --top 1 nodes/loops.cs
 # Reports and archives take the samples, and not the same profile again as a table.
 holds 'make -s -f "$ROOT/pipelines/report.mk" IN=prof OUT=report && grep -q samples.txt.gz report/index.html'
 holds '! grep -q "loops\.csv" report/index.html'
-prints 1 'make -s -f "$ROOT/pipelines/archive.mk" archive IN=prof ARCHIVE=kept >&2 && find kept -name table.csv.gz | wc -l'
+prints 1 'make -s -f "$ROOT/pipelines/archive.mk" archive IN=prof ARCHIVE=kept >&2 && zcat kept/runs/* | cut -f 7 | grep -cx loops'
 
 # The command gets its text, input and environment as typed, and none of them is kept.
 greet() { echo "hello $1"; }

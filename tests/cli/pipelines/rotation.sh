@@ -1,5 +1,5 @@
 # shellcheck shell=bash disable=SC2016
-# However logs grow and are rotated, each result counts once, in the run of its own night.
+# However logs grow and are rotated, each result counts once, in the run that found it.
 # shellcheck source=tests/pipelines/helpers.sh
 source "$ROOT/tests/pipelines/helpers.sh"
 
@@ -19,12 +19,23 @@ renamed_then_gzipped() {
 
 copied_and_truncated() {
     [[ ! -f log ]] || { write log $(($1 - 1)) 04 300 && gzip <log >"old$1.gz" && : >log; }
+    [[ ! -f log ]] || touch -d "2026-02-0$1 00:00 UTC" "old$1.gz"
     write log "$1" 03 100 200
 }
 
 appended_and_caught_midway() {
     [[ ! -f log ]] || write log $(($1 - 1)) 04 300
     write log "$1" 03 100 200
+}
+
+copied_whole_and_truncated() {
+    [[ ! -f log ]] || { cp log "old$1" && : >log && touch -d "2026-02-0$1 00:00 UTC" "old$1"; }
+    write log "$1" 03 100 200
+}
+
+gzipped_and_kept() {
+    [[ $1 == 1 ]] || gzip -k "log$(($1 - 1))"
+    write "log$1" "$1" 03 100 200
 }
 
 finished_after_the_archive_ran() {
@@ -43,20 +54,25 @@ nights() {
     csvnorm --where repeats=1 --columns date,time_us "$1.out/history.csv" | sed 1d | sort
 }
 
-# points HOUR: what they should be, with the last night unfinished.
+# points HOUR [DAY_AND_HOUR TIME]...: the cases 100 and 200 of each night, and then those others.
 points() {
-    printf "2026-02-0%sT$1:00:00Z,%s\n" 1 100.1 1 200.1 1 300.1 2 100.2 2 200.2 2 300.2 3 100.3 3 200.3
+    { printf "2026-02-0%sT$1:00:00Z,%s\n" 1 100.1 1 200.1 2 100.2 2 200.2 3 100.3 3 200.3 &&
+        { (($# == 1)) || printf '2026-02-0%s:00:00Z,%s\n' "${@:2}"; }; } | sort
 }
 
-same 'points 02 && echo 2026-02-03T02:00:00Z,300.3' 'nights renamed_then_gzipped'
-for habit in copied_and_truncated appended_and_caught_midway finished_after_the_archive_ran; do
-    same 'points 03' "nights $habit"
-done
+same 'points 02 1T02 300.1 2T02 300.2 3T02 300.3' 'nights renamed_then_gzipped'
+same 'points 03' 'nights copied_whole_and_truncated'
+same 'points 03' 'nights gzipped_and_kept'
+same 'points 03 2T03 300.1 3T03 300.2' 'nights copied_and_truncated'
+same 'points 03 2T03 300.1 3T03 300.2' 'nights appended_and_caught_midway'
+same 'points 03 1T09 300.1 2T09 300.2' 'nights finished_after_the_archive_ran'
 
 # An appended log has lost its first case, and is then caught in the middle of a line.
 mkdir in && write in/log 1 03 100 200 && archive IN=in ARCHIVE=store
 write in/log 2 03 200
-fails 2 '1 case went missing' 'archive archive history IN=in ARCHIVE=store OUT=out'
+fails 2 'n=100 uplo=L is missing' 'archive archive history IN=in ARCHIVE=store OUT=out'
 syr2_log 100:100 | head -c -20 >>in/log
 prints '' 'archive IN=in ARCHIVE=store 2>&1'
 prints 3 '! archive history ARCHIVE=store OUT=out && sed 1d out/history.csv | grep -vc missing'
+syr2_log 100:100 | tail -c 20 >>in/log
+prints 4 'archive archive history IN=in ARCHIVE=store OUT=out; sed 1d out/history.csv | grep -vc missing'

@@ -1,0 +1,64 @@
+# What a run is: the results that one make archive found newly written. It takes the date of its newest
+# log, and a log that is RUN_SECONDS older starts an earlier run.
+#
+# Reads all lines in the order of storing, and then newest first. Prints "entry, first row, last row,
+# readers, file, date, tags, path, gzip" for the new rows of each log. The entry is the log's longest
+# version, so that each log is read once. A log that spoils the newest run has the rows 0 to 0.
+BEGIN { RUN_SECONDS = 10 * 3600 }
+$1 == "-" { next }
+
+{
+    split($3, stat, ":"); split($12, text, ":")
+    machine = tag($11, "machine")
+    readers[$1] = $13 OFS $5 "/" $6
+    unread[machine, $5, $6] = $17 == "kept" && $8 != "gone" && $7 ~ /^(results|-)$/ && !text[2] ? $0 : ""
+    is_gzip[$1] = text[3]
+}
+
+$7 $8 != "resultsok" || !text[2] { next }
+# A move or a copy keeps a log's time, or its whole seconds. Format 1 counted equal text once.
+seen[$1, stat[2]]++ || $16 == "-" && seen[text[1]]++ || $10 + 0 >= text[2] + 0 { rotated[$15]; next }
+
+$16 == "file" && ($15 != stored || newest - stat[2] >= RUN_SECONDS) {
+    stored = $15; newest = stat[2]; date = $2
+    if (runs_dated[$2]++) # two runs in one second
+        sub(/Z/, sprintf(".%03dZ", runs_dated[$2] - 1), date)
+}
+
+{
+    seen[$1, int(stat[2]) ".0000000000"]++
+    note_newest(machine); note_newest(machine FS name_pattern($6))
+    if ($17 == "kept")
+        pieces[++count] = $1 OFS ($10 == "-" ? "" : $9) OFS $10 + 1 OFS text[2] OFS ($16 == "file" ? date : $2) OFS $11 OFS $6
+}
+
+END {
+    for (; count && ($0 = pieces[count]); count--) {
+        longest[$2] = entry = $1 in longest ? longest[$1] : $1
+        print entry, $3, (entry == $1 ? "" : $4), readers[entry], $5, $6, $7, is_gzip[entry]
+    }
+    # No tool knows "Segmentation fault", or what xz packed. Its name tells that it was to be a log.
+    for (key in unread)
+        if (($0 = unread[key]) && split($3, stat, ":") && is_after(machine = tag($11, "machine"), -1) &&
+            ($7 == "results" || $6 ~ /\.(xz|bz2|zst|lz4)$/ && $6 !~ /\.tar\./ && stat[2] + 0 != time[machine] ||
+             (key = machine FS name_pattern($6)) in time && is_after(key, 1) && (stat[1] || !($15 in rotated))))
+            print $1, 0, 0, readers[$1], $2, $11, $6, ""
+}
+
+# What the names of one job's logs share: "n#.log" for n12.log and n3fa9.log.gz.
+function name_pattern(path) {
+    sub(/\.gz$/, "", path)
+    gsub(/[0-9a-f]*[0-9][0-9a-f]*/, "#", path)
+    return path
+}
+
+function note_newest(key) {
+    if (!(key in time) || stat[2] + 0 >= time[key]) {
+        time[key] = stat[2] + 0; stored_at[key] = $15
+    }
+}
+
+# Whether this line is of a later run than the newest results of `key`; with -1, or of the same.
+function is_after(key, side) {
+    return stat[2] - time[key] > ($15 == stored_at[key] ? side * RUN_SECONDS : 0)
+}
