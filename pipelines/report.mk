@@ -25,46 +25,48 @@ job = $S/in/$*
 .DELETE_ON_ERROR:
 include $S/inputs$(BATCH).mk # ids by kind: loops, results, events, dbcsr (cp2k or counters), old
 
-# $(call try,COMMAND) writes the target. If the command refuses its input, its messages go on the
-# page, and a marker under $S/failed stands in for the target. Only a crash or a full disk stops make.
+# $(call try,FILE,COMMAND) writes the file. If the command refuses its input, its messages go on the
+# page, and a marker under $S/failed stands in for the file. Only a crash or a full disk stops make.
 vpath % $S/failed
-try = . $(job) && { ($1) >$@ 2>>$(job).messages; case $$? in 0) ;; \
+try = . $(job) && { { $2; } >$1 2>>$(job).messages; case $$? in 0) ;; \
       1) echo check >>$(job).messages ;; 2) $(give_up) ;; *) exit 2 ;; esac; }
-give_up = rm -f $@ && echo >$S/failed/$@
-# $(call from,TABLE,COMMAND) is the same, for a command that needs that table.
-from = if [ -f $1 ]; then $(call try,$2); else $(give_up); fi
+give_up = rm -f $1 && echo >$S/failed/$1
+# The same, for a command that needs the table.
+from_table = if [ -f $(table) ]; then $(try); else $(give_up); fi
+table = tables/$*.csv
+convert = $$reader --messages csv --format csv -- "$$path"
 flopsum = flopsum --messages csv
 draw = svgtrace --messages csv --responsive --title "$$path"
 
 # Each input.
 summed = $(loops) $(results) $(dbcsr) $(events)
 EACH = $(foreach id,$(summed) $(other),tables/$(id).csv charts/$(id).svg) $(old:%=$S/old/%.csv) \
-       $(summed:%=summaries/%.html) $(counters:%=$S/blocks/%.txt) \
-       $(foreach id,$(events) $(cp2k),$S/views/$(id).svg)
+       $(summed:%=summaries/%.html) $(counters:%=$S/blocks/%.txt)
 
 tables/%.csv: $S/in/%
-	$(call try,cd "$$IN" && $$reader --messages csv --format csv -- "$$path")
-
-$(other:%=tables/%.csv): tables/%.csv: $S/in/%
-	$(call try,gzip -cdf <"$$IN/$$path" || exit 2)
+	$(call try,$@,(cd "$$IN" && $(convert)))
 
 $S/old/%.csv: $S/in/%
-	$(call try,cd "$$OLD" && $$reader --messages csv --format csv -- "$$path")
+	$(call try,$@,(cd "$$OLD" && $(convert)))
 
-charts/%.svg: tables/%.csv
-	$(call from,tables/$*.csv,$(draw) tables/$*.csv)
+# One shell makes both, since starting it takes as long as either. The summary's run also writes the
+# outline: the findings and the rest, as data for the page. A descriptor spares it an fsync.
+charts/%.svg summaries/%.html: tables/%.csv
+	chart= && $(call from_table,charts/$*.svg,$(draw) $(table) && chart=../charts/$*.svg) && \
+	$(call from_table,summaries/$*.html,$(summary) 3>$S/outlines/$*.outline)
 
-# The same run writes the outline: the findings and the rest, as data for the page. Writing it to a
-# descriptor spares an fsync.
-summarise = $(flopsum) --format html --title "$$path" --link report=../index.html \
-            --link "chart=$${chart:+../charts/$*.svg}" --link table=../tables/$*.csv --outline /dev/fd/3
-summary = exec 3>$S/outlines/$*.outline; chart=; [ ! -f charts/$*.svg ] || chart=yes; $1
-summaries/%.html: tables/%.csv charts/%.svg
-	$(call from,tables/$*.csv,$(call summary,$(summarise) tables/$*.csv))
-
+summarise = $(flopsum) --format html --title "$$path" --outline /dev/fd/3 \
+            --link report=../index.html --link "chart=$$chart" --link table=../$(table)
 # A CP2K log says more than its table of shapes.
-$(dbcsr:%=summaries/%.html): summaries/%.html: tables/%.csv charts/%.svg
-	$(call from,tables/$*.csv,$(call summary,cd "$$IN" && $(summarise) -- "$$path"))
+summary = if [ "$$reader" = flopsum ]; then (cd "$$IN" && $(summarise) -- "$$path"); \
+          else $(summarise) $(table); fi
+
+# Summaries and the like are only drawn.
+$(other:%=tables/%.csv): tables/%.csv: $S/in/%
+	$(call try,$@,gzip -cdf <"$$IN/$$path" || (exit 2))
+
+$(other:%=charts/%.svg): charts/%.svg: tables/%.csv
+	$(call from_table,$@,$(draw) $(table))
 
 # More for the page, where the input has it: DBCSR's own table, CP2K's timers, a trace's GPUs.
 optional = . $(job) && { $1; } >$@ 2>/dev/null || : >$@
@@ -75,7 +77,7 @@ $(cp2k:%=$S/views/%.svg): $S/views/%.svg: $S/in/%
 	$(call optional,flopsum --timers --format csv "$$IN/$$path" | $(draw) --top 12)
 
 $S/views/%.svg: tables/%.csv
-	$(call optional,flopsum --devices --format csv tables/$*.csv | $(draw))
+	$(call optional,flopsum --devices --format csv $(table) | $(draw))
 
 # Questions across inputs: totals, scaling, comparisons. plan.sh asks them, in $S/asked/ID, which
 # sets flopsum's arguments. It lists them in plan.mk, and everything for the page in the manifest.
@@ -86,38 +88,45 @@ include $S/plan.mk
 endif
 
 totals/% $S/answers/%: job = $S/asked/$*
-table = $(flopsum) --format csv "$$@"
+totals/% $S/answers/%: table = totals/$*.csv
+ask = $(flopsum) --format csv "$$@"
 about = "$$@"
 
 totals/%.csv: $S/asked/%
-	$(call try,$(table) $(excuse))
+	$(call try,$@,$(ask) $(excuse))
 
 totals/%.svg: totals/%.csv
-	$(call from,totals/$*.csv,$(draw) totals/$*.csv)
+	$(call from_table,$@,$(draw) $(table))
 
 $S/answers/%.outline: totals/%.csv
-	$(call from,totals/$*.csv,$(flopsum) --outline /dev/fd/3 $(about) 3>&1 >/dev/null $(excuse))
+	$(call from_table,$@,$(flopsum) --outline /dev/fd/3 $(about) 3>&1 >/dev/null $(excuse))
 
 # Scaling is of those inputs that can tell.
-totals/scaling-% $S/answers/scaling-%: excuse = || [ -s $@ ] || exit 2
+totals/scaling-% $S/answers/scaling-%: excuse = || [ -s $@ ] || (exit 2)
 # The traces of one job are read together, which puts the rank in each lane's name.
-totals/ranks-%: table = svgtrace --format csv "$$@" | \
-                        $(flopsum) --devices --where 'lane~[(].*rank.*[)]' --format csv
+totals/ranks-%: ask = svgtrace --format csv "$$@" | \
+                      $(flopsum) --devices --where 'lane~[(].*rank.*[)]' --format csv
 # These need not read the inputs again.
-$(totals:%=$S/answers/%.outline) $S/answers/ranks-%: about = --top 15 totals/$*.csv
+$(totals:%=$S/answers/%.outline) $S/answers/ranks-%: about = --top 15 $(table)
 
 # Profiles do not add up, so they are ranked. This outline is just a table: see flopsum's report.h.
 RANKING = --total --top 15 --sort -app_speedup_full_vec \
           --columns source,run,loops,coverage_pct,time_s,app_speedup_full_vec,app_speedup_balance
 as_outline = sed '1s/^/table,/; 1!s/^/row,/'
 $S/answers/loops.outline: $S/answers/%.outline: totals/%.csv
-	$(call from,totals/$*.csv,$(flopsum) --format csv $(RANKING) $< | $(as_outline))
+	$(call from_table,$@,$(flopsum) --format csv $(RANKING) $< | $(as_outline))
 
 # The page.
 ALL = $S/plan.mk $(foreach id,$(totals) $(answers),totals/$(id).csv $S/answers/$(id).outline) \
       $(answers:%=totals/%.svg)
 page: index.html report.md report.txt $S/status
 
+# Only the few inputs that the page shows in full need their second chart.
+$S/viewed: $(ALL)
+	$(MAKE) -f "$$PIPELINES/report.mk" $S/manifest \
+	    $$(flopsum --page shown --top "$$SHOW" $S/manifest | sed 's,.*,$S/views/&.svg,') && touch $@
+
+index.html: $S/viewed
 index.html: format = html
 report.md: format = markdown
 report.txt: format = text

@@ -4,6 +4,7 @@
 source "${0%/*}/jobs.sh"
 
 commands=$(MAKEFLAGS='' rules -n batch BATCH="$1")
+commands=${commands//$'\\\n'/}
 [[ $commands ]] || exit 0
 script=$OUT/$S/batch$1.sh
 # Inside a job, srun may start a copy for each task. One is enough.

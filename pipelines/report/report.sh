@@ -53,21 +53,20 @@ empty_doubtful_jobs() {
 # adds "id, stat, kind, format, path" to `inputs` for each input.
 # Those whose job is up to date also join `kept`; the tools are asked about the others.
 survey() {
-    local id stat role path name was kind format item items changed=() files=()
-    items=$(SIDE=$3 awk -F '\t' -v OFS='\t' -f "$PIPELINES/report/items.awk" <<<"$2")
-    while IFS=$'\t' read -r id stat role path && [[ $id ]]; do
+    local id stat role path name was kind format files=()
+    SIDE=$3 awk -F '\t' -v OFS='\t' -f "$PIPELINES/report/items.awk" <<<"$2" >"$S/listing"
+    while IFS=$'\t' read -r id stat role path; do
         if [[ -f $S/in/$id ]] && read -r _ was kind format <"$S/in/$id" && [[ $was == "$tools:$stat:$role" ]]; then
             inputs+=("$id"$'\t'"$stat"$'\t'"$kind"$'\t'"$format"$'\t'"$path") kept[$id]=yes
         else
             printf -v name %b "$path"
-            changed+=("$id"$'\t'"$stat"$'\t'"$role"$'\t'"$path")
             [[ $role == experiment ]] || files+=("$name")
         fi
-    done <<<"$items"
+    done <"$S/listing"
     format_of=() kind_of=() trouble_with=()
     cd -- "$1" && route "${files[@]}" && cd -- "$OUT"
-    for item in "${changed[@]}"; do
-        IFS=$'\t' read -r id stat role path <<<"$item"
+    while IFS=$'\t' read -r id stat role path; do
+        [[ ! ${kept[$id]} ]] || continue
         printf -v name %b "$path"
         kind=${kind_of[$name]:-unknown} format=${format_of[$name]:--}
         [[ ! ${trouble_with[$name]} ]] || kind=results # any reader will say why
@@ -78,7 +77,7 @@ survey() {
         inputs+=("$id"$'\t'"$stat"$'\t'"$kind"$'\t'"$format"$'\t'"$path")
         quote name
         fresh[$id]="# $tools:$stat:$role $kind $format"$'\n'"reader=${reader_of[$kind]} path=$name"
-    done
+    done <"$S/listing"
 }
 
 # The page shows nothing of an unknown file but its name, so a core dump of mode 600 closes nothing.

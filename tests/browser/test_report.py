@@ -61,9 +61,7 @@ class PageTest(unittest.TestCase):
     def wait_for(self, condition: str) -> None:
         for _ in range(600):
             try:
-                if self.browser.evaluate(
-                    f"document.readyState == 'complete' && {condition}"
-                ):
+                if self.browser.evaluate(f"document.readyState == 'complete' && {condition}"):
                     return
             except RuntimeError:  # between two pages
                 pass
@@ -87,12 +85,8 @@ class ThousandInputs(PageTest):
             )
         for name in ("maqao_amg_loops.txt", "hipblas_syr2.txt", "cp2k/counters.csv"):
             shutil.copy(ROOT / "fixtures" / name, inputs)
-        (inputs / MARKUP).write_text(
-            f"lane,name,start_us,end_us\n{MARKUP},</svg>{MARKUP},0,9\n"
-        )
-        (inputs / f"broken {MARKUP}").write_text(
-            f"lane,name,start_us,end_us\na,b,1,{MARKUP}\n"
-        )
+        (inputs / MARKUP).write_text(f"lane,name,start_us,end_us\n{MARKUP},</svg>{MARKUP},0,9\n")
+        (inputs / f"broken {MARKUP}").write_text(f"lane,name,start_us,end_us\na,b,1,{MARKUP}\n")
         for i in range(5):
             (inputs / f"notes{i}").write_text("to do\n")
         cls.report_with_a_broken_input()
@@ -142,9 +136,7 @@ class Fixtures(PageTest):
     def setUpClass(cls) -> None:
         super().setUpClass()
         shutil.copytree(ROOT / "fixtures", cls.folder / "in")
-        (cls.folder / "in/broken log.txt").write_text(
-            "lane,name,start_us,end_us\na,b,1,soon\n"
-        )
+        (cls.folder / "in/broken log.txt").write_text("lane,name,start_us,end_us\na,b,1,soon\n")
         cls.report_with_a_broken_input()
 
     def print_on_a4(self) -> None:
@@ -157,9 +149,7 @@ class Fixtures(PageTest):
 
     def brightness(self, selector: str, style: str) -> list[float]:
         channels = f"getComputedStyle(each).{style}.match(/\\d+/g).slice(0, 3)"
-        return self.each(
-            selector, f"{channels}.reduce((sum, one) => sum + one / 765, 0)"
-        )
+        return self.each(selector, f"{channels}.reduce((sum, one) => sum + one / 765, 0)")
 
     def test_no_table_is_cut_on_a4(self) -> None:
         outside = "each.getBoundingClientRect().right > document.documentElement.clientWidth + 1"
@@ -175,19 +165,17 @@ class Fixtures(PageTest):
     def test_folded_sections_print(self) -> None:
         self.assertGreater(self.count(".item table", "!each.checkVisibility()"), 10)
         self.print_on_a4()
-        self.assertEqual(
-            self.count(".item table, .topic p", "!each.checkVisibility()"), 0
-        )
+        self.assertEqual(self.count(".item table, .topic p", "!each.checkVisibility()"), 0)
         self.assertLess(self.brightness("body", "color")[0], 0.3)
 
     def test_charts_can_be_read_on_a_phone(self) -> None:
         self.browser.resize(390, 800)
         self.unfold()
-        self.assertLessEqual(
-            self.browser.evaluate("document.documentElement.scrollWidth"), 390
-        )
+        self.assertLessEqual(self.browser.evaluate("document.documentElement.scrollWidth"), 390)
         scale = "Math.hypot(each.getScreenCTM().a, each.getScreenCTM().b)"
-        size = f"each.getClientRects().length && parseFloat(getComputedStyle(each).fontSize) * {scale}"
+        size = (
+            f"each.getClientRects().length && parseFloat(getComputedStyle(each).fontSize) * {scale}"
+        )
         sizes = [size for size in self.each("figure text", size) if size]
         self.assertGreater(len(sizes), 100)
         self.assertGreaterEqual(min(sizes), 8)
@@ -197,9 +185,7 @@ class Fixtures(PageTest):
         self.emulate("screen", "dark")
         self.assertLess(max(self.brightness("body, .item", "backgroundColor")), 0.2)
         self.assertGreater(min(self.brightness(".item td", "color")), 0.7)
-        self.assertLess(
-            max(self.brightness("figure .wide > rect:first-child", "fill")), 0.2
-        )
+        self.assertLess(max(self.brightness("figure .wide > rect:first-child", "fill")), 0.2)
 
     def test_says_what_dbcsr_did_once(self) -> None:
         self.assertGreater(self.count("#dbcsr .item"), 3)
@@ -214,9 +200,7 @@ class Fixtures(PageTest):
         self.follow("[id^=row-hipblas] a", ".html")
         self.wait_for("document.title == 'hipblas_syr2.txt'")
         self.assertEqual(self.browser.text("h1"), "hipblas_syr2.txt")
-        self.assertEqual(
-            self.browser.text(".links a").split(), ["report", "chart", "table"]
-        )
+        self.assertEqual(self.browser.text(".links a").split(), ["report", "chart", "table"])
         for path in self.each(".links a", "each.pathname"):
             self.assertTrue(Path(path).is_file(), path)
 
@@ -237,12 +221,8 @@ class Fixtures(PageTest):
         self.browser.click(*self.browser.centre("#inputs tr:not([hidden]) a"))
         self.wait_for("location.pathname.includes('/summaries/')")
         self.browser.evaluate("history.back()")
-        self.wait_for(
-            "document.getElementById('filter')?.value == 'Profiles serial loops'"
-        )
-        self.assertEqual(
-            self.browser.text("#inputs tbody tr:not([hidden]) td:first-child"), shown
-        )
+        self.wait_for("document.getElementById('filter')?.value == 'Profiles serial loops'")
+        self.assertEqual(self.browser.text("#inputs tbody tr:not([hidden]) td:first-child"), shown)
 
 
 class Demo(PageTest):

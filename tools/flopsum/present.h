@@ -17,7 +17,7 @@ extern Framing framing;
     {"title", 0, "TEXT", set_text, &framing.title, "the report's heading"}, \
     {"link", 0, "TEXT=PATH", set_list, &framing.links, "a link below it; repeatable"}, \
     {"outline", 0, "FILE", set_text, &framing.outline, "also save the report as data, for --page"}, \
-    {"page", 0, "JOB", set_text, &framing.page, "for the pipelines: report, verdict, copies or join"}
+    {"page", 0, "JOB", set_text, &framing.page, "for the pipelines: report, verdict, shown, copies or join"}
 // clang-format on
 
 /* False for --format csv, jsonl and table, which print the summary table alone. */

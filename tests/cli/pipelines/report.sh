@@ -116,6 +116,7 @@ shows 'The straggler is GPU 0 (rank 1)' 'report IN=job OUT=answers && findings a
 shows '### Scaling' 'findings answers'
 prints '### The ranks of nodeN.json' 'grep "^### The ranks" answers/report.md'
 prints 2 'ls answers/totals/{scaling-dbcsr-ranks,ranks-node0*}.svg | wc -l'
+prints 2 'sed -n "/id=.water_2023/,/<.details>/p" answers/index.html | grep -c "^<svg "'
 prints 1 'findings answers | grep -c "DBCSR did"'
 
 # Nothing is easier to read than what it came from. Of an unknown file, only the name shows.

@@ -356,6 +356,16 @@ static void print_verdict(const Page *page, Output *output)
     buf_free(&counts);
 }
 
+static void print_shown(const Manifest *manifest, Output *output)
+{
+    for (size_t i = 0; i < manifest->item_count; i++) {
+        if (manifest->items[i].shown && manifest->items[i].role == ROLE_INPUT) {
+            output_write(output, manifest->items[i].cell[ITEM_ID]);
+            output_write(output, STR("\n"));
+        }
+    }
+}
+
 /* A page of the files as they come, for `make history`. */
 static void join_parts(const Request *request, Output *output)
 {
@@ -368,8 +378,8 @@ static void join_parts(const Request *request, Output *output)
 
 void page_run(const Request *request, const char *job)
 {
-    enum { JOB_REPORT, JOB_VERDICT, JOB_COPIES, JOB_JOIN };
-    const size_t choice = option_choice("page", job, "report|verdict|copies|join");
+    enum { JOB_REPORT, JOB_VERDICT, JOB_SHOWN, JOB_COPIES, JOB_JOIN };
+    const size_t choice = option_choice("page", job, "report|verdict|shown|copies|join");
     const Common *common = &request->common;
     if (choice != JOB_JOIN && common->file_count != 1)
         die("--page %s takes one manifest", job);
@@ -384,8 +394,10 @@ void page_run(const Request *request, const char *job)
         choose(&page, common->top < 0 ? SHOWN_INPUTS : (size_t)common->top);
         if (choice == JOB_REPORT)
             print_page(&page, output, style_of(common->format));
-        else
+        else if (choice == JOB_VERDICT)
             print_verdict(&page, output);
+        else
+            print_shown(page.manifest, output);
     }
     output_close(output);
 }
