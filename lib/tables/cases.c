@@ -33,7 +33,8 @@ static const char outcomes[] =
     "rel_iqr avg_time_s max_time_s real_time cpu_time time_unit cpu_us cpu_gflops residual atol "
     "rtol bytes_per_second items_per_second flops_per_second label error_occurred error_message "
     "skip_message problem disposition run_status solution_index solution_name kernel_name "
-    "n_is_estimate norm_error norm_error_ counted_ avg_ median_ lowest_ bench_ counter_";
+    "n_is_estimate norm_error norm_error_ residual_ gups mean_us min_us skipped counted_ avg_ "
+    "median_ lowest_ bench_ counter_";
 
 typedef struct NameUse {
     uint8_t column; /* as in CaseCell */

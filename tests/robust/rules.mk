@@ -9,3 +9,8 @@ check-robust: all $(BUILD)/tests/robust/scarce.so ## cut each fixture at every b
 .PHONY: check-old-cpus
 check-old-cpus: $(BUILD)/tests/unit/lib/table ## test the table reader as older x86-64 CPUs run it (qemu)
 	$(Q)for cpu in qemu64 Haswell; do qemu-x86_64 -cpu $$cpu $< 2>/dev/null || exit; done
+
+TRIALS ?= 40
+.PHONY: check-torn
+check-torn: all ## print a message into each fixture at TRIALS places (0: all), and wrap it; FIXTURES= picks some
+	$(Q)python3 -B tests/robust/torn.py $(BIN) $(TRIALS) $(FIXTURES)

@@ -1,11 +1,9 @@
 #include "tools/csvnorm/lines.h"
 
-#include "lib/io/prefix.h"
-
 static uint64_t scan_fold(const char *p, char c)
 {
-    const char upper = (char)(is_letter(c) ? c - ('a' - 'A') : c);
-    return scan_match(p, c, upper, upper);
+    const char other_case = (char)(is_letter(c) ? c ^ ('a' - 'A') : c);
+    return scan_match(p, c, other_case, other_case);
 }
 
 size_t find_fold(Str line, const char *needle)
@@ -71,28 +69,77 @@ bool labelled(Str line, const char *label, Str *value)
     return true;
 }
 
-bool is_complaint(const Log *log, Str line)
+bool is_complaint(Str line)
 {
     static const char *const signs[] = {"error",  "illegal", "invalid",     "fail",      "abort",
                                         "cannot", " fault",  "unsupported", "not found", "killed"};
-    (void)log;
     for (size_t i = 0; i < COUNT_OF(signs); i++)
         if (find_fold(line, signs[i]) < line.n)
-            return true;
+            return *line.p != '%' && *line.p != '#'; /* a title such as "MAGMA error" */
     return false;
 }
 
-size_t count_head_lines(const Input *input, bool (*test)(const Log *log, Str line), size_t most)
+size_t count_figures(Str line)
 {
-    Prefixes prefixes = {0};
-    size_t count = 0;
-    uint64_t number = 0;
-    for (Str rest = input_head(input); rest.n && count < most;) {
-        const Str line = str_trim(without_prefixes(&prefixes, str_line(&rest), ++number));
-        count += line.n && test(NULL, line);
+    size_t figures = 0, words = 0;
+    for (size_t at = 0, end; at < line.n; at = end + 1) {
+        for (end = at; end < line.n && !strchr(SEPARATORS " ()", line.p[end]);)
+            end++;
+        double value;
+        const Str word = {line.p + at, end - at};
+        figures += parse_double(word, &value) || (str_is(word, "---") && line.n > word.n);
+        words += word.n > 0;
     }
-    buf_free(&prefixes.scratch);
-    return count;
+    return 2 * figures > words ? figures : 0;
+}
+
+/* The first word may be joined to what was there before it, as in "27.1Warning: none". */
+bool has_prose(Str text)
+{
+    for (size_t run = 0; text.n && run < 3;) {
+        Str word = str_cut(&text, ' ');
+        const bool labels = str_ends(word, ":");
+        word.n -= labels || str_ends(word, ",") || str_ends(word, ".");
+        size_t letters = 0;
+        while (letters < word.n && is_letter(word.p[word.n - 1 - letters]))
+            letters++;
+        if (run && letters && letters == word.n)
+            run++;
+        else
+            run = letters < 2 ? 0 : 1 + labels;
+        if (run >= 3)
+            return true;
+    }
+    return false;
+}
+
+bool tears_clue(Str above, Str line, const char *const *clues)
+{
+    for (; *clues; clues++) {
+        for (const char *end = *clues + 1; *end; end++) {
+            if (to_lower(*end) != to_lower(*line.p) || !str_starts_fold(line, end) ||
+                strlen(*clues) < 5 || find_fold(above, *clues) < above.n)
+                continue;
+            const size_t n = strlen(end);
+            if (n < line.n && is_letter(end[n - 1]) && is_letter(line.p[n]))
+                continue;
+            const Str start = str_trim((Str){*clues, (size_t)(end - *clues)});
+            for (size_t i = 0; start.n && i + start.n < above.n; i++)
+                if ((!i || !is_letter(above.p[i - 1])) &&
+                    str_equal_fold((Str){above.p + i, start.n}, start))
+                    return true;
+        }
+    }
+    return false;
+}
+
+bool fail_torn(const char *source, uint64_t line, bool cut)
+{
+    return cut ? fail_as(REASON_CUT_OFF, source, line,
+                         "the line is incomplete: the file looks cut off")
+               : fail_at(source, line,
+                         "the line is not whole: a message was printed into it, or a terminal "
+                         "wrapped it. Save standard output by itself, to a file");
 }
 
 SCAN_HOT bool is_plainly_row(const Header *header, Str line)
@@ -140,51 +187,64 @@ static size_t join_parentheses(const char *text, uint32_t *starts, size_t cells)
     return kept;
 }
 
-static size_t filled_cells(const char *text, const uint32_t *starts, size_t cells, size_t least)
+bool header_of_line(Header *header, Str text, size_t gap, const char *source, uint64_t line)
 {
-    while (cells > least && !csv_unwrap(csv_raw(text, starts, cells - 1)).n)
-        cells--;
-    return cells;
+    Buf tabbed = {0};
+    if (gap) {
+        tabs_for_gaps(&tabbed, text, gap, SIZE_MAX);
+        text = buf_str(&tabbed);
+    }
+    const char separator =
+        (char)(gap || str_contains(text, "\t") ? '\t' : separators_in(text).each[0]);
+    const bool parsed = separator && header_parse(header, text, separator);
+    buf_free(&tabbed);
+    if (!parsed)
+        return fail_at(source, line,
+                       "the header is not whole, or has more than the limit of %d columns",
+                       COLUMN_LIMIT);
+    header->source = source;
+    header->line = line;
+    header->guarded = false;
+    return true;
 }
 
-static bool split(Draft *draft, const Entry *entry, Str text, Row *row)
+bool split_row(Worker *worker, const Header *header, Str text, size_t gap, bool cut, Row *row)
 {
-    const Header *header = &entry->layout->header;
     const size_t columns = header->names.count;
-    uint32_t *starts = draft->starts;
+    uint32_t *starts = worker->starts;
+    if (gap) { /* a status may be followed by a reason, with any blanks */
+        worker->scratch.n = 0;
+        tabs_for_gaps(&worker->scratch, text, gap,
+                      str_is(header->titles[columns - 1], "status") ? columns : SIZE_MAX);
+        text = buf_str(&worker->scratch);
+    }
     const Record record = csv_split(text, header->separator, starts);
-    *row = (Row){header, text.p, starts, entry->line};
+    *row = (Row){header, text.p, starts, worker->line};
     if (record.cells > COLUMN_LIMIT)
         return row_fail(row, "more than the limit of %d columns", COLUMN_LIMIT);
-    size_t cells = filled_cells(text.p, starts, record.cells, columns);
+    size_t cells = record.cells;
+    while (cells > columns && !csv_unwrap(csv_raw(text.p, starts, cells - 1)).n)
+        cells--;
     if (cells > columns)
         cells = join_parentheses(text.p, starts, cells);
-    if (record.open_quote || (entry->cut && record.cells < columns + header->trailing_separator))
-        return row_cut_off(row, "%s: the file looks cut off",
-                           record.open_quote ? "a quote is not closed on its line"
-                                             : "the row is incomplete");
-    if (cells > columns || cells < header->least_cells)
+    if (cut && (record.open_quote || record.cells < columns + header->trailing_separator))
+        return row_cut_off(row, "the row is incomplete: the file looks cut off");
+    const Str last = csv_raw(text.p, starts, cells - 1);
+    const bool ragged = cells > columns || cells < header->least_cells;
+    if (record.open_quote || (last.n > sizeof " 1.23456e+07" &&
+                              (ragged || is_digit(last.p[*last.p == ' '])) && has_prose(last)))
+        return fail_torn(header->source, row->line, false);
+    if (ragged)
         return row_fail(row, "the row has %zu cell%s, but the header on line %llu has %zu", cells,
                         cells == 1 ? "" : "s", (unsigned long long)header->line, columns);
     if (record.doubled) {
-        if (text.p != draft->scratch.p)
-            row->text = buf_set(&draft->scratch, text);
-        csv_undouble(draft->scratch.p, starts, cells);
+        if (text.p != worker->scratch.p)
+            row->text = buf_set(&worker->scratch, text);
+        csv_undouble(worker->scratch.p, starts, cells);
     }
     for (; cells < columns; cells++)
         starts[cells + 1] = starts[cells] + 1;
     return true;
-}
-
-bool entry_split(Draft *draft, const Entry *entry, Row *row)
-{
-    return split(draft, entry, entry->text, row);
-}
-
-bool entry_split_scratch(Draft *draft, const Entry *entry, Row *row)
-{
-    buf_room(&draft->scratch, 0);
-    return split(draft, entry, buf_str(&draft->scratch), row);
 }
 
 size_t tabs_for_gaps(Buf *out, Str line, size_t gap, size_t most)

@@ -1,11 +1,11 @@
-/* Looking into the lines of a log, and splitting the ones that are rows. A line needs a scan's
- * slack (see scan.h). */
+/* Looking into the lines of a log, and splitting the ones that are headers and rows. A line needs
+ * a scan's slack (see scan.h). */
 #ifndef CSVNORM_LINES_H
 #define CSVNORM_LINES_H
 
-#include "tools/csvnorm/log.h"
+#include "tools/csvnorm/tidy.h"
 
-/* The offset of `needle`, which is in lower case and has two bytes or more, or line.n. */
+/* The offset of `needle`, which has two bytes or more, in any letter case; or line.n. */
 size_t find_fold(Str line, const char *needle);
 /* Whether `name`, in any letter case, is a whole cell of a delimited line that has others. */
 bool has_cell(Str line, const char *name);
@@ -15,25 +15,33 @@ Str unpadded(Str line);
 Str uncommented(Str line);
 /* If `line` starts with `label`, what follows it. */
 bool labelled(Str line, const char *label, Str *value);
+static inline Str first_word(Str text)
+{
+    return str_word(&text);
+}
 
-/* Whether a line reads like an error message. `log` is not used. */
-bool is_complaint(const Log *log, Str line);
-/* How many lines of input_head() pass `test` once they are bare, counting up to `most`. */
-size_t count_head_lines(const Input *input, bool (*test)(const Log *log, Str line), size_t most);
+/* Whether a line reads like an error message. */
+bool is_complaint(Str line);
+/* How many figures a line has, if they are most of its words; else 0. */
+size_t count_figures(Str line);
+/* Whether three words follow each other, as in "no such device", or two in "Warning: none". */
+bool has_prose(Str text);
+/* Whether one of `clues` starts a word of the line above, and ends at the start of this one. */
+bool tears_clue(Str above, Str line, const char *const *clues);
+/* Reports a line as cut off, or as torn. Returns false. */
+bool fail_torn(const char *source, uint64_t line, bool cut);
 
 /* Whether a line has all the separators of a row and ends in a number. This is the quick test. */
 bool is_plainly_row(const Header *header, Str line);
 /* Whether a line is a row, or a damaged one, rather than prose with a few commas. */
 bool looks_like_row(const Header *header, Str line);
 
-/* Splits a delimited row, and reports one of the wrong shape. Commas in parentheses do not split.
- * The Row lasts until the draft's next one. */
-bool entry_split(Draft *draft, const Entry *entry, Row *row);
-/* The same for cells that were made from the entry in draft->scratch. */
-bool entry_split_scratch(Draft *draft, const Entry *entry, Row *row);
-
 /* Appends `line` with a tab for each run of `gap` or more blanks, to give at most `most` cells.
  * Returns how many it gave. */
 size_t tabs_for_gaps(Buf *out, Str line, size_t gap, size_t most);
+/* These two split at `gap` or more blanks, or else at a separator, and report what does not fit.
+ * Commas in parentheses do not split a row. Its `text` may lie in worker->scratch if `gap` is 0. */
+bool header_of_line(Header *header, Str text, size_t gap, const char *source, uint64_t line);
+bool split_row(Worker *worker, const Header *header, Str text, size_t gap, bool cut, Row *row);
 
 #endif

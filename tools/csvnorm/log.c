@@ -1,20 +1,24 @@
 #include "tools/csvnorm/log.h"
 
+#include "lib/base/groups.h"
 #include "lib/io/blocks.h"
 #include "lib/io/prefix.h"
 #include "tools/csvnorm/formats/formats.h"
-#include "tools/csvnorm/lines.h"
 
 enum { RANK_LIMIT = 50000, HEADER_LIMIT = 10000, LONGEST_FACT = 256 };
 
+static const Str fact_names[FACT_NOTES] = {
+    STR_INIT("producer"), STR_INIT("device"), STR_INIT("function"), STR_INIT("type"),
+    STR_INIT("impl"),     STR_INIT("status"), STR_INIT("n"),        STR_INIT("version"),
+    STR_INIT("rank"),     STR_INIT("threads")};
+
 /* The facts of one stream at one time. It lasts as long as its block. */
-struct Setting {
+typedef struct Setting {
     const Producer *producer;
     Str facts[FACTS];
-    Slot slots[FACT_NOTES];
-    Str values[FACT_NOTES];
+    PassedColumn known[FACT_NOTES]; /* `column` is the Fact */
     size_t count;
-};
+} Setting;
 
 /* The rows of one block. */
 typedef struct {
@@ -23,43 +27,46 @@ typedef struct {
     Arena memory;
 } Batch;
 
-/* The headers of one producer. */
-typedef struct {
-    Interner keys;
-    LogLayout **each;
-    size_t capacity;
-} Layouts;
+static Batch *batches; /* by worker */
 
-struct Log {
-    Sheet *sheet;
+typedef struct Log {
     Str source;
-    bool lists_calls, known;
     Prefixes prefixes;
-    Batch *batches; /* by worker */
     Batch *batch;   /* the one being framed */
     Str rest;       /* of its block */
     uint64_t stamp; /* changes with each block and each fact */
-    Stream unranked, *ranked;
-    size_t ranked_capacity;
-    Interner ranks;
-    Layouts layouts[PRODUCERS];
-    uint64_t rows, complaint_line;
-    Buf complaint;
-    /* The last header of any rank, and the last line of noise before there was one. */
-    const LogLayout *latest;
-    const Producer *latest_producer;
-    Buf line_above;
-};
+    Stream unranked;
+    Groups ranked;  /* a Stream for each rank */
+    Groups headers; /* a LogHeader pointer for each producer and header line */
+    const Producer *opened, *latest_producer;
+    const LogHeader *latest; /* of any rank */
+    /* The line above this one, what became of it, and its width if no line was wider. */
+    Str above;
+    LineUse above_use;
+    size_t above_width, widest;
+    size_t own_width; /* of lines that a whole one has followed, so the producer's own */
+    /* For a log with no rows: the first lines that complain, and that hold figures. */
+    uint64_t rows, complaint_line, figures_line;
+    Buf complaint, start; /* the second is the head of what may be no log at all */
+    Buf stray;            /* the last line of figures above the first header */
+    Buf key, above_copy;
+} Log;
 
-bool log_lists_calls(const Log *log)
+LineUse stream_fail(const Stream *stream, Reason reason, uint64_t line, const char *problem)
 {
-    return log && log->lists_calls;
+    fail_as(reason, stream->log->source.p, line, "%s", problem);
+    return LINE_BAD;
 }
 
-LineUse stream_fail(const Stream *stream, uint64_t line, const char *problem)
+LineUse stream_fail_torn(const Stream *stream)
 {
-    fail_at(stream->log->source.p, line, "%s", problem);
+    fail_torn(stream->log->source.p, stream->line, stream->cut);
     return LINE_BAD;
+}
+
+LineUse stream_check(const Stream *stream, Str value)
+{
+    return has_prose(value) ? stream_fail_torn(stream) : LINE_NOTED;
 }
 
 void stream_warn(const Stream *stream, uint64_t line, const char *problem)
@@ -75,11 +82,15 @@ void stream_warn_if_cut(const Stream *stream)
 
 void stream_set(Stream *stream, Fact fact, Str value)
 {
-    if (fact != FACT_NOTES)
-        value = str_head(value, LONGEST_FACT);
-    if (str_equal(buf_str(&stream->facts[fact]), value))
+    Buf *kept = &stream->facts[fact];
+    value = fact == FACT_TYPE ? spell_type(value) : value;
+    value = fact < FACT_NOTES ? str_head(value, LONGEST_FACT) : value;
+    const bool lower = fact == FACT_PRODUCER || fact == FACT_FUNCTION || fact == FACT_IMPL;
+    if (str_equal(buf_str(kept), value))
         return;
-    buf_set(&stream->facts[fact], value);
+    buf_set(kept, value);
+    for (size_t i = 0; lower && i < kept->n; i++)
+        kept->p[i] = to_lower(kept->p[i]);
     stream->log->stamp++;
 }
 
@@ -104,130 +115,195 @@ Str entry_fact(const Entry *entry, Fact fact)
 
 static const Setting *setting_of(Stream *stream)
 {
-    static const char *const names[FACT_NOTES] = {"producer", "device", "function", "type",
-                                                  "impl",     "status", "version",  "rank"};
     Log *log = stream->log;
     if (stream->stamp == log->stamp)
         return stream->setting;
     Setting *setting = arena_allocate(&log->batch->memory, sizeof *setting);
     setting->producer = stream->producer;
-    for (size_t i = 0; i < FACTS; i++) {
-        setting->facts[i] = arena_copy(&log->batch->memory, stream_fact(stream, (Fact)i));
-        if (i < FACT_NOTES && setting->facts[i].n) {
-            setting->slots[setting->count] = sheet_slot(log->sheet, str_of(names[i]));
-            setting->values[setting->count++] = setting->facts[i];
-        }
+    for (Fact i = 0; i < FACTS; i++) {
+        const Str fact = stream_fact(stream, i);
+        setting->facts[i] = fact.n ? arena_copy(&log->batch->memory, fact) : STR("");
+        if (i < FACT_NOTES && fact.n)
+            setting->known[setting->count++] = (PassedColumn){
+                (int)i, output_columns_slot(&tidy.columns, fact_names[i]), fact_names[i]};
     }
     stream->stamp = log->stamp;
     return stream->setting = setting;
 }
 
-static Layouts *layouts_of(const Stream *stream)
+static Str header_key(const Stream *stream, Str key)
 {
-    size_t i = 0;
-    while (producers[i] != stream->producer)
-        i++;
-    return &stream->log->layouts[i];
+    buf_set(&stream->log->key, str_of(stream->producer->name));
+    buf_add(&stream->log->key, key);
+    return buf_str(&stream->log->key);
 }
 
 bool stream_recall_header(Stream *stream, Str key)
 {
-    if (stream->layout && str_equal(stream->layout->key, key))
+    if (stream->header && str_equal(stream->header->key, key))
         return true;
-    const Layouts *layouts = layouts_of(stream);
-    const uint32_t id = intern_find(&layouts->keys, key);
-    if (id != NOT_INTERNED)
-        stream->layout = layouts->each[id];
-    return id != NOT_INTERNED;
+    LogHeader *const *known = groups_find(&stream->log->headers, header_key(stream, key));
+    if (known)
+        stream->header = *known;
+    return known != NULL;
 }
 
-LineUse stream_take_header(Stream *stream, Str key, Str titles)
+LineUse stream_take_header(Stream *stream, Str key, Str titles, size_t gap)
 {
     if (stream_recall_header(stream, key))
-        return LINE_TAKEN;
-    const Producer *producer = stream->producer;
-    Layouts *layouts = layouts_of(stream);
-    Header parsed;
-    if (layouts->keys.count == HEADER_LIMIT)
-        return stream_fail(stream, stream->line, "more than the limit of 10000 different headers");
-    const char separator =
-        (char)(str_contains(titles, "\t") ? '\t' : separators_in(titles).each[0]);
-    if (!separator || !header_parse(&parsed, titles, separator))
-        return stream_fail(stream, stream->line, "the header is cut off, or has over 4096 columns");
-    const uint32_t id = intern(&layouts->keys, key);
-    if (id == layouts->capacity)
-        layouts->each = grow(layouts->each, &layouts->capacity, id + 1, sizeof(LogLayout *));
-    LogLayout *layout = layouts->each[id] = allocate(1, sizeof *layout);
-    *layout = (LogLayout){.header = parsed, .key = layouts->keys.keys[id]};
-    Header *header = &layout->header;
-    header->source = stream->log->source.p;
-    header->line = stream->line;
-    header->guarded = false;
-    header->binding = arena_allocate(&header->memory, producer->binding_size);
-    header_settle_marks(header, stream->log->rest);
+        return LINE_DATA;
+    Log *log = stream->log;
+    if (groups_count(&log->headers) == HEADER_LIMIT)
+        return stream_fail(stream, REASON_INVALID, stream->line,
+                           "more than the limit of 10000 different headers");
+    LogHeader *taken = allocate(1, sizeof *taken);
+    *(LogHeader **)groups_at(&log->headers, header_key(stream, key)) = taken;
+    Header *header = &taken->header;
+    if (!header_of_line(header, titles, gap, log->source.p, stream->line))
+        return LINE_BAD;
+    taken->key = arena_copy(&header->memory, key);
+    taken->gap = gap;
+    header->binding = arena_allocate(&header->memory, stream->producer->binding_size);
+    header_settle_marks(header, log->rest);
     /* A spreadsheet may have respelt only the cells that had no padding. */
-    if (separator == ';' && header->marks.comma == READS_THOUSANDS)
+    if (header->separator == ';' && header->marks.comma == READS_THOUSANDS)
         header->marks.comma = READS_AMBIGUOUS;
-    Str *names = mapping_names(header, producer->aliases);
-    producer->bind(header, names);
-    layout->mapping = mapping_make(stream->log->sheet, header, names);
-    const Str above = stream->log->latest ? STR("") : buf_str(&stream->log->line_above);
-    stream->layout = stream->log->latest = layout;
-    stream->log->latest_producer = producer;
-    if (above.n && is_plainly_row(header, above))
-        return stream_fail(stream, stream->line,
+    for (size_t i = 0; i < header->names.count; i++)
+        if (has_prose(header->titles[i]) && !str_ends(titles, "\""))
+            return stream_fail_torn(stream);
+    if (!bound_make(&taken->bound, header, tidy_renamed(header->names, &header->memory),
+                    &stream->producer->dialect))
+        return LINE_BAD;
+    if (!log->latest && log->stray.n && is_plainly_row(header, buf_str(&log->stray)))
+        return stream_fail(stream, REASON_INVALID, stream->line,
                            "there is a row above this header, and none of its own");
-    return LINE_TAKEN;
+    stream->header = log->latest = taken;
+    log->latest_producer = stream->producer;
+    return LINE_DATA;
 }
 
-static inline bool write_entry(const Log *log, Draft *draft, const Entry *entry)
+bool entry_fill(Worker *worker, const Entry *entry, Row *row)
+{
+    const LogHeader *header = entry->header;
+    return split_row(worker, &header->header, entry->text, header->gap, entry->cut, row) &&
+           worker_fill(worker, &header->bound, row);
+}
+
+static inline bool write_entry(const Log *log, Worker *worker, const Entry *entry)
 {
     const Setting *setting = entry->setting;
-    draft_start(draft, log->source, entry->line);
-    for (size_t i = 0; i < setting->count; i++)
-        draft_put(draft, setting->slots[i], setting->values[i]);
-    return (!setting->facts[FACT_NOTES].n || draft_set_notes(draft, setting->facts[FACT_NOTES])) &&
-           setting->producer->row(draft, entry);
+    worker_start(worker, log->source, entry->line);
+    worker->may_be_cut = entry->cut && strchr("0123456789.", entry->text.p[entry->text.n - 1]);
+    worker->cells[RESULT_PRODUCER] = setting->producer->program;
+    for (const PassedColumn *it = setting->known; it < setting->known + setting->count; it++)
+        output_row_put(&worker->out, it->slot, it->name, setting->facts[it->column]);
+    for (Str notes = setting->facts[FACT_NOTES], key, value;
+         notes.n && extra_next(&notes, &key, &value);)
+        if (!cell_set_named(worker, key,
+                            names_find(NAMES(result_columns), key) != NO_COLUMN
+                                ? value
+                                : extra_unescape(value, &worker->scratch)))
+            return false;
+    return setting->producer->row(worker, entry);
 }
 
-/* The first row shows which columns the sheet needs. A fault in it is reported when it is read in
- * earnest. */
-static void rehearse(const Log *log, const Entry *entry)
-{
-    Buf unheard = {0};
-    Buf *messages = messages_hold(&unheard);
-    write_entry(log, &log->sheet->drafts[log->batch - log->batches], entry);
-    messages_hold(messages);
-    buf_free(&unheard);
-    sheet_fix(log->sheet);
-}
-
+/* The first row is rehearsed, to show which columns the table needs. A fault in it is reported when
+ * it is read in earnest. */
 static inline void queue(Stream *stream, Str text, uint64_t line, bool cut)
 {
     Log *log = stream->log;
     Batch *batch = log->batch;
     RESERVE(batch->entries, batch->capacity, batch->count + 1);
     Entry *entry = &batch->entries[batch->count++];
-    *entry = (Entry){text, line, stream->layout, setting_of(stream), cut};
+    *entry = (Entry){text, line, stream->header, setting_of(stream), stream->mark, cut};
     log->rows++;
-    if (!log->sheet->fixed)
-        rehearse(log, entry);
+    if (tidy.columns.fixed)
+        return;
+    Buf unheard = {0};
+    Buf *messages = messages_hold(&unheard);
+    write_entry(log, &tidy.workers[batch - batches], entry);
+    messages_hold(messages);
+    buf_free(&unheard);
+    tidy_fix();
+}
+
+static Str copy_for_block(const Stream *stream, Str text)
+{
+    char *copy = arena_allocate(&stream->log->batch->memory, text.n + SCAN_WIDTH);
+    copy_text(copy, text);
+    return (Str){copy, text.n};
+}
+
+/* A message may have taken the start of a row with it: the "30" of "3000", or "ge" of "gemv". */
+static bool lacks_start(const Stream *stream, Str line)
+{
+    if (!stream->below_prose || stream->log->above_use != LINE_NOISE || !stream->header)
+        return false;
+    const BoundField *at = stream->header->bound.at;
+    Str cell = str_cut(&line, stream->header->header.separator);
+    cell = csv_unwrap(str_cut(&cell, ' '));
+    if (at[RESULT_FUNCTION].column == 0) /* rotg and rotmg have no model */
+        return !routine_find(cell, false) && !str_starts(cell, "rot");
+    if (at[RESULT_TYPE].column == 0)
+        return !type_find(cell);
+    return !cell.n || str_ends(cell, "\"") ||
+           (is_digit(*cell.p) && is_digit(*stream->log->above.p));
 }
 
 LineUse stream_take_row(Stream *stream, Str line)
 {
+    if (lacks_start(stream, line))
+        return stream_fail_torn(stream);
     queue(stream, line, stream->line, stream->cut);
-    return LINE_TAKEN;
+    return LINE_DATA;
 }
 
-void stream_take_held_row(Stream *stream)
+/* `held` has the number, the text and a line end of each line. */
+LineUse stream_hold(Stream *stream, Str line)
 {
-    const size_t size = stream->held.n;
-    char *copy = arena_allocate(&stream->log->batch->memory, size + SCAN_WIDTH);
-    copy_text(copy, buf_str(&stream->held));
-    queue(stream, (Str){copy, size}, stream->held_line,
-          stream->cut && stream->held_line == stream->line);
+    if (lacks_start(stream, line))
+        return stream_fail_torn(stream);
+    buf_add(&stream->held, (Str){(const char *)&stream->line, sizeof stream->line});
+    buf_add(&stream->held, line);
+    buf_char(&stream->held, '\n');
+    return LINE_DATA;
+}
+
+bool stream_release(Stream *stream)
+{
+    uint64_t line;
+    for (Str held = buf_str(&stream->held); held.n;) {
+        memcpy(&line, held.p, sizeof line);
+        held = str_from(held, sizeof line);
+        queue(stream, copy_for_block(stream, str_cut(&held, '\n')), line,
+              stream->cut && line == stream->line);
+    }
     stream->held.n = 0;
+    return true;
+}
+
+static void add_quoted(Buf *line, Str text)
+{
+    buf_put(line, line->n ? ",\"" : "\"");
+    for (size_t i = 0; i < text.n; i++)
+        buf_repeat(line, text.p[i], text.p[i] == '"' ? 2 : 1);
+    buf_char(line, '"');
+}
+
+LineUse stream_take_pairs(Stream *stream, Str pairs, uint64_t line)
+{
+    Buf titles = {0}, cells = {0}, plain = {0};
+    for (Str key, value; extra_next(&pairs, &key, &value);) {
+        add_quoted(&titles, extra_unescape(key, &plain));
+        add_quoted(&cells, extra_unescape(value, &plain));
+    }
+    const LineUse use = stream_take_header(stream, buf_str(&titles), buf_str(&titles), 0);
+    if (use != LINE_BAD)
+        queue(stream, copy_for_block(stream, buf_str(&cells)), line, false);
+    buf_free(&titles);
+    buf_free(&cells);
+    buf_free(&plain);
+    return use == LINE_BAD ? LINE_BAD : LINE_NOTED;
 }
 
 static bool finish(Stream *stream)
@@ -237,59 +313,75 @@ static bool finish(Stream *stream)
 
 static void hand_over(Stream *stream, const Producer *producer)
 {
-    for (size_t i = 0; i < FACTS; i++)
-        if (i != FACT_RANK)
-            stream_set(stream, (Fact)i, STR(""));
-    stream->producer = producer;
-    stream->layout = NULL;
-    stream->awaited = stream->command_line = stream->idle_commands = stream->held.n = 0;
-    stream->unanswered = 0;
-    stream->number = 0;
-    memset(stream->flags, 0, sizeof stream->flags);
+    for (Fact i = 0; i < FACTS; i++)
+        stream->facts[i].n = i == FACT_RANK ? stream->facts[i].n : 0;
+    stream->producer = stream->log->opened = producer;
+    stream->header = NULL;
+    memset(stream->state, 0, sizeof stream->state);
+    stream->text.n = stream->held.n = stream->mark = 0;
     stream->log->stamp++;
-    stream->log->known = true;
 }
 
-static bool frame_noise(Stream *stream, Str line)
+/* Whether noise is the end of the line above. Below a message, it is if it has most of a row's
+ * figures. A terminal wraps only the widest lines: at any width that shows where a row's end is
+ * figures, and at a usual width, where it is anything but prose. */
+static bool is_torn_end(const Stream *stream, Str line)
+{
+    const Log *log = stream->log;
+    const size_t width = log->above_width;
+    const bool wraps = log->above_use != LINE_NOISE && width >= 60 && width != log->own_width;
+    if (log->above_use == LINE_DATA && count_figures(line) && (wraps || has_prose(log->above)))
+        return true;
+    if (stream->below_prose && stream->header &&
+        2 * count_figures(line) >= stream->header->header.names.count)
+        return true;
+    return wraps && (width % 20 == 0 || width == 132) && !has_prose(line) && !is_rule_line(line) &&
+           !strchr("%#`", *line.p);
+}
+
+static LineUse frame_noise(Stream *stream, Str line)
 {
     Log *log = stream->log;
-    const Producer *next = NULL;
-    for (size_t i = 0; i < PRODUCERS && !next; i++)
-        if (producers[i] != stream->producer && producers[i]->opens(log, line))
-            next = producers[i];
+    const Producer *next = producer_opened(line, stream->producer,
+                                           OPENS_PART | (stream->lists_calls ? OPENS_CALLS : 0));
     /* Where only one rank prints the header, it holds for the others too. */
-    const bool borrows =
-        !next && !stream->layout && log->latest && is_plainly_row(&log->latest->header, line);
+    const bool borrows = !next && !stream->header && stream != &log->unranked && log->latest &&
+                         is_plainly_row(&log->latest->header, line);
     next = borrows ? log->latest_producer : next;
     if (next && next != stream->producer) {
         if (!finish(stream))
-            return false;
+            return LINE_BAD;
         hand_over(stream, next);
     }
-    if (borrows)
-        stream->layout = log->latest;
+    stream->header = borrows ? log->latest : stream->header;
     if (next)
-        return next->frame(stream, line) != LINE_BAD;
-    if (!log->latest)
-        buf_set(&log->line_above, line);
-    if (!log->rows && !log->complaint.n && is_complaint(log, line)) {
+        return next->frame(stream, line);
+    if (is_torn_end(stream, line))
+        return stream_fail_torn(stream);
+    if (!log->latest && (is_digit(line.p[line.n - 1]) || line.p[line.n - 1] == ',') &&
+        count_figures(line) > 1)
+        buf_set(&log->stray, line);
+    if (log->rows || !(stream->producer || (log->opened && log->opened->opens(line))))
+        return LINE_NOISE;
+    if (!log->figures_line && count_figures(line) >= 3)
+        log->figures_line = stream->line;
+    if (!log->complaint.n && is_complaint(line)) {
         buf_set(&log->complaint, str_head(line, LONGEST_FACT));
         log->complaint_line = stream->line;
     }
-    return true;
+    return LINE_NOISE;
 }
 
 static Stream *stream_of_rank(Log *log, Str rank, uint64_t line)
 {
-    const size_t known = log->ranks.count;
-    const uint32_t id = intern(&log->ranks, rank);
-    if (id < known)
-        return &log->ranked[id];
-    RESERVE(log->ranked, log->ranked_capacity, known + 1);
-    log->ranked[id] = (Stream){.log = log};
-    stream_set(&log->ranked[id], FACT_RANK, rank);
-    if (known < RANK_LIMIT)
-        return &log->ranked[id];
+    bool is_new;
+    Stream *stream = groups_enter(&log->ranked, rank, &is_new);
+    if (is_new) {
+        *stream = (Stream){.log = log, .lists_calls = log->unranked.lists_calls};
+        stream_set(stream, FACT_RANK, rank);
+    }
+    if (groups_count(&log->ranked) <= RANK_LIMIT)
+        return stream;
     fail_at(log->source.p, line, "more than the limit of %d ranks", RANK_LIMIT);
     return NULL;
 }
@@ -299,6 +391,7 @@ static inline bool frame_line(Log *log, char *text, size_t size, bool coloured, 
 {
     Stream *stream = &log->unranked;
     Str line = without_line_end((Str){text, size});
+    const size_t width = size - (size && text[size - 1] == '\r');
     if (coloured || !log->prefixes.unnumbered || !size || !is_letter(*text)) {
         line = without_prefixes(&log->prefixes, line, number);
         while (line.n && is_blank(*line.p))
@@ -309,26 +402,30 @@ static inline bool frame_line(Log *log, char *text, size_t size, bool coloured, 
         if ((uintptr_t)line.p - (uintptr_t)text > size) /* rows must last as long as the block */
             line.p = memcpy(text, line.p, line.n);
     }
-    if (!line.n)
-        return true;
-    stream->line = number;
-    stream->cut = cut;
-    const LineUse use = stream->producer ? stream->producer->frame(stream, line) : LINE_NOISE;
-    return use == LINE_NOISE ? frame_noise(stream, line) : use == LINE_TAKEN;
-}
-
-static bool finish_all(Log *log)
-{
-    bool ok = finish(&log->unranked);
-    for (size_t i = 0; ok && i < log->ranks.count; i++)
-        ok = finish(&log->ranked[i]);
-    return ok;
+    LineUse use = LINE_NOISE;
+    if (line.n) {
+        stream->line = number;
+        stream->cut = cut;
+        stream->below_prose = log->above_use != LINE_DATA && log->opened && has_prose(log->above);
+        if (stream->below_prose &&
+            (stream->producer ? tears_any_clue(log->above, line)
+                              : tears_clue(log->above, line, log->opened->clues)))
+            return stream_fail_torn(stream) != LINE_BAD;
+        use = stream->producer ? stream->producer->frame(stream, line) : LINE_NOISE;
+        use = use == LINE_NOISE ? frame_noise(stream, line) : use;
+    }
+    log->own_width = use == LINE_DATA && log->above_width ? log->above_width : log->own_width;
+    log->above = line;
+    log->above_use = use;
+    log->widest = width > log->widest ? width : log->widest;
+    log->above_width = width == log->widest ? width : 0;
+    return use != LINE_BAD;
 }
 
 static bool frame(void *job, Block *block)
 {
     Log *log = job;
-    log->batch = &log->batches[block->worker];
+    log->batch = &batches[block->worker];
     log->batch->count = block->used = 0;
     arena_free(&log->batch->memory);
     log->stamp++;
@@ -338,98 +435,98 @@ static bool frame(void *job, Block *block)
         const size_t left = block->size - block->used;
         const char *end = memchr(text, '\n', left);
         if (!end && !block->last)
-            return true;
+            break;
         const size_t size = end ? (size_t)(end - text) : left;
         block->used += size + (end != NULL);
         log->rest = (Str){block->text + block->used, block->size - block->used};
         if (!frame_line(log, text, size, coloured, block->line++, !end))
             return false;
     }
-    return !block->last || finish_all(log);
+    if (log->above.p != log->above_copy.p)
+        log->above.p = buf_set(&log->above_copy, log->above);
+    bool ok = !block->last || finish(&log->unranked);
+    for (size_t i = 0; block->last && ok && i < groups_count(&log->ranked); i++)
+        ok = finish(groups_totals(&log->ranked, i));
+    return ok;
 }
 
 static bool work(void *job, const Block *block)
 {
-    const Log *log = job;
-    const Batch *batch = &log->batches[block->worker];
-    Draft *draft = &log->sheet->drafts[block->worker];
+    const Batch *batch = &batches[block->worker];
     for (size_t i = 0; i < batch->count; i++)
-        if (!write_entry(log, draft, &batch->entries[i]))
+        if (!write_entry(job, &tidy.workers[block->worker], &batch->entries[i]))
             return false;
     return true;
 }
 
 static bool commit(void *job, const Block *block)
 {
-    const Log *log = job;
-    if (log->batches[block->worker].count)
-        writer_commit(log->sheet->writer, block->worker);
+    (void)job;
+    if (batches[block->worker].count)
+        writer_commit(tidy.writer, block->worker);
     return true;
 }
 
-static bool fail_no_results(const Input *input, const Log *log)
+static bool fail_no_results(const Log *log)
 {
+    const char *source = log->source.p;
+    if (!log->opened) {
+        Input start;
+        if (input_open_memory(&start, source, buf_str(&log->start)))
+            fail_unknown_format(&start, csvnorm_formats.lacks);
+        input_close(&start);
+        return false;
+    }
+    if (log->figures_line)
+        return fail_at(source, log->figures_line,
+                       "looks like a %s log, but csvnorm knows no header for these figures",
+                       log->opened->name);
     if (log->complaint.n)
-        return fail_as(REASON_EMPTY, input->name, log->complaint_line,
-                       "holds no results; it says: %.*s", STR_ARG(buf_str(&log->complaint)));
-    return log->known ? fail_as(REASON_EMPTY, input->name, 0,
-                                "holds no results: the run may have died early")
-                      : fail_unknown_format(&(Input){.name = input->name}, csvnorm_formats.lacks);
+        return fail_as(REASON_EMPTY, source, log->complaint_line, "holds no results; it says: %.*s",
+                       STR_ARG(buf_str(&log->complaint)));
+    return fail_as(REASON_EMPTY, source, 0, "looks like a %s log, but holds no results",
+                   log->opened->name);
 }
 
 static void stream_free(Stream *stream)
 {
     for (size_t i = 0; i < FACTS; i++)
         buf_free(&stream->facts[i]);
+    buf_free(&stream->text);
     buf_free(&stream->held);
 }
 
 static void log_free(Log *log)
 {
-    for (size_t i = 0; i < thread_count(); i++) {
-        free(log->batches[i].entries);
-        arena_free(&log->batches[i].memory);
+    for (size_t i = 0; i < groups_count(&log->headers); i++) {
+        LogHeader *taken = *(LogHeader **)groups_totals(&log->headers, i);
+        header_free(&taken->header);
+        free(taken);
     }
-    for (Layouts *layouts = log->layouts; layouts < log->layouts + PRODUCERS; layouts++) {
-        for (size_t i = 0; i < layouts->keys.count; i++) {
-            header_free(&layouts->each[i]->header);
-            free(layouts->each[i]);
-        }
-        free(layouts->each);
-        interner_free(&layouts->keys);
-    }
-    for (size_t i = 0; i < log->ranks.count; i++)
-        stream_free(&log->ranked[i]);
+    for (size_t i = 0; i < groups_count(&log->ranked); i++)
+        stream_free(groups_totals(&log->ranked, i));
     stream_free(&log->unranked);
-    free(log->ranked);
-    free(log->batches);
-    interner_free(&log->ranks);
-    buf_free(&log->prefixes.scratch);
-    buf_free(&log->complaint);
-    buf_free(&log->line_above);
+    groups_free(&log->headers);
+    groups_free(&log->ranked);
+    Buf *texts[] = {&log->prefixes.scratch, &log->complaint, &log->start, &log->stray, &log->key,
+                    &log->above_copy};
+    for (size_t i = 0; i < COUNT_OF(texts); i++)
+        buf_free(texts[i]);
 }
 
-static bool read_log(Input *input, Sheet *sheet, bool lists_calls)
+bool log_read(Input *input, const Producer *expected, bool lists_calls)
 {
     static const Stages stages = {frame, work, commit};
-    if (!sheet_admit(sheet, SHEET_RESULTS, input->name))
-        return false;
-    Log log = {.sheet = sheet,
-               .source = str_of(input->name),
-               .lists_calls = lists_calls,
-               .batches = allocate_aligned(thread_count(), sizeof(Batch)),
-               .unranked.log = &log};
-    const bool ok = blocks_run(input, &stages, &log) && (log.rows || fail_no_results(input, &log));
+    batches = batches ? batches : workers_state(sizeof *batches);
+    Log log = {.source = str_of(input->name),
+               .unranked = {.log = &log, .lists_calls = lists_calls},
+               .ranked.size = sizeof(Stream),
+               .headers.size = sizeof(LogHeader *),
+               .opened = expected,
+               .above = STR_INIT("")};
+    buf_add(&log.start, expected ? STR("") : input_head(input));
+    const bool ok = tidy_admit(true, input->name) && blocks_run(input, &stages, &log) &&
+                    (log.rows || fail_no_results(&log));
     log_free(&log);
     return ok;
-}
-
-bool log_read(Input *input, void *sheet)
-{
-    return read_log(input, sheet, false);
-}
-
-bool log_read_calls(Input *input, void *sheet)
-{
-    return read_log(input, sheet, true);
 }

@@ -2,16 +2,16 @@
  * several ranks and from several producers.
  *
  * A Producer sees the lines of each rank in order, as a Stream. There it notes facts and headers,
- * and queues the lines that are rows. Those are then parsed in parallel, each with the Layout and
- * the facts that were in force. All text given to a Producer has a scan's slack (see scan.h). */
+ * and queues the lines that are rows. Those are then parsed in parallel, each with the header and
+ * the facts that were in force. All text given to a Producer has a scan's slack (see scan.h).
+ *
+ * A message on standard error, or a terminal's edge, may tear any line in two. That must change no
+ * figure: a line that is taken must hold no prose, and a clue must not start in the line above. */
 #ifndef CSVNORM_LOG_H
 #define CSVNORM_LOG_H
 
-#include "lib/cli/formats.h"
-#include "tools/csvnorm/mapping.h"
-
-typedef struct Log Log;
-typedef struct Producer Producer;
+#include "lib/io/input.h"
+#include "tools/csvnorm/lines.h"
 
 /* What lines other than rows say about the rows that follow them. */
 typedef enum {
@@ -21,87 +21,110 @@ typedef enum {
     FACT_TYPE,
     FACT_IMPL,
     FACT_STATUS,
+    FACT_N,
     FACT_VERSION,
     FACT_RANK,
+    FACT_THREADS,
     FACT_NOTES, /* more columns, spelt as `extra` */
-    FACT_OWN,   /* for the producer's row() */
+    FACT_OWN,   /* for the producer itself */
     FACTS
 } Fact;
 
-/* One distinct header. The Log owns it. header.binding is the producer's. */
+/* One distinct header. header.binding is the producer's. */
 typedef struct {
     Header header;
-    Mapping mapping;
+    Bound bound;
     Str key;
-} LogLayout;
+    size_t gap; /* the blanks that part two cells; 0 in delimited text */
+} LogHeader;
 
-typedef struct Setting Setting;
+typedef struct Producer Producer;
+enum { STATE_WORDS = 8 };
 
 typedef struct {
-    Log *log;
-    const LogLayout *layout; /* NULL until there is a header */
+    const LogHeader *header; /* NULL until there is one */
     uint64_t line;           /* the line being framed */
     bool cut;                /* it is the last, and has no line end */
-    /* The producer's own, zeroed when it takes over. */
-    uint64_t awaited, unanswered, held_line, command_line, idle_commands;
-    int64_t number;
-    bool flags[3];
-    Buf held;
-    /* The rest is private. */
+    bool below_prose;        /* the line above may end in a message */
+    bool lists_calls;        /* command lines are calls here, and not echoes */
+    /* The producer's own, which are empty when it takes over. */
+    uint64_t state[STATE_WORDS];
+    uint32_t mark;  /* each row takes a copy */
+    Buf text, held; /* for the second, see stream_hold() */
     const Producer *producer;
+    /* The rest is private. */
+    struct Log *log;
     Buf facts[FACTS];
-    const Setting *setting;
+    const struct Setting *setting;
     uint64_t stamp;
 } Stream;
 
+/* A row that waits to be parsed. */
 typedef struct {
     Str text;
     uint64_t line;
-    const LogLayout *layout;
-    const Setting *setting;
+    const LogHeader *header;
+    const struct Setting *setting;
+    uint32_t mark;
     bool cut;
 } Entry;
 
-typedef enum { LINE_BAD, LINE_NOISE, LINE_TAKEN } LineUse;
+typedef enum { LINE_BAD, LINE_NOISE, LINE_NOTED, LINE_DATA /* a header or a row */ } LineUse;
+
+/* What a line shows. An echoed command, say, starts a part of a log, but makes no file a log. */
+enum { OPENS_FILE = 1, OPENS_PART = 2, OPENS = 3, OPENS_CALLS = 4 };
 
 struct Producer {
-    Format format; /* with log_read() as its reader */
-    /* Whether this line shows that what follows is this producer's. */
-    bool (*opens)(const Log *log, Str line);
+    const char *name; /* as --detect prints it */
+    Str program;      /* for the column `producer` */
+    /* Texts of four bytes or more, in any letter case, and then NULL. Every line that opens holds
+     * one. The labels of other lines that matter belong here too. */
+    const char *const *clues;
+    unsigned (*opens)(Str line);
     LineUse (*frame)(Stream *stream, Str line);
-    /* Optional: the stream has no more lines for this producer. */
-    bool (*finish)(Stream *stream);
-    /* Fills a new header's binding, and may change `names`, which come from `aliases`. */
-    void (*bind)(Header *header, Str *names);
+    bool (*finish)(Stream *stream); /* optional: there are no more lines for this producer */
+    Dialect dialect;
     size_t binding_size;
-    const Alias *aliases;
-    /* The draft has been started, and holds the facts. */
-    bool (*row)(Draft *draft, const Entry *entry);
+    bool (*row)(Worker *worker, const Entry *entry); /* the worker's cells hold the facts */
 };
 
-/* `sheet` is a Sheet. The second also takes rocblas-bench command lines as calls. */
-bool log_read(Input *input, void *sheet);
-bool log_read_calls(Input *input, void *sheet);
-/* `log` is NULL while a format is being recognised. */
-bool log_lists_calls(const Log *log);
+/* `expected` is the producer that was recognised, or NULL. */
+bool log_read(Input *input, const Producer *expected, bool lists_calls);
 
 /* Facts are copied. Those from lines with no rank hold for each rank that has none of its own. */
 void stream_set(Stream *stream, Fact fact, Str value);
 void stream_add_note(Stream *stream, Str key, Str value);
 Str stream_fact(const Stream *stream, Fact fact);
 Str entry_fact(const Entry *entry, Fact fact);
+/* For a line that was noted: reports it as torn if `value`, which is from it, holds prose. */
+LineUse stream_check(const Stream *stream, Str value);
 
 /* Puts the header `key` in force if this producer has met it before. */
 bool stream_recall_header(Stream *stream, Str key);
-/* Puts a header in force. `titles` is the line `key`, or the same made into delimited text. */
-LineUse stream_take_header(Stream *stream, Str key, Str titles);
-/* Queues the current line as a row; or a copy of an earlier one, which is `held`. */
+/* Puts a header in force. `titles` is the line `key`, or a plainer spelling of it. */
+LineUse stream_take_header(Stream *stream, Str key, Str titles, size_t gap);
+/* Queues the current line as a row. */
 LineUse stream_take_row(Stream *stream, Str line);
-void stream_take_held_row(Stream *stream);
-/* Reports a fault in the line `line`. */
-LineUse stream_fail(const Stream *stream, uint64_t line, const char *problem);
+/* Keeps it back, where later lines will say more about it, until stream_release(). That is always
+ * true, so that it can be a finish(). */
+LineUse stream_hold(Stream *stream, Str line);
+bool stream_release(Stream *stream);
+/* Queues pairs that are spelt as `extra` as a row of line `line`, under a header of their keys. */
+LineUse stream_take_pairs(Stream *stream, Str pairs, uint64_t line);
+
+LineUse stream_fail(const Stream *stream, Reason reason, uint64_t line, const char *problem);
+/* Reports the current line as cut off if it is the last, and else as torn. */
+LineUse stream_fail_torn(const Stream *stream);
+void stream_warn(const Stream *stream, uint64_t line, const char *problem);
 /* For a line that reads well as it is, but may have gone on: warns if it has no line end. */
 void stream_warn_if_cut(const Stream *stream);
-void stream_warn(const Stream *stream, uint64_t line, const char *problem);
+
+/* Splits an entry, and fills the worker's cells from it. The Row lasts until the worker's next. */
+bool entry_fill(Worker *worker, const Entry *entry, Row *row);
+
+static inline int entry_column(const Entry *entry, int field)
+{
+    return entry->header->bound.at[field].column;
+}
 
 #endif

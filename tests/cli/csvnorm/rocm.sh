@@ -108,3 +108,13 @@ prints $'function,time_us\nrotg,3.5' \
     "printf './rocblas-bench -f rotg -r f32_r\nus\n 3.5\n' | cat <(echo 'rocBLAS version: 4.1') - | csvnorm --columns function,time_us"
 prints $'flops\n0' \
     "printf 'function,type,m,n,k,batch,time_us\ngemm,f32_r,8,8,8,0,1\n' | flopsum --total --format csv --columns flops"
+
+prints '2,ok,64,converged' 'log "[0]:transA,transB,batch_count,m,n,k,hipblaslt-Gflops,us,batch,status" N,N,2,10,10,10,1,4,64,converged |
+    cells batch,status,bench_batch,bench_status'
+prints 'csscal_ex,f32_c' 'log "rocblas-bench -f scal_ex --a_type f32_r --b_type f32_c" N,alpha,incx,rocblas-Gflops,us 500,2,1,1,1 | cells function,type'
+fails 2 'stdin:7: the row has fewer cells' "sed '7s/,1000,1,/,1,/' $mixed | csvnorm"
+
+# A last line with no line end is whole unless its figures disagree.
+prints 12.5 'printf "%s\n%s" "$gemm" "${row%%, *}, 160, 12.5" | cells time_us'
+fails 2 'its rate and time disagree' 'printf "%s\n%s" "$gemm" "${row%%, *}, 160, 12" | csvnorm'
+fails 2 'its rate and time disagree' 'printf "%s\n%s" "$gemm" "${row%%, *}, 160, 12." | csvnorm -r s'

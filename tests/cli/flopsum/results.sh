@@ -65,7 +65,7 @@ gemm,7,84000000
 dot,25,200000' 'csvnorm fixtures/bench/rocblas_profile.yaml | cells function,calls,flops --cases'
 shows '3 shapes, by flops times calls' 'csvnorm fixtures/bench/rocblas_calls.log | flopsum'
 
-same 'flopsum --format csv all.csv' 'flopsum --format csv --by source,device,function,type,impl all.csv | flopsum --format csv'
+same 'flopsum --format csv all.csv' 'flopsum --format csv --by source,device,function,type,impl,threads all.csv | flopsum --format csv'
 awk 'NR == 1 { print; next } { for (i = 0; i < 4000; i++) print }' bad.csv >long.csv
 same 'OMP_NUM_THREADS=1 flopsum long.csv' 'OMP_NUM_THREADS=3 flopsum long.csv'
 prints '96000,96' 'table function,type,n,batch,time_us peak_update,d,1000,6,1 | cells bytes,gbps --total'

@@ -1,14 +1,12 @@
 /* The last resort: a table whose columns are lined up with blanks, below a few titles at most.
  * Cells are two or more blanks apart, or else single words. */
 #include "tools/csvnorm/formats/formats.h"
-#include "tools/csvnorm/guess.h"
-#include "tools/csvnorm/lines.h"
 
 enum { MOST_TITLES = 5, ROWS_TRIED = 20 };
 
 static bool is_filler(Str line)
 {
-    return !line.n || *line.p == '#' || is_rule(line);
+    return !line.n || *line.p == '#' || is_rule_line(line);
 }
 
 static size_t figures_in(Str line)
@@ -39,67 +37,52 @@ static bool heads_table(Str header, Str rest, size_t gap, Buf *scratch)
     return columns >= 2 && rows && 4 * misfits <= rows && !figures_in(header);
 }
 
-bool aligned_find(const Input *input, AlignedTable *table)
+bool aligned_find(const Input *input, TableStart *start)
 {
     Buf scratch = {0};
-    Str rest = input_head(input);
-    bool found = false;
-    *table = (AlignedTable){0};
-    for (size_t titles = 0; rest.n && titles <= MOST_TITLES && !found; table->header_line++) {
-        const Str line = str_trim(str_line(&rest));
+    Str rest = input_head(input), line = STR("");
+    *start = (TableStart){0};
+    for (size_t titles = 0; rest.n && titles <= MOST_TITLES && !start->gap;) {
+        line = str_trim(str_line(&rest));
         titles += !is_filler(line);
-        for (size_t gap = 2; gap && !found && !is_filler(line); gap--) {
-            found = heads_table(line, rest, gap, &scratch);
-            table->gap = gap;
-        }
+        for (size_t gap = 2; gap && !start->gap && !is_filler(line); gap--)
+            start->gap = heads_table(line, rest, gap, &scratch) ? gap : 0;
+        start->lines_above += !start->gap;
+    }
+    Header header;
+    scratch.n = 0;
+    if (start->gap && tabs_for_gaps(&scratch, line, start->gap, SIZE_MAX) &&
+        header_parse(&header, buf_str(&scratch), '\t')) {
+        start->is_results = is_results_header(&header, NULL);
+        header_free(&header);
     }
     buf_free(&scratch);
-    return found;
+    return start->gap;
 }
 
-static bool write_row(Sheet *sheet, const LogLayout *layout, size_t gap, Str line, uint64_t number)
-{
-    Draft *draft = &sheet->drafts[0];
-    Row row;
-    draft->scratch.n = 0;
-    tabs_for_gaps(&draft->scratch, line, gap, SIZE_MAX);
-    draft_start(draft, str_of(layout->header.source), number);
-    if (!entry_split_scratch(draft, &(Entry){.line = number, .layout = layout}, &row) ||
-        !mapping_fill(&layout->mapping, draft, &row))
-        return false;
-    draft_write(draft);
-    writer_commit(sheet->writer, 0);
-    return true;
-}
-
-bool aligned_read(Input *input, AlignedTable table, Sheet *sheet)
+bool aligned_read(Input *input, TableStart start)
 {
     Str line = STR("");
-    while (input->line < table.header_line && input_line(input, &line))
+    while (input->line <= start.lines_above && input_line(input, &line))
         continue;
-    LogLayout layout;
-    Buf titles = {0};
-    tabs_for_gaps(&titles, str_trim(line), table.gap, SIZE_MAX);
-    const bool parsed = header_parse(&layout.header, buf_str(&titles), '\t');
-    buf_free(&titles);
-    if (!parsed)
-        return fail_at(input->name, input->line,
-                       "the header has an open quote or too many columns");
-    Header *header = &layout.header;
-    header->source = input->name;
-    header->line = input->line;
-    layout.key = arena_copy(&header->memory, str_trim(line));
-    bool ok = sheet_admit(sheet, header->kind == &results_table ? SHEET_RESULTS : SHEET_PLAIN,
-                          input->name);
-    if (ok) {
-        layout.mapping = mapping_make(sheet, header, header->names.name);
-        sheet_fix(sheet);
-    }
-    while (ok && input_line(input, &line)) {
+    Header header;
+    Bound bound = {0};
+    if (!header_of_line(&header, str_trim(line), start.gap, input->name, input->line))
+        return false;
+    const Str titles = arena_copy(&header.memory, str_trim(line));
+    bool ok = tidy_admit(start.is_results, input->name) &&
+              bound_make(&bound, &header, tidy_renamed(header.names, &header.memory), NULL);
+    if (ok)
+        tidy_fix();
+    for (Row row; ok && input_line(input, &line);) {
         line = str_trim(line);
-        ok = is_filler(line) || str_equal(line, layout.key) ||
-             write_row(sheet, &layout, table.gap, line, input->line);
+        if (is_filler(line) || str_equal(line, titles))
+            continue;
+        worker_start(tidy.workers, str_of(input->name), input->line);
+        ok = split_row(tidy.workers, &header, line, start.gap, false, &row) &&
+             worker_fill(tidy.workers, &bound, &row) && worker_write(tidy.workers);
+        writer_commit(tidy.writer, 0);
     }
-    header_free(header);
+    header_free(&header);
     return ok;
 }

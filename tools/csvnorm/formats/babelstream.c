@@ -1,58 +1,30 @@
 /* BabelStream and GPU-STREAM, as text or CSV. */
-#include "lib/tables/work.h"
 #include "tools/csvnorm/formats/formats.h"
-#include "tools/csvnorm/lines.h"
 
-#include <math.h>
+/* A stream's state. A row's mark is FAILURES as it was at the header. */
+enum { FAILURES, ELEMENTS };
+enum { SUM_FAILED = 1, ARRAYS_FAILED = 2 };
+enum { LEAST_S = OWN_FIELD, ELEMENT_SIZE };
 
-enum { VALIDATION_FAILED }; /* a stream's flag; its number is the elements, if they were printed */
-
-typedef struct {
-    int shift;
-    double factor;
-} Unit;
-
-typedef struct {
-    int rate, least_s, element_size;
-    Unit unit;
-} Columns;
-
-static const Alias aliases[] = {
-    {"n_elements", "n"},
-    {"min_runtime", "min"},
-    {"min_sec", "min"},
-    {"max", "max_time_s"},
-    {"average", "avg_time_s"},
-    {"max_runtime", "max_time_s"},
-    {"avg_runtime", "avg_time_s"},
-    {NULL, NULL},
+static const ColumnSpec specs[] = {
+    {RESULT_FUNCTION, "function", REQUIRED, NULL},
+    {RESULT_N, "n_elements", OPTIONAL, NULL},
+    {LEAST_S, "min min_runtime", REQUIRED, NULL},
+    {ELEMENT_SIZE, "sizeof", SHARED, NULL},
+    {PASSED_ON, "max max_runtime", OPTIONAL, "max_time_s"},
+    {PASSED_ON, "average avg_runtime", OPTIONAL, "avg_time_s"},
 };
 
-/* From MB, MiBytes/sec, GB/s and the like to bytes. */
-static Unit unit_of(Str name)
+/* The rate's name is its unit, which the user chooses: MBytes/sec, GiB/s, max_mbytes_per_sec. */
+static void adjust(Header *header, BoundField *fields, Str *passed)
 {
-    static const char prefixes[] = "kmgt";
-    const char *prefix = name.n && *name.p ? strchr(prefixes, to_lower(*name.p)) : NULL;
-    const int power = prefix ? (int)(prefix - prefixes) + 1 : 0;
-    const bool binary = name.n > 1 && to_lower(name.p[1]) == 'i';
-    return (Unit){3 * power, binary ? pow(1.024, power) : 1};
-}
-
-static void bind(Header *header, Str *renamed)
-{
-    const Names names = {renamed, header->names.count};
-    Columns *columns = header->binding;
-    *columns =
-        (Columns){NO_COLUMN, names_index(names, "min"), names_index(names, "sizeof"), {0, 1}};
-    for (size_t i = 0; i < names.count; i++) {
-        Str rate = renamed[i];
+    for (size_t i = 0; i < header->names.count; i++) {
+        Str rate = passed[i];
         str_skip(&rate, "max_");
         if (str_ends(rate, "_sec") || str_ends(rate, "b_s")) {
-            columns->rate = (int)i;
-            columns->unit = unit_of(rate);
+            fields[RESULT_GBPS] = (BoundField){(int)i, -1, rate.p};
+            passed[i] = STR("");
         }
-        if ((int)i == columns->rate || (int)i == columns->least_s)
-            renamed[i] = STR("");
     }
 }
 
@@ -71,10 +43,18 @@ static bool is_title(Str line)
     return str_is(line, "BabelStream") || str_is(line, "GPU-STREAM");
 }
 
-static bool opens(const Log *log, Str line)
+static bool is_failure(Str line, Str *what)
 {
-    return is_title(line) || is_text_header(line) || is_csv_header(line) ||
-           (log && str_starts(line, "Validation failed on"));
+    return labelled(line, "Validation failed on", what) ||
+           labelled(line, "FAILED validation of", what);
+}
+
+static unsigned opens(Str line)
+{
+    Str what;
+    return is_title(line) || is_text_header(line) || is_csv_header(line) ? OPENS
+           : is_failure(line, &what) || str_starts(line, "BabelStream")  ? OPENS_PART
+                                                                         : 0;
 }
 
 /* "268.4 MB". Old versions print nothing more exact. The power of two that rounds to it, if there
@@ -84,11 +64,11 @@ static void note_elements(Stream *stream)
     const ElementType *type = type_find(stream_fact(stream, FACT_TYPE));
     Str size = stream_fact(stream, FACT_OWN);
     Decimal printed;
-    double elements = (double)stream->number;
+    double elements = (double)(int64_t)stream->state[ELEMENTS];
     stream_set(stream, FACT_NOTES, STR(""));
-    if (!stream->number && type && decimal_parse(str_word(&size), &printed) && printed.digits > 0) {
-        const Unit unit = unit_of(str_word(&size));
-        const double scale = pow(10, unit.shift) * unit.factor * 8 / type->bits;
+    if (elements == 0 && type && decimal_parse(str_word(&size), &printed) && printed.digits > 0) {
+        const Unit unit = unit_of_bytes(str_word(&size));
+        const double scale = pow(10, unit.shift + 9) * unit.factor * 8 / type->bits;
         const double estimate = decimal_double(printed) * scale,
                      power = exp2(round(log2(estimate)));
         const bool exact = fabs(power - estimate) <= decimal_rounding(printed) * scale;
@@ -96,126 +76,131 @@ static void note_elements(Stream *stream)
         if (!exact)
             stream_add_note(stream, STR("n_is_estimate"), STR("1"));
     }
-    if (elements >= 1 && elements < 1e15)
-        stream_add_note(stream, STR("n"), str_of(figure_places(elements, 0).text));
+    stream_set(stream, FACT_N,
+               str_of(elements >= 1 && elements < 1e15 ? figure_places(elements, 0).text : ""));
 }
 
-static LineUse take_header(Stream *stream, Str line, bool is_text)
+static LineUse take_header(Stream *stream, Str line)
 {
-    Buf titles = {0};
-    if (is_text) {
-        const size_t at = str_find(line, " (sec)");
-        tabs_for_gaps(&titles, str_head(line, at), 1, SIZE_MAX);
-        tabs_for_gaps(&titles, str_from(line, at + strlen(" (sec)")), 1, SIZE_MAX);
-        note_elements(stream);
-    }
-    stream_set(stream, FACT_STATUS, stream->flags[VALIDATION_FAILED] ? STR("failed") : STR(""));
-    stream->flags[VALIDATION_FAILED] = false;
-    const LineUse use = stream_take_header(stream, line, is_text ? buf_str(&titles) : line);
-    buf_free(&titles);
-    return use;
+    stream->mark = (uint32_t)stream->state[FAILURES];
+    stream->state[FAILURES] = 0;
+    if (!is_text_header(line))
+        return stream_take_header(stream, line, line, 0);
+    note_elements(stream);
+    const size_t unit = str_find(line, " (sec)");
+    buf_set(&stream->text, str_head(line, unit));
+    buf_add(&stream->text, str_from(line, unit + strlen(" (sec)")));
+    return has_prose(str_from(line, unit))
+               ? stream_fail_torn(stream)
+               : stream_take_header(stream, line, buf_str(&stream->text), 1);
 }
+
+/* The first labels are those of these facts. */
+static const char *const clues[] = {"Version:",
+                                    "Implementation:",
+                                    "Precision:",
+                                    "Array size:",
+                                    "Number of elements:",
+                                    "Validation failed on sum",
+                                    "FAILED validation of sum",
+                                    "BabelStream",
+                                    "GPU-STREAM",
+                                    "Function ",
+                                    "function,",
+                                    "min_runtime",
+                                    NULL};
+static const Fact facts[] = {FACT_VERSION, FACT_IMPL, FACT_TYPE, FACT_OWN};
 
 static LineUse take_preamble(Stream *stream, Str line)
 {
-    static const struct {
-        const char *label;
-        Fact fact;
-    } labels[] = {{"Version:", FACT_VERSION},
-                  {"Implementation:", FACT_IMPL},
-                  {"Precision:", FACT_TYPE},
-                  {"Array size:", FACT_OWN}};
     Str value;
-    for (size_t i = 0; i < COUNT_OF(labels); i++) {
-        if (labelled(line, labels[i].label, &value)) {
-            stream_set(stream, labels[i].fact, value);
-            return LINE_TAKEN;
+    int64_t elements = 0;
+    for (size_t i = 0; i < COUNT_OF(facts); i++) {
+        if (labelled(line, clues[i], &value)) {
+            stream_set(stream, facts[i], value);
+            return stream_check(stream, value);
         }
     }
     if (is_title(line)) {
-        stream->number = 0;
+        stream->state[ELEMENTS] = 0;
         stream_set(stream, FACT_DEVICE, STR(""));
     } else if (labelled(line, "Number of elements:", &value)) {
-        if (!parse_int64(value, &stream->number))
-            stream->number = 0;
+        stream->state[ELEMENTS] = parse_int64(value, &elements) ? (uint64_t)elements : 0;
+        return stream_check(stream, value);
     } else if (labelled(line, "Using ", &value) && str_contains(value, "device ")) {
-        stream_set(stream, FACT_DEVICE, str_from(value, str_find(value, "device ") + 7));
-    } else if (labelled(line, "Validation failed", &value) ||
-               labelled(line, "FAILED validation", &value)) {
-        stream->flags[VALIDATION_FAILED] = true;
+        stream_set(stream, FACT_DEVICE,
+                   str_from(value, str_find(value, "device ") + strlen("device ")));
+    } else if (str_contains(line, " Device ") && str_contains(line, ": \"")) {
+        str_cut(&line, '"');
+        stream_set(stream, FACT_DEVICE, str_cut(&line, '"'));
+    } else if (is_failure(line, &value)) {
+        stream->state[FAILURES] |= str_starts(value, "sum") ? SUM_FAILED : ARRAYS_FAILED;
     } else {
         return LINE_NOISE;
     }
-    return LINE_TAKEN;
+    return LINE_NOTED;
 }
 
 /* In text, a kernel's name and then figures. "Init: 0.1 s" is not one. */
 static bool is_row(const Stream *stream, Str line)
 {
-    if (!is_text_header(stream->layout->key))
-        return looks_like_row(&stream->layout->header, line) ||
+    if (!stream->header->gap)
+        return looks_like_row(&stream->header->header, line) ||
                (stream->cut && !str_contains(line, " "));
-    const Str kernel = str_word(&line), rate = str_word(&line);
-    double value;
+    const Str kernel = str_word(&line), rate = first_word(line);
     if (str_among(kernel, "Copy Mul Add Triad Dot Nstream"))
         return !rate.n || is_digit(*rate.p) || str_among(rate, "inf nan");
-    size_t figures = parse_double(rate, &value);
-    while (parse_double(str_word(&line), &value))
-        figures++;
-    return is_letter(*kernel.p) && figures + 1 == stream->layout->header.names.count;
+    return count_figures(line) + (size_t)!is_letter(*kernel.p) + 1 ==
+           stream->header->header.names.count;
 }
 
 static LineUse frame(Stream *stream, Str line)
 {
     if (is_text_header(line) || is_csv_header(line))
-        return take_header(stream, line, is_text_header(line));
-    if (stream->layout && is_row(stream, line))
+        return take_header(stream, line);
+    if (stream->header && is_row(stream, line))
         return stream_take_row(stream, line);
     if (has_cell(line, "phase")) /* the table of set-up times */
-        stream->layout = NULL;
+        stream->header = NULL;
     return take_preamble(stream, line);
 }
 
-static bool read_row(Draft *draft, const Entry *entry)
+static bool read_row(Worker *worker, const Entry *entry)
 {
-    const Columns *at = entry->layout->header.binding;
+    Entry spaced = *entry;
+    Str *cells = worker->cells, rest = entry->text;
+    str_word(&rest);
+    /* A rate has three decimals. One of twelve bytes touches the time: 10737418.2400.00005 */
+    const Str rate = first_word(rest);
+    const size_t point = str_find(rate, ".");
+    Buf apart = {0};
+    if (entry->header->gap && str_contains(str_from(rate, point + 1), ".")) {
+        const size_t end = (size_t)(rate.p - entry->text.p) + point + strlen(".240");
+        buf_printf(&apart, "%.*s %.*s", STR_ARG(str_head(entry->text, end)),
+                   STR_ARG(str_from(entry->text, end)));
+        spaced.text = buf_str(&apart);
+    }
     Row row;
-    Figure spare;
-    Str least_s;
-    draft->scratch.n = 0;
-    if (is_text_header(entry->layout->key))
-        tabs_for_gaps(&draft->scratch, entry->text, 1, SIZE_MAX);
-    else
-        buf_add(&draft->scratch, entry->text);
-    if (!entry_split_scratch(draft, entry, &row) ||
-        !mapping_fill(&entry->layout->mapping, draft, &row) ||
-        !mapping_fill_scaled(draft, &row, at->rate, RESULT_GBPS, at->unit.shift - 9,
-                             at->unit.factor) ||
-        !plain_cell(&row, at->least_s, &spare, &least_s) ||
-        !draft_set_coarse_time(draft, least_s, 6))
-        return false;
     int64_t size;
-    if (row_int64(&row, at->element_size, &size) == CELL_BAD)
+    const bool ok = entry_fill(worker, &spaced, &row) &&
+                    row_int64(&row, entry_column(entry, ELEMENT_SIZE), &size) != CELL_BAD;
+    buf_free(&apart);
+    if (!ok)
         return false;
     if (size == 4 || size == 8)
-        draft->cells[RESULT_TYPE] = size == 4 ? STR("f32_r") : STR("f64_r");
-    draft->cells[RESULT_PRODUCER] = STR("babelstream");
-    draft_put(draft, (Slot){STR("impl"), RESULT_IMPL, ROLE_LOWER}, entry_fact(entry, FACT_IMPL));
-    draft_write(draft);
-    return true;
-}
-
-static bool recognise(Input *input)
-{
-    return count_head_lines(input, opens, 1);
+        cells[RESULT_TYPE] = size == 4 ? STR("f32_r") : STR("f64_r");
+    if (entry->mark & ARRAYS_FAILED || (entry->mark && str_is(cells[RESULT_FUNCTION], "dot")))
+        cells[RESULT_STATUS] = STR("failed");
+    return cell_set_coarse_time(worker, &row, entry_column(entry, LEAST_S), 6, RESULT_GBPS) &&
+           worker_write(worker);
 }
 
 const Producer babelstream = {
-    .format = {"babelstream", recognise, log_read},
+    .name = "babelstream",
+    .program = STR_INIT("babelstream"),
+    .clues = clues,
     .opens = opens,
     .frame = frame,
-    .bind = bind,
-    .binding_size = sizeof(Columns),
-    .aliases = aliases,
+    .dialect = {COLUMN_SPECS(specs), "device impl", NULL, adjust},
     .row = read_row,
 };

@@ -1,24 +1,45 @@
-/* What csvnorm reads. A new kind of log is one file here, and a row in each table of formats.c. */
+/* What csvnorm reads: the logs of these producers, and tables. */
 #ifndef CSVNORM_FORMATS_H
 #define CSVNORM_FORMATS_H
 
+#include "lib/cli/formats.h"
 #include "tools/csvnorm/log.h"
 
-extern const Producer rocm_bench, rocblas_calls, cutlass_profiler, magma_tester, slate_tester,
-    google_benchmark, babelstream;
-extern const Format results_format, any_table;
+/* A new kind of log is one file in this folder, and a row here. A command line is a call only in a
+ * log with no results, so the call logs come first. */
+#define EACH_PRODUCER(X)                                                                        \
+    X(rocblas_calls)                                                                            \
+    X(hipblaslt_calls)                                                                          \
+    X(rocm_bench)                                                                               \
+    X(cutlass_profiler)                                                                         \
+    X(magma_tester) X(slate_tester) X(google_benchmark) X(google_benchmark_json) X(babelstream) \
+        X(stream_benchmark) X(hpl_benchmark) X(hpc_challenge)
 
-/* For any_table, where there is no separator. */
-typedef struct {
-    uint64_t header_line;
-    size_t gap; /* the blanks that part two cells */
-} AlignedTable;
-bool aligned_find(const Input *input, AlignedTable *table);
-bool aligned_read(Input *input, AlignedTable table, Sheet *sheet);
+#define DECLARE_PRODUCER(name) extern const Producer name;
+EACH_PRODUCER(DECLARE_PRODUCER)
 
-enum { PRODUCERS = 7 };
-extern const Producer *const producers[PRODUCERS];
-/* Their readers take a Sheet. */
+/* Its readers take no job. */
 extern const Formats csvnorm_formats;
+/* For --detect. It may read the whole input. */
+Detect detect_results;
+/* The first producer but `current` to which a bare line shows one of `signs`, or NULL. */
+const Producer *producer_opened(Str line, const Producer *current, unsigned signs);
+
+/* tears_clue() for every producer. */
+bool tears_any_clue(Str above, Str line);
+
+/* Where a table starts, and how its cells are parted. */
+typedef struct {
+    uint64_t lines_above;
+    size_t gap; /* the blanks that part two cells; 0 in delimited text */
+    bool is_results;
+} TableStart;
+/* These find a table by the shape of its lines. */
+bool delimited_find(const Input *input, TableStart *start);
+bool aligned_find(const Input *input, TableStart *start);
+bool delimited_read(Input *input, TableStart start);
+bool aligned_read(Input *input, TableStart start);
+/* Whether a header is that of a results table, after --rename. */
+bool is_results_header(const Header *candidate, const Header *current);
 
 #endif

@@ -1,129 +1,243 @@
-/* Google Benchmark's CSV. */
+/* Google Benchmark's CSV, and its JSON, whose objects become rows like those of the CSV. */
+#include "lib/base/units.h"
+#include "lib/io/json.h"
 #include "tools/csvnorm/formats/formats.h"
-#include "tools/csvnorm/lines.h"
 
-typedef struct {
-    int name, real_time, unit, bytes_per_second, flops_per_second, error_occurred;
-} Columns;
+/* A row's mark is the size of the suffix that makes it a statistic, such as _mean. A stream's text
+ * is the last name without that, or in JSON what has been read of an object. */
+enum { REPETITIONS, OBJECT_LINE, IN_LIST };
+enum { NAME = OWN_FIELD, ITERATIONS, REAL_TIME, UNIT, BYTES, FLOPS, FAILED, SKIPPED };
 
-static const Alias aliases[] = {{"flops", "flops_per_second"}, {NULL, NULL}};
+static const ColumnSpec specs[] = {
+    {NAME, "name", SHARED | REQUIRED, NULL},   {ITERATIONS, "iterations", SHARED, NULL},
+    {REAL_TIME, "real_time", SHARED, NULL},    {UNIT, "time_unit", SHARED, NULL},
+    {BYTES, "bytes_per_second", SHARED, NULL}, {FLOPS, "flops", KEPT, "flops_per_second"},
+    {FAILED, "error_occurred", SHARED, NULL},  {SKIPPED, "skipped", SHARED, NULL},
+};
 
-static void bind(Header *header, Str *renamed)
+/* Rows that report an error leave out the counters, whose names are the user's. */
+static void adjust(Header *header, BoundField *fields, Str *passed)
 {
-    const Names names = header->names;
-    *(Columns *)header->binding =
-        (Columns){names_index(names, "name"),      names_index(names, "real_time"),
-                  names_index(names, "time_unit"), names_index(names, "bytes_per_second"),
-                  names_index(names, "flops"),     names_index(names, "error_occurred")};
-    /* Rows that report an error leave out the counters, whose names are the user's. */
-    const int last_fixed = names_index(names, "error_message");
-    if (last_fixed <= names_index(names, "real_time"))
-        return;
-    header->least_cells = (size_t)last_fixed + 1;
-    for (size_t i = header->least_cells; i < names.count; i++) {
-        if (names_find(NAMES(result_columns), renamed[i]) == NO_COLUMN)
-            continue;
-        Buf name = {0};
-        buf_printf(&name, "counter_%.*s", STR_ARG(renamed[i]));
-        renamed[i] = arena_copy(&header->memory, buf_str(&name));
-        buf_free(&name);
-    }
+    const int last_fixed = names_index(header->names, "error_message");
+    (void)passed;
+    if (last_fixed > fields[REAL_TIME].column)
+        header->least_cells = (size_t)last_fixed + 1;
 }
 
-static bool opens(const Log *log, Str line)
+static unsigned opens(Str line)
 {
-    (void)log;
-    return has_cell(line, "real_time") && has_cell(line, "iterations") && has_cell(line, "name");
+    return has_cell(line, "real_time") && has_cell(line, "iterations") &&
+                   (has_cell(line, "name") || has_cell(line, "cpu_time"))
+               ? OPENS
+               : 0;
+}
+
+/* Decides about a lone NAME_mean, which is a statistic if NAME_median comes next. */
+static void release(Stream *stream, Str next)
+{
+    const Str base = buf_str(&stream->text);
+    const bool statistic =
+        str_equal(str_head(next, base.n), base) && str_is(str_from(next, base.n), "_median");
+    stream->mark = statistic ? (uint32_t)strlen("_mean") : 0;
+    stream->state[REPETITIONS] *= statistic;
+    stream_release(stream);
+}
+
+/* Statistics follow their runs, and start with the mean. Their `iterations` count the runs, which
+ * tells BM_copy_max from a benchmark of that name. */
+static LineUse take_row(Stream *stream, Str line)
+{
+    const LogHeader *header = stream->header;
+    uint32_t starts[CSV_STARTS];
+    const int at = header->bound.at[NAME].column, runs_at = header->bound.at[ITERATIONS].column;
+    if (csv_split(line, header->header.separator, starts).cells <=
+        (size_t)(at > runs_at ? at : runs_at))
+        return stream_take_row(stream, line);
+    const Row row = {&header->header, line.p, starts, 0};
+    const Str name = row_text(&row, at);
+    if (stream->held.n)
+        release(stream, name);
+    const char *joint = memrchr(name.p, '_', name.n);
+    const Str base = buf_str(&stream->text),
+              suffix = str_from(name, joint ? (size_t)(joint - name.p) : name.n);
+    const bool goes_on =
+        name.n > base.n && name.p[base.n] == '_' && str_equal(str_head(name, base.n), base);
+    const bool is_mean = str_is_fold(suffix, "_mean");
+    int64_t runs = 0;
+    parse_int64(row_text(&row, runs_at), &runs);
+    const bool custom = goes_on && !is_mean && runs && (uint64_t)runs == stream->state[REPETITIONS];
+    const bool usual = str_among(suffix, "_BigO _RMS") ||
+                       (str_among(suffix, "_mean _median _stddev _cv") &&
+                        ((goes_on && base.n + suffix.n == name.n) || str_contains(name, "/")));
+    stream->mark = (uint32_t)(usual ? suffix.n : custom ? name.n - base.n : 0);
+    stream->state[REPETITIONS] = is_mean || stream->mark ? (uint64_t)runs : 0;
+    buf_set(&stream->text, str_head(name, name.n - (is_mean ? suffix.n : stream->mark)));
+    return is_mean && !usual ? stream_hold(stream, line) : stream_take_row(stream, line);
+}
+
+static bool finish(Stream *stream)
+{
+    release(stream, STR(""));
+    return true;
 }
 
 static LineUse frame(Stream *stream, Str line)
 {
-    if (opens(NULL, line))
-        return stream_take_header(stream, line, line);
-    const Header *header = &stream->layout->header;
+    if (opens(line))
+        return finish(stream) ? stream_take_header(stream, line, line, 0) : LINE_BAD;
     const bool named = *line.p == '"' && unpadded(line).n && (stream->cut || !str_ends(line, "\""));
-    return named || has_cell(line, "true") || looks_like_row(header, line)
-               ? stream_take_row(stream, line)
+    return named || has_cell(line, "true") || has_cell(line, "false") ||
+                   looks_like_row(&stream->header->header, line)
+               ? take_row(stream, line)
                : LINE_NOISE;
 }
 
-/* The name is "function/argument/.../option:value". A lone argument is taken as the size. */
-static void read_name(Draft *draft, Str name)
+/* The name is "function/argument/named:argument/threads:2". A lone argument is also the size. */
+static void read_name(Worker *worker, Str name)
 {
-    draft->cells[RESULT_FUNCTION] = str_cut(&name, '/');
+    Str size = STR("");
     size_t arguments = 0;
+    worker->cells[RESULT_FUNCTION] = str_cut(&name, '/');
     while (name.n) {
-        const Str part = str_cut(&name, '/');
-        int64_t size;
-        if (parse_int64(part, &size))
-            draft->cells[RESULT_N] = arguments++ ? STR("") : part;
+        Str value = str_cut(&name, '/');
+        const Str key = memchr(value.p, ':', value.n) ? str_cut(&value, ':') : STR("");
+        int64_t number;
+        if (!parse_int64(value, &number) ||
+            (key.n && str_among(key, "iterations repeats min_time min_warmup_time")))
+            continue;
+        const bool ours = key.n && str_among(key, "m n k batch threads M N K");
+        if (ours || (key.n && names_find(NAMES(result_columns), key) == NO_COLUMN))
+            cell_set_named(worker, key, value);
+        size = ours ? size : arguments++ ? STR("") : value;
     }
+    if (!worker->cells[RESULT_N].n)
+        worker->cells[RESULT_N] = size;
 }
 
-/* Takes off a suffix such as _mean, and returns it. */
-static Str take_statistic(Str *name)
+static bool read_row(Worker *worker, const Entry *entry)
 {
-    static const char *const suffixes[] = {"_mean", "_median", "_stddev", "_cv", "_BigO", "_RMS"};
-    for (size_t i = 0; i < COUNT_OF(suffixes); i++) {
-        const Str suffix = str_of(suffixes[i]);
-        if (name->n > suffix.n && str_equal_fold(str_from(*name, name->n - suffix.n), suffix)) {
-            name->n -= suffix.n;
-            return suffix;
-        }
-    }
-    return STR("");
-}
-
-static bool read_measures(Draft *draft, const Row *row, const Columns *at)
-{
-    static const char *const units[] = {"ns", "us", "ms", "s"};
-    const Str unit = at->unit == NO_COLUMN ? STR("ns") : row_text(row, at->unit);
-    for (size_t i = 0; i < COUNT_OF(units); i++)
-        if (str_is_fold(unit, units[i]))
-            return mapping_fill_scaled(draft, row, at->real_time, RESULT_TIME_US, 3 * (int)i - 3,
-                                       1) &&
-                   mapping_fill_scaled(draft, row, at->bytes_per_second, RESULT_GBPS, -9, 1) &&
-                   mapping_fill_scaled(draft, row, at->flops_per_second, RESULT_GFLOPS, -9, 1);
-    return row_reject(row, at->unit, "but the units are ns, us, ms and s") != CELL_BAD;
-}
-
-static bool read_row(Draft *draft, const Entry *entry)
-{
-    const Columns *at = entry->layout->header.binding;
     Entry whole = *entry;
-    whole.cut = entry->cut && !has_cell(entry->text, "true");
+    whole.cut = entry->cut && !has_cell(entry->text, "true") && !has_cell(entry->text, "false");
     Row row;
-    if (!entry_split(draft, &whole, &row) || !mapping_fill(&entry->layout->mapping, draft, &row))
+    if (!entry_fill(worker, &whole, &row))
         return false;
-    Str name = row_text(&row, at->name);
-    const Str statistic = take_statistic(&name);
-    read_name(draft, name);
-    draft->cells[RESULT_PRODUCER] = STR("gbench");
-    const bool failed = str_is_fold(row_text(&row, at->error_occurred), "true");
-    const bool skipped = !row_text(&row, at->real_time).n;
-    if (failed || statistic.n || (skipped && !str_is(draft->cells[RESULT_STATUS], "aggregate")))
-        draft->cells[RESULT_STATUS] = failed        ? STR("failed")
-                                      : statistic.n ? STR("aggregate")
-                                                    : STR("invalid");
-    /* The other statistics are ratios and fits, whatever their unit column says. */
-    const bool timed = !statistic.n || str_among(statistic, "_mean _median _stddev");
-    if (timed && !failed && !skipped && !read_measures(draft, &row, at))
-        return false;
-    draft_write(draft);
-    return true;
+    Str *status = &worker->cells[RESULT_STATUS];
+    const Str name = row_text(&row, entry_column(entry, NAME));
+    const size_t base = name.n > entry->mark ? name.n - entry->mark : 0;
+    const int time = entry_column(entry, REAL_TIME), unit_at = entry_column(entry, UNIT);
+    read_name(worker, str_head(name, base));
+    const Str error = row_text(&row, entry_column(entry, FAILED));
+    const bool failed = str_is_fold(error, "true");
+    if (error.n && !failed && !str_is_fold(error, "false"))
+        return fail_torn(worker->source, worker->line, entry->cut);
+    const bool skipped =
+        !row_text(&row, time).n || str_is(row_text(&row, entry_column(entry, SKIPPED)), "true");
+    if (failed || entry->mark || (skipped && !str_is(*status, "aggregate")))
+        *status = failed ? STR("failed") : entry->mark ? STR("aggregate") : STR("invalid");
+    /* The other statistics may be ratios and fits, whatever their unit column says. */
+    if (failed || skipped ||
+        (entry->mark && !str_among(str_from(name, base), "_mean _median _stddev")))
+        return worker_write(worker);
+    const UnitOfTime *unit =
+        time_unit_named(unit_at == NO_COLUMN ? STR("ns") : row_text(&row, unit_at));
+    if (!unit)
+        return row_reject(&row, unit_at, "but the units are ns, us, ms and s") != CELL_BAD;
+    return cell_set(worker, RESULT_TIME_US, &row, time, (Unit){unit->places - 3, 1}) &&
+           cell_set(worker, RESULT_GBPS, &row, entry_column(entry, BYTES), (Unit){-9, 1}) &&
+           cell_set(worker, RESULT_GFLOPS, &row, entry_column(entry, FLOPS), (Unit){-9, 1}) &&
+           worker_write(worker);
 }
 
-static bool recognise(Input *input)
+static unsigned opens_json(Str line)
 {
-    return count_head_lines(input, opens, 1);
+    return str_contains(line, "\"mhz_per_cpu\":") ? OPENS : 0;
 }
+
+/* Members that only number the runs are left out, lest they tell like runs apart. */
+static LineUse take_object(Stream *stream, JsonCursor *cursor)
+{
+    static const char numbering[] = "family_index per_family_instance_index run_name run_type "
+                                    "repetitions repetition_index aggregate_unit";
+    Buf pairs = {0}, plain = {0};
+    Str key;
+    stream->mark = 0;
+    for (JsonValue value; !cursor->bad && json_member(cursor, &key, &value);) {
+        cursor->bad = memchr(key.p, '\n', key.n) ||
+                      (value.type == JSON_STRING && memchr(value.text.p, '\n', value.text.n));
+        if (str_is(key, "aggregate_name"))
+            stream->mark = (uint32_t)json_text(value, &plain).n + 1;
+        else if (!str_among(key, numbering))
+            extra_add(&pairs, key, json_text(value, &plain));
+    }
+    const LineUse use =
+        cursor->bad ? stream_fail_torn(stream)
+                    : stream_take_pairs(stream, buf_str(&pairs), stream->state[OBJECT_LINE]);
+    buf_free(&pairs);
+    buf_free(&plain);
+    return use;
+}
+
+static LineUse frame_json(Stream *stream, Str line)
+{
+    Buf *text = &stream->text;
+    if (!stream->state[IN_LIST]) {
+        line = str_from(line, str_find(line, "\"benchmarks\":"));
+        if (!line.n)
+            return LINE_NOISE;
+        str_cut(&line, '[');
+        stream->state[IN_LIST] = true;
+    }
+    if (!text->n)
+        stream->state[OBJECT_LINE] = stream->line;
+    buf_add(text, line);
+    buf_char(text, '\n');
+    if (text->n > LINE_LIMIT)
+        return stream_fail(stream, REASON_INVALID, stream->line,
+                           "an object is past the limit of 8 MiB");
+    if (!memchr(line.p, '}', line.n) && !memchr(line.p, ']', line.n))
+        return LINE_NOTED;
+    JsonEnds ends = {0};
+    const JsonFrame framed = json_frame(buf_str(text), &ends);
+    JsonCursor cursor = {.at = text->p, .end = text->p + framed.whole};
+    free(ends.each);
+    while (!framed.fault && json_object(&cursor))
+        if (take_object(stream, &cursor) == LINE_BAD)
+            return LINE_BAD;
+    if (framed.fault || cursor.bad)
+        return stream_fail_torn(stream);
+    stream->state[IN_LIST] = !framed.stop;
+    text->n = framed.stop || !memchr(text->p + framed.whole, '{', text->n - framed.whole)
+                  ? 0
+                  : text->n - framed.whole;
+    memmove(text->p, text->p + framed.whole, text->n);
+    return LINE_NOTED;
+}
+
+static bool finish_json(Stream *stream)
+{
+    return !stream->state[IN_LIST] ||
+           stream_fail(stream, REASON_CUT_OFF, stream->line,
+                       "the list of benchmarks is not closed: the file looks cut off") != LINE_BAD;
+}
+
+const Producer google_benchmark_json = {
+    .name = "google-benchmark-json",
+    .program = STR_INIT("gbench"),
+    .clues = (const char *const[]){"\"mhz_per_cpu\":", "\"benchmarks\":", NULL},
+    .opens = opens_json,
+    .frame = frame_json,
+    .finish = finish_json,
+    .dialect = {COLUMN_SPECS(specs), "", "counter_", NULL},
+    .row = read_row,
+};
 
 const Producer google_benchmark = {
-    .format = {"google-benchmark", recognise, log_read},
+    .name = "google-benchmark",
+    .program = STR_INIT("gbench"),
+    .clues = (const char *const[]){"name,iterations,", "real_time", NULL},
     .opens = opens,
     .frame = frame,
-    .bind = bind,
-    .binding_size = sizeof(Columns),
-    .aliases = aliases,
+    .finish = finish,
+    .dialect = {COLUMN_SPECS(specs), "", "counter_", adjust},
     .row = read_row,
 };

@@ -1,44 +1,42 @@
 /* hipblas-bench, rocblas-bench and hipblaslt-bench: a header line and a value line for each
  * result, among banners and echoed commands. */
-#include "lib/tables/work.h"
-#include "tools/csvnorm/command.h"
+#include "tools/csvnorm/formats/command.h"
 #include "tools/csvnorm/formats/formats.h"
-#include "tools/csvnorm/lines.h"
 
-#include <math.h>
+/* A stream's state: two lines that wait for a result, and how many do; the device in use; and
+ * flags. Its text is the command line so far. */
+enum { AWAITED, COMMAND_LINE, UNANSWERED, DEVICE, AFTER_WINNER, HAS_CANDIDATES, WARNED };
+enum { TOTAL_US = OWN_FIELD, B_TYPE, D_TYPE, ATOL, RTOL };
+enum { DEFAULT_ITERS = 10 };
 
-/* A stream's flags. Its number is the device in use. */
-enum { AFTER_WINNER, HAS_CANDIDATES, COMMAND_GOES_ON };
-enum { MOST_ERRORS = 6, DEFAULT_ITERS = 10 };
+static const ColumnSpec specs[] = {
+    {RESULT_GFLOPS, "gflops hipblas_gflops rocblas_gflops hipblaslt_gflops", OPTIONAL, NULL},
+    {RESULT_GBPS, "gbps hipblas_gb_s rocblas_gb_s", OPTIONAL, NULL},
+    {RESULT_GBPS, "hipblaslt_gb_s", OPTIONAL, "GiB"},
+    {RESULT_TIME_US, "hipblas_us us", OPTIONAL, NULL},
+    {RESULT_TYPE, "type a_type", OPTIONAL, NULL},
+    {RESULT_BATCH, "batch_count batch", OPTIONAL, NULL},
+    {RESULT_N, "n m", OPTIONAL, NULL}, /* the order of a triangular matrix goes by either name */
+    {TOTAL_US, "rocblas_us", KEPT, "total_us"}, /* rocBLAS 3.10 and 4.0 time all the hot calls */
+    {B_TYPE, "b_type", SHARED, NULL},
+    {D_TYPE, "d_type", SHARED, NULL},
+    {ATOL, "atol", SHARED, NULL},
+    {RTOL, "rtol", SHARED, NULL},
+    {PASSED_ON, "us_2", OPTIONAL, "cpu_us"},
+    {PASSED_ON, "lda_2", OPTIONAL, "ldb"},
+};
 
+/* What else the columns show. */
 typedef struct {
-    Str library, function; /* as far as the columns show them */
+    Str library, function;
     bool is_lt;
-    int gibps, total_us, only_d_type, tolerances[2], errors[MOST_ERRORS];
+    int errors[6];
     size_t error_count;
 } Columns;
 
-static const Alias aliases[] = {
-    {"hipblas_gflops", "gflops"},
-    {"rocblas_gflops", "gflops"},
-    {"hipblaslt_gflops", "gflops"},
-    {"hipblas_gb_s", "gbps"},
-    {"rocblas_gb_s", "gbps"},
-    {"hipblaslt_gb_s", NULL},
-    {"hipblas_us", "time_us"},
-    {"rocblas_us", "total_us"}, /* rocBLAS 3.10 and 4.0 time all the hot calls together */
-    {"us", "time_us"},
-    {"us_2", "cpu_us"},
-    {"a_type", "type"},
-    {"batch_count", "batch"},
-    {"lda_2", "ldb"},
-    {"m", "n"}, /* the order of a triangular matrix goes by either name */
-    {NULL, NULL},
-};
-
 /* The routines that their arguments give away. The arguments are in the order of `telling`. */
 static const char telling[] = "side uplo trans_a trans_b diag m n k kl alpha lda incx incy";
-static const Alias signatures[] = {
+static const char *const signatures[][2] = {
     {"trans_a trans_b m n k alpha lda", "gemm"},
     {"trans_a trans_b m n k", "gemm"},
     {"trans_a trans_b m n alpha lda", "geam"},
@@ -54,43 +52,34 @@ static const Alias signatures[] = {
 static Str routine_of(Names names)
 {
     Buf present = {0};
+    const bool has_n = names_index(names, "n") != NO_COLUMN;
     for (Str rest = str_of(telling); rest.n;) {
         const Str name = str_word(&rest);
         if (names_find(names, name) != NO_COLUMN)
-            buf_printf(&present, "%s%.*s", present.n ? " " : "", STR_ARG(name));
+            buf_printf(&present, " %.*s", STR_ARG(str_is(name, "m") && !has_n ? STR("n") : name));
     }
     Str routine = STR("");
     for (size_t i = 0; i < COUNT_OF(signatures); i++)
-        if (str_is(buf_str(&present), signatures[i].from))
-            routine = str_of(signatures[i].to);
+        if (str_is(str_trim(buf_str(&present)), signatures[i][0]))
+            routine = str_of(signatures[i][1]);
     buf_free(&present);
     return routine;
 }
 
-static void bind(Header *header, Str *renamed)
+static void adjust(Header *header, BoundField *fields, Str *passed)
 {
-    const Names given = header->names, names = {renamed, given.count};
     Columns *columns = header->binding;
-    *columns = (Columns){
-        .library = STR(""),
-        .function = routine_of(names),
-        .gibps = names_index(given, "hipblaslt_gb_s"),
-        .total_us = names_index(given, "rocblas_us"),
-        .only_d_type =
-            names_index(names, "type") == NO_COLUMN ? names_index(names, "d_type") : NO_COLUMN,
-        .tolerances = {names_index(names, "atol"), names_index(names, "rtol")},
-    };
-    for (size_t i = 0; i < given.count; i++) {
-        Str name = given.name[i];
-        if (str_starts(name, "norm_error") && columns->error_count < MOST_ERRORS)
+    (void)fields, (void)passed;
+    for (size_t i = 0; i < header->names.count; i++) {
+        Str name = header->names.name[i];
+        if (str_starts(name, "norm_error") && columns->error_count < COUNT_OF(columns->errors))
             columns->errors[columns->error_count++] = (int)i;
         const Str stem = str_cut(&name, '_');
         if (str_among(stem, "hipblas rocblas hipblaslt"))
             columns->library = stem;
     }
     columns->is_lt = str_is(columns->library, "hipblaslt");
-    if (columns->is_lt)
-        columns->function = STR("gemm");
+    columns->function = columns->is_lt ? STR("gemm") : routine_of(header->names);
 }
 
 static bool is_header(Str line)
@@ -101,73 +90,92 @@ static bool is_header(Str line)
                                     has_cell(line, "lda") || has_cell(line, "a_type"));
 }
 
+static bool is_torn_header(Str line)
+{
+    return find_fold(line, "blas-Gflops,") < line.n ||
+           ((has_cell(line, "lda") || has_cell(line, "incx")) && has_prose(line));
+}
+
 /* rotg and rotmg have no arguments and no rate. Only within a ROCm log does that make a header. */
 static bool is_bare_header(Str line)
 {
     return str_is(line, "us") || (has_cell(line, "us") && !str_contains(line, " "));
 }
 
-static const Alias version_lines[] = {{"rocBLAS version:", "rocblas"},
-                                      {"hipBLAS version:", "hipblas"},
-                                      {"hipBLASLt version:", "hipblaslt"}};
+/* "rocBLAS version: 4.1". The library is in its own spelling. */
+static bool is_version(Str line, Str *library, Str *version)
+{
+    str_skip(&line, "\"");
+    *library = str_word(&line);
+    return labelled(line, " version:", version) &&
+           str_among(
+               *library,
+               "rocBLAS hipBLAS hipBLASLt ROCBLAS HIPBLAS HIPBLASLT rocblas hipblas hipblaslt");
+}
 
-static bool opens(const Log *log, Str line)
+static unsigned opens(Str line)
 {
     BenchCommand command;
-    Str value;
-    for (size_t i = 0; i < COUNT_OF(version_lines); i++)
-        if (labelled(line, version_lines[i].from, &value))
-            return true;
-    return labelled(line, "Query device success", &value) || is_header(line) ||
-           (log ? command_parse(line, &command) : labelled(line, "** On entry to", &value));
+    Str library, value;
+    if (is_version(line, &library, &value) || labelled(line, "Query device success", &value) ||
+        is_header(line))
+        return OPENS;
+    return labelled(line, "** On entry to", &value)                ? OPENS_FILE
+           : command_parse(line, &command) || is_torn_header(line) ? OPENS_PART
+                                                                   : 0;
 }
 
 /* The first command that gave no result is named. There may be thousands, in a call log. */
 static void close_command(Stream *stream)
 {
-    if (stream->command_line && stream->layout && !stream->idle_commands++)
-        stream_warn(stream, stream->command_line,
+    if (stream->state[COMMAND_LINE] && stream->header && !stream->state[WARNED]++)
+        stream_warn(stream, stream->state[COMMAND_LINE],
                     "this command has no result, and later ones may have none either");
 }
 
-/* `continued`: the line before ended in a backslash, and these add to its options. */
-static void take_options(Stream *stream, Str options, bool continued)
+static uint64_t device_named(Str text)
 {
-    Str function = continued ? stream_fact(stream, FACT_FUNCTION) : STR(""),
-        type = continued ? stream_fact(stream, FACT_TYPE) : STR(""),
-        iters = continued ? stream_fact(stream, FACT_OWN) : STR(""), a_type = STR("");
+    int64_t id;
+    return parse_int64(text, &id) ? (uint64_t)id : 0;
+}
+
+/* Adds to the options so far, which go on if they end in a backslash. */
+static LineUse take_options(Stream *stream, Str more)
+{
+    buf_printf(&stream->text, " %.*s", STR_ARG(more));
+    const Str options = buf_str(&stream->text);
+    if (str_ends(options, " \\") && options.n < LINE_LIMIT) {
+        stream->text.n--;
+        return LINE_NOTED;
+    }
+    Str function = STR(""), type = STR(""), iters = STR(""), a_type = STR(""), b_type = STR("");
     for (Str rest = options, name, value; command_next_option(&rest, &name, &value);) {
         if (str_contains(value, "$"))
             value = STR("");
         function = str_is(name, "function") ? value : function;
         type = str_is(name, "type") ? value : type;
         a_type = str_is(name, "a_type") ? value : a_type;
+        b_type = str_is(name, "b_type") ? value : b_type;
         iters = str_is(name, "iters") ? value : iters;
-        if (str_is(name, "device_id") && !parse_int64(value, &stream->number))
-            stream->number = 0;
+        if (str_is(name, "device_id"))
+            stream->state[DEVICE] = device_named(value);
     }
     const bool has_default = function.n && !str_contains(options, "$") &&
                              !str_is(stream_fact(stream, FACT_PRODUCER), "hipblaslt");
-    stream->flags[COMMAND_GOES_ON] = str_ends(options, " \\") || str_is(options, "\\");
+    type = a_type.n ? a_type : type.n || !has_default ? type : STR("f32_r");
+    settle_ex_type(&function, &type, b_type);
     stream_set(stream, FACT_FUNCTION, function);
-    stream_set(stream, FACT_TYPE, a_type.n ? a_type : type.n || !has_default ? type : STR("f32_r"));
+    stream_set(stream, FACT_TYPE, type);
     stream_set(stream, FACT_OWN, iters);
-}
-
-static void take_command(Stream *stream, const BenchCommand *command)
-{
-    close_command(stream);
-    stream->command_line = stream->line;
-    stream->number = 0;
-    stream_set(stream, FACT_PRODUCER, command->library);
-    take_options(stream, command->options, false);
+    stream->text.n = 0;
+    return has_message(more) ? stream_fail_torn(stream) : LINE_NOTED;
 }
 
 /* "0 : AMD Instinct MI210 gfx90a:sramecc+:xnack-", or dashes in place of the architecture. */
 static void take_device(Stream *stream, Str listed)
 {
     int64_t id;
-    if (!parse_int64(str_trim(str_cut(&listed, ':')), &id) || id != stream->number)
+    if (!parse_int64(str_trim(str_cut(&listed, ':')), &id) || (uint64_t)id != stream->state[DEVICE])
         return;
     listed = str_cut(&listed, ':');
     stream_set(stream, FACT_DEVICE, str_trim(str_head(listed, str_find(listed, "---"))));
@@ -177,39 +185,41 @@ static LineUse take_banner(Stream *stream, Str line)
 {
     static const char target[] = "Target device ID is ";
     BenchCommand command;
-    Str value;
-    for (size_t i = 0; i < COUNT_OF(version_lines); i++) {
-        if (labelled(line, version_lines[i].from, &value)) {
-            stream_set(stream, FACT_PRODUCER, str_of(version_lines[i].to));
-            stream_set(stream, FACT_VERSION, value);
-            return LINE_TAKEN;
-        }
-    }
-    if (labelled(line, "Device ID", &value)) {
+    Str library, value;
+    if (is_version(line, &library, &value)) {
+        stream_set(stream, FACT_PRODUCER, library);
+        stream_set(stream, FACT_VERSION, value);
+    } else if (labelled(line, "Device ID", &value)) {
         take_device(stream, value);
     } else if (labelled(line, "Query device success", &value)) {
         value = str_from(value, str_find(value, target) + strlen(target));
-        if (value.n && !parse_int64(str_cut(&value, ')'), &stream->number))
-            stream->number = 0;
+        if (value.n)
+            stream->state[DEVICE] = device_named(str_cut(&value, ')'));
     } else if (labelled(line, "Winner:", &value)) {
-        stream->flags[AFTER_WINNER] = true;
+        stream->state[AFTER_WINNER] = true;
     } else if (command_parse(line, &command)) {
-        take_command(stream, &command);
+        close_command(stream);
+        stream->state[COMMAND_LINE] = stream->line;
+        stream->state[DEVICE] = 0;
+        stream_set(stream, FACT_PRODUCER, command.library);
+        return take_options(stream, command.options);
     } else {
         return LINE_NOISE;
     }
-    return LINE_TAKEN;
+    return LINE_NOTED;
 }
 
 /* Some hand-written headers of old rocBLAS lack their first name, which is N. */
 static LineUse take_header(Stream *stream, Str line)
 {
+    if (stream->below_prose && (*line.p == ',' || str_contains(str_head(line, sizeof "999]"), "]")))
+        return stream_fail_torn(stream);
     Buf titles = {0};
     if (str_starts(line, "incx,") || str_starts(line, ",incx,"))
         buf_put(&titles, *line.p == ',' ? "N" : "N,");
     buf_add(&titles, line);
     buf_put(&titles, str_is(line, "us") ? "," : ""); /* one name alone shows no separator */
-    const LineUse use = stream_take_header(stream, line, buf_str(&titles));
+    const LineUse use = stream_take_header(stream, line, buf_str(&titles), 0);
     buf_free(&titles);
     return use;
 }
@@ -217,24 +227,15 @@ static LineUse take_header(Stream *stream, Str line)
 /* The winner repeats a candidate. A hipblaslt row waits for the lines that name its kernel. */
 static LineUse take_row(Stream *stream, Str line)
 {
-    stream->awaited = stream->command_line = 0;
-    stream->unanswered -= stream->unanswered > 0;
-    if (!((const Columns *)stream->layout->header.binding)->is_lt)
+    uint64_t *state = stream->state;
+    state[AWAITED] = state[COMMAND_LINE] = 0;
+    state[UNANSWERED] -= state[UNANSWERED] > 0;
+    if (!((const Columns *)stream->header->header.binding)->is_lt)
         return stream_take_row(stream, line);
-    const bool repeat = stream->flags[AFTER_WINNER] && stream->flags[HAS_CANDIDATES];
-    stream->flags[HAS_CANDIDATES] = !stream->flags[AFTER_WINNER];
-    stream->flags[AFTER_WINNER] = false;
-    if (!repeat) {
-        buf_set(&stream->held, line);
-        stream->held_line = stream->line;
-    }
-    return LINE_TAKEN;
-}
-
-static void release_row(Stream *stream)
-{
-    stream_take_held_row(stream);
-    stream_set(stream, FACT_NOTES, STR(""));
+    const bool repeat = state[AFTER_WINNER] && state[HAS_CANDIDATES];
+    state[HAS_CANDIDATES] = !state[AFTER_WINNER];
+    state[AFTER_WINNER] = false;
+    return repeat ? LINE_DATA : stream_hold(stream, line);
 }
 
 /* Without hipblaslt's "[3]" or "[3]:". */
@@ -258,14 +259,14 @@ static bool is_stump(const Header *header, Str line)
 
 /* Unlabelled ranks may print a header twice and then two rows, but under two different headers
  * nothing tells which row is whose. */
-static LineUse await_row(Stream *stream, const LogLayout *before)
+static LineUse await_row(Stream *stream, const LogHeader *before)
 {
-    if (stream->awaited && stream->layout != before)
-        return stream_fail(stream, stream->awaited,
-                           "no values follow this header: the run died, or was mixed with another");
-    stream->awaited = stream->line;
-    stream->unanswered++;
-    return LINE_TAKEN;
+    if (stream->state[AWAITED] && stream->header != before)
+        return stream_fail(stream, REASON_INVALID, stream->state[AWAITED],
+                           "no values follow this header before the next one");
+    stream->state[AWAITED] = stream->line;
+    stream->state[UNANSWERED]++;
+    return LINE_DATA;
 }
 
 static LineUse frame(Stream *stream, Str line)
@@ -277,74 +278,72 @@ static LineUse frame(Stream *stream, Str line)
         if (str_skip(&value, "--") && value.n && is_letter(*value.p) && str_contains(value, ":")) {
             const Str key = str_cut(&value, ':');
             stream_add_note(stream, key, unpadded(value));
-            return LINE_TAKEN;
+            return stream_check(stream, line);
         }
-        release_row(stream);
+        if (!has_prose(line) || opens(line)) {
+            stream_release(stream);
+            stream_set(stream, FACT_NOTES, STR(""));
+        }
     }
-    if (stream->flags[COMMAND_GOES_ON]) {
+    if (stream->text.n) {
         str_skip(&line, "> ");
-        take_options(stream, line, true);
-        return LINE_TAKEN;
+        return take_options(stream, line);
     }
     line = without_candidate(line);
-    const Header *header = stream->layout ? &stream->layout->header : NULL;
+    const LogHeader *before = stream->header;
+    const Header *header = before ? &before->header : NULL;
     if (header && is_plainly_row(header, line))
         return take_row(stream, line);
-    const LogLayout *before = stream->layout;
     const bool known = stream_recall_header(stream, line);
     if (known || is_header(line) || is_bare_header(line))
-        return known || take_header(stream, line) == LINE_TAKEN ? await_row(stream, before)
-                                                                : LINE_BAD;
-    if (take_banner(stream, line) == LINE_TAKEN)
-        return LINE_TAKEN;
-    if (header && stream->cut && str_equal(line, str_head(stream->layout->key, line.n)))
-        return stream_fail(stream, stream->line,
-                           "the header is incomplete: the file looks cut off");
-    if (header && (looks_like_row(header, line) || (stream->awaited && is_stump(header, line))))
+        return known || take_header(stream, line) != LINE_BAD ? await_row(stream, before)
+                                                              : LINE_BAD;
+    const LineUse use = take_banner(stream, line);
+    if (use != LINE_NOISE)
+        return use;
+    if ((header && stream->cut && str_equal(line, str_head(before->key, line.n))) ||
+        is_torn_header(line))
+        return stream_fail_torn(stream);
+    if (header &&
+        (looks_like_row(header, line) || (stream->state[AWAITED] && is_stump(header, line))))
         return take_row(stream, line);
     return LINE_NOISE;
 }
 
 static bool finish(Stream *stream)
 {
-    if (stream->held.n)
-        release_row(stream);
-    if (!stream->awaited)
-        close_command(stream);
-    if (!stream->awaited && stream->unanswered)
-        stream_warn(stream, 0, "there are more headers than results: a run may have died");
-    return !stream->awaited ||
-           stream_fail(stream, stream->awaited,
-                       "no values follow this header: the file looks cut off") != LINE_BAD;
+    if (stream->state[AWAITED])
+        return stream_fail(stream, REASON_CUT_OFF, stream->state[AWAITED],
+                           "no values follow this header: the file looks cut off") != LINE_BAD;
+    close_command(stream);
+    if (stream->state[UNANSWERED])
+        stream_warn(stream, 0, "there are more headers than results");
+    return stream_release(stream);
 }
 
 /* The calls are as many as the command says, or as the rate implies. */
-static bool divide_total_time(Draft *draft, const Entry *entry, const Row *row, int column)
+static bool divide_total_time(Worker *worker, const Entry *entry, const Row *row)
 {
-    double total_us, gflops, iters;
-    if (row_double(row, column, &total_us) == CELL_BAD)
+    double total_us, iters;
+    if (row_double(row, entry_column(entry, TOTAL_US), &total_us) == CELL_BAD)
         return false;
     if (!parse_double(entry_fact(entry, FACT_OWN), &iters)) {
-        const bool rated = parse_double(draft->cells[RESULT_GFLOPS], &gflops);
-        const double implied = rated ? total_us * gflops * 1e3 / draft_flops(draft) : NAN;
+        const double implied = total_us / implied_us(worker, RESULT_GFLOPS);
         iters = fabs(implied / round(implied) - 1) < 0.01 ? round(implied) : DEFAULT_ITERS;
     }
-    draft_set_figure(draft, RESULT_TIME_US, figure_significant(total_us / iters, 7));
+    output_row_figure(&worker->out, RESULT_TIME_US, figure_significant(total_us / iters, 7));
     return true;
 }
 
-static bool read_verification(Draft *draft, const Columns *columns, const Row *row)
+static bool read_verification(Worker *worker, const Entry *entry, const Row *row)
 {
-    for (size_t i = 0; i < columns->error_count; i++) {
-        Figure spare;
-        Str error;
-        if (!plain_cell(row, columns->errors[i], &spare, &error) ||
-            !draft_set(draft, RESULT_ERROR, error))
+    const Columns *columns = row->header->binding;
+    for (size_t i = 0; i < columns->error_count; i++)
+        if (!cell_set(worker, RESULT_ERROR, row, columns->errors[i], SAME_UNIT))
             return false;
-    }
-    for (size_t i = 0; columns->error_count && i < COUNT_OF(columns->tolerances); i++)
-        if (str_is_fold(row_text(row, columns->tolerances[i]), "failed"))
-            draft->cells[RESULT_STATUS] = STR("failed");
+    for (int field = ATOL; columns->error_count && field <= RTOL; field++)
+        if (str_starts_fold(row_text(row, entry_column(entry, field)), "fail"))
+            worker->cells[RESULT_STATUS] = STR("failed");
     return true;
 }
 
@@ -356,45 +355,65 @@ static bool contradicts(const Columns *columns, Str function)
            routine_find(function, false);
 }
 
-static bool read_row(Draft *draft, const Entry *entry)
+static bool read_row(Worker *worker, const Entry *entry)
 {
-    const Columns *columns = entry->layout->header.binding;
-    Str *cells = draft->cells;
+    const Header *header = &entry->header->header;
+    const Columns *columns = header->binding;
+    Str *cells = worker->cells;
     Row row;
-    if (!entry_split(draft, entry, &row))
-        return false;
-    if (columns->library.n || !cells[RESULT_PRODUCER].n)
-        cells[RESULT_PRODUCER] = columns->library.n ? columns->library : STR("rocblas");
-    cells[RESULT_IMPL] = cells[RESULT_PRODUCER];
+    cells[RESULT_IMPL] = cells[RESULT_PRODUCER] =
+        columns->library.n ? columns->library : cells[RESULT_PRODUCER];
     if (columns->is_lt || !cells[RESULT_FUNCTION].n || contradicts(columns, cells[RESULT_FUNCTION]))
         cells[RESULT_FUNCTION] = columns->function;
-    if (!mapping_fill(&entry->layout->mapping, draft, &row))
+    if (!split_row(worker, header, entry->text, 0, entry->cut, &row))
+        return false;
+    /* The comma at the end of a row must not make up for a missing cell. */
+    const Str last = row_text(&row, (int)header->names.count - 1);
+    if (!last.n && !is_totals_word(row_text(&row, 0)) &&
+        (header->trailing_separator || !columns->error_count))
+        return row_fail(&row, "the row has fewer cells than the header on line %llu",
+                        (unsigned long long)header->line);
+    if (last.n && is_letter(*last.p) && has_prose(last))
+        return fail_torn(worker->source, worker->line, false);
+    if (!worker_fill(worker, &entry->header->bound, &row))
         return false;
     /* Old hipblaslt-bench names only the type of its result, which still beats --type. */
-    if (columns->only_d_type != NO_COLUMN && !entry_fact(entry, FACT_TYPE).n)
-        draft_set(draft, RESULT_TYPE, row_text(&row, columns->only_d_type));
-    if ((columns->gibps != NO_COLUMN &&
-         !mapping_fill_scaled(draft, &row, columns->gibps, RESULT_GBPS, 0, GIB_IN_GB)) ||
-        (columns->total_us != NO_COLUMN &&
-         !divide_total_time(draft, entry, &row, columns->total_us)) ||
-        !read_verification(draft, columns, &row))
-        return false;
-    draft_write(draft);
-    return true;
-}
-
-static bool recognise(Input *input)
-{
-    return count_head_lines(input, opens, 1);
+    if (entry_column(entry, RESULT_TYPE) == NO_COLUMN && !entry_fact(entry, FACT_TYPE).n)
+        cell_put(worker, RESULT_TYPE, row_text(&row, entry_column(entry, D_TYPE)));
+    if (str_ends(cells[RESULT_FUNCTION], "_ex"))
+        settle_ex_type(&cells[RESULT_FUNCTION], &cells[RESULT_TYPE],
+                       row_text(&row, entry_column(entry, B_TYPE)));
+    return (entry_column(entry, TOTAL_US) == NO_COLUMN || divide_total_time(worker, entry, &row)) &&
+           read_verification(worker, entry, &row) && worker_write(worker);
 }
 
 const Producer rocm_bench = {
-    .format = {"rocm-bench", recognise, log_read},
+    .name = "rocm-bench",
+    .program = STR_INIT("rocblas"),
+    .clues = (const char *const[]){"rocblas-bench -",
+                                   "hipblas-bench -",
+                                   "hipblaslt-bench -",
+                                   "Query device success",
+                                   "** On entry to",
+                                   "Winner:",
+                                   "--Solution ",
+                                   "function,",
+                                   "transA,",
+                                   "side,",
+                                   "uplo,",
+                                   "blas",
+                                   "incx",
+                                   "a_type",
+                                   "lda,",
+                                   "lda;",
+                                   "lda\t",
+                                   "lda\"",
+                                   "lda ",
+                                   NULL},
     .opens = opens,
     .frame = frame,
     .finish = finish,
-    .bind = bind,
+    .dialect = {COLUMN_SPECS(specs), "function device impl " SHAPE_COLUMNS, NULL, adjust},
     .binding_size = sizeof(Columns),
-    .aliases = aliases,
     .row = read_row,
 };

@@ -1,6 +1,4 @@
-#include "tools/csvnorm/command.h"
-
-#include "tools/csvnorm/lines.h"
+#include "tools/csvnorm/formats/command.h"
 
 /* Where "-bench" ends a program's name and an option follows; line.n if nowhere. */
 static size_t find_program_end(Str line, Str *options)
@@ -49,21 +47,12 @@ static bool is_option(Str word)
 
 bool command_next_option(Str *options, Str *name, Str *value)
 {
-    static const Alias aliases[] = {
-        {"f", "function"},
-        {"r", "type"},
-        {"precision", "type"},
-        {"transposeA", "trans_a"},
-        {"i", "iters"},
-        {"batch_count", "batch"},
-        {"transposeB", "trans_b"},
-        {"j", "cold_iters"},
-        {"v", "verify"},
-        {"sizem", "m"},
-        {"sizen", "n"},
-        {"sizek", "k"},
-        {"device", "device_id"},
-    };
+    // clang-format off
+    static const char *const aliases[][2] = {
+        {"f", "function"}, {"r", "type"}, {"precision", "type"}, {"i", "iters"}, {"v", "verify"},
+        {"j", "cold_iters"}, {"sizem", "m"}, {"sizen", "n"}, {"sizek", "k"},
+        {"transposeA", "trans_a"}, {"transposeB", "trans_b"}, {"device", "device_id"}};
+    // clang-format on
     do
         *name = str_word(options);
     while (name->n && !is_option(*name));
@@ -82,7 +71,34 @@ bool command_next_option(Str *options, Str *name, Str *value)
     }
     *value = unquoted(*value);
     for (size_t i = 0; i < COUNT_OF(aliases); i++)
-        if (name->n && *name->p == *aliases[i].from && str_is(*name, aliases[i].from))
-            *name = str_of(aliases[i].to);
+        if (name->n && *name->p == *aliases[i][0] && str_is(*name, aliases[i][0]))
+            *name = str_of(aliases[i][1]);
     return true;
+}
+
+bool has_message(Str options)
+{
+    Str end = options;
+    for (size_t i = 0; i < options.n; i++) {
+        if (options.p[i] && strchr("#|>&", options.p[i]))
+            return false;
+        if (i && options.p[i - 1] == ' ' && is_option(str_from(options, i)))
+            end = str_from(options, i);
+    }
+    return has_prose(end);
+}
+
+void settle_ex_type(Str *function, Str *type, Str b_type)
+{
+    static const char real_scals[] = "csscal_ex csscal_batched_ex csscal_strided_batched_ex "
+                                     "zdscal_ex zdscal_batched_ex zdscal_strided_batched_ex";
+    if (!b_type.n || !str_among(str_head(*function, 5), "scal_ axpy_") ||
+        !str_contains(*function, "_ex"))
+        return;
+    const bool real_alpha = str_ends(spell_type(*type), "_r");
+    *type = spell_type(b_type);
+    const char *letters = str_is(*type, "f32_c") ? "cs" : str_is(*type, "f64_c") ? "zd" : NULL;
+    for (Str rest = str_of(real_scals), name; real_alpha && letters && (name = str_word(&rest)).n;)
+        if (str_starts(name, letters) && str_equal(str_from(name, 2), *function))
+            *function = name;
 }
