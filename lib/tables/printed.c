@@ -1,7 +1,5 @@
 #include "lib/tables/printed.h"
 
-#include <math.h>
-
 /* Two figures of six digits each. */
 #define SIX_DIGITS 2e-5
 
@@ -91,7 +89,7 @@ VARIANT(unscaled_dgmm,    2*s*m*n + a)
 VARIANT(in_compute_type,  t->common / s * size_of(t, "compute_type"))
 VARIANT(updated_gemm,     s*(m*k + k*n + 2*m*n))
 VARIANT(nothing,          0)
-VARIANT(real_scal,        2*n)
+VARIANT(two_per_element,  2*n)
 VARIANT(real_syr,         n*(n + 2))
 VARIANT(real_syr2,        2*n*(n + 2))
 VARIANT(real_rot,         12*n)
@@ -117,7 +115,6 @@ VARIANT(lawn_trmv,        lawn(t, triangle, triangle - n))
 VARIANT(blaspp_dot,       lawn(t, n, n - 1))
 VARIANT(blaspp_syr,       2*q*n*n)
 VARIANT(blaspp_syr2,      4*q*n*n)
-VARIANT(blaspp_syr2k,     2*q*k*n*n)
 // clang-format on
 
 static Range any_count(Terms *t)
@@ -190,7 +187,7 @@ static const struct {
     {ROCM, COUNT_BYTES, "rotm", nothing},
     {ROCM, COUNT_FLOPS, "rotm", nothing},
     {ROCM, COUNT_FLOPS, "rotm", short_rotm},
-    {ROCM, COUNT_FLOPS, "scal", real_scal},
+    {ROCM, COUNT_FLOPS, "scal", two_per_element},
     {ROCM, COUNT_FLOPS, "rot", real_rot},
     {ROCM, COUNT_FLOPS, "syr spr", real_syr},
     {ROCM, COUNT_FLOPS, "syr2 spr2", real_syr2},
@@ -209,6 +206,7 @@ static const struct {
     {HIPBLASLT, COUNT_BYTES, NULL, allocated_buffers},
     {CUTLASS, COUNT_FLOPS, NULL, counted_flops},
     {CUTLASS, COUNT_BYTES, NULL, counted_bytes},
+    {MAGMA, COUNT_FLOPS, "axpy", two_per_element},
     {MAGMA, COUNT_FLOPS, "gemv", lawn_gemv},
     {MAGMA, COUNT_FLOPS, "symv hemv", lawn_symv},
     {LAWN41, COUNT_FLOPS, "syrk herk", lawn_syrk},
@@ -220,7 +218,6 @@ static const struct {
     {BLASPP, COUNT_FLOPS, "syr her symv hemv", blaspp_syr},
     {BLASPP, COUNT_FLOPS, "syr2 her2", blaspp_syr2},
     {BLASPP, COUNT_FLOPS, "trmv trsv", lawn_trmv},
-    {BLASPP, COUNT_FLOPS, "syr2k her2k", blaspp_syr2k},
     {BLASPP, COUNT_BYTES, "gemm", updated_gemm},
     {COMMON, COUNT_BYTES, NULL, of_estimated_size},
 };

@@ -250,7 +250,10 @@ static const Routine routines[] = {
     {"gelqf", MN, gelqf},  {"gerqf", MN, gelqf},  {"gels", MN | NR, gels},
     {"ungqr", MNK, ungqr}, {"orgqr", MNK, ungqr}, {"unmqr", MNK, unmqr}, {"ormqr", MNK, unmqr},
     {"gehrd", N, gehrd},   {"sytrd", N, sytrd},   {"hetrd", N, sytrd},   {"gebrd", MN, gebrd},
-    {"getri", N, getri},   {"potri", N, potri},
+    {"getri", N, getri},   {"potri", N, potri},   {"getrioop", N, getri}, {"cholqr", MN, geqrf},
+    {"unmql", MNK, unmqr}, {"ormql", MNK, unmqr}, {"unmlq", MNK, unmqr}, {"ormlq", MNK, unmqr},
+    {"hetrf", N, potrf},   {"sytrf", N, potrf},   {"hetrs", NR, potrs},  {"sytrs", NR, potrs},
+    {"hesv", NR, posv},    {"sysv", NR, posv},    {"gels3", MN | NR, gels},
     {"getri_batched", N, NULL}, /* MAGMA times the factorisation with it, and hipBLAS does not */
 };
 // clang-format on
@@ -258,7 +261,7 @@ static const Routine routines[] = {
 const Routine *routine_find(Str name, bool sparse)
 {
     static const char suffixes[] =
-        "strided batched ex ex3 64 gpu mgpu m async outofplace nopiv tntpiv";
+        "strided batched ex ex3 64 gpu mgpu m async outofplace nopiv tntpiv mixed gmres rbt";
     char lower[LONGEST_NAME];
     name = lower_case(name, lower);
     str_skip(&name, "dev-");

@@ -118,7 +118,7 @@ same 'cells time_us cutlass_gemm.log' 'cat ../flawed/cutlass_text.txt cutlass_ge
 
 prints 'A,cpu,ok A,gpu,ok O,,invalid N,cpu,ok N,gpu,failed' 'cells jobu,impl,status --where function=gesvd ../flawed/magma_words.txt | xargs'
 prints 'cpu, gpu,3.00e-18' 'cells impl,error --where function=gels ../flawed/magma_words.txt | xargs'
-prints '4000000,0' 'log "% Usage: ./testing_saxpy" "%  M  cnt  cuBLAS Gflop/s (ms)" "20000  100  8.0000 ( 0.5000)" |
+prints '16000000,0' 'log "% Usage: ./testing_caxpy" "%  M  cnt  cuBLAS Gflop/s (ms)" "20000  100  8.0000 ( 0.5000)" |
     csvnorm | flopsum --total --format csv --columns flops,flagged | tail -n 1'
 
 prints dot "sed '/^Function/i Validation failed on sum. Error 1' babelstream.txt | cells function --where status=failed"

@@ -70,6 +70,9 @@ static const struct {
     {"gehrd", 374, 1556, NO_COUNT},
     {"sytrd", 221, 962, NO_COUNT},
     {"gebrd", 615, 2630, NO_COUNT},
+    {"ormlq", 375, 1530, NO_COUNT},
+    {"hesv", 255, 1130, NO_COUNT},
+    {"gesv_mixed_gmres", 305, 1310, NO_COUNT},
     {"gemmt", 90, 360, 360},
     {"geam_ex", 210, 840, 568},
 };
