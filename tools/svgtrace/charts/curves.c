@@ -224,7 +224,8 @@ static void tick_whole(Axis *axis, const Series *first, Bounds b)
     for (size_t i = 1; i < first->count && at_points; i++)
         at_points =
             axis_px(axis, first->points[i].x) - axis_px(axis, first->points[i - 1].x) > needed;
-    if (at_points && axis->scale == SCALE_LINEAR)
+    if (at_points && axis->scale != SCALE_DOUBLING &&
+        (axis->scale == SCALE_LINEAR || b.right < 10 * b.left))
         for (axis->count = 0; axis->count < first->count; axis->count++)
             axis->ticks[axis->count].value = first->points[axis->count].x;
 

@@ -178,7 +178,7 @@ static void draw_ranking(Panel *panel, Canvas *canvas)
     const char *noun = panel->grouped          ? "group"
                        : !panel->has_loops     ? "function"
                        : !panel->has_functions ? "loop"
-                                               : "place";
+                                               : "loops and function";
     const char *note =
         lasting_text("%s: %s%s", ranking_extent(ranking, noun),
                      figure_quantity(style.quantity, shown).text, timed ? "" : " of the run");

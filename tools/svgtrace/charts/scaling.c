@@ -100,7 +100,9 @@ static bool draw(void *state, Canvas *canvas)
     canvas_start(canvas, lasting_text("Scaling with %s", curves->x_title));
     canvas_note_hidden(canvas, count - curves->count, "cases, which take less time");
     curves_choose_scales(curves);
-    curves->y_scale = curves->x_scale; /* which keeps the ideal straight */
+    /* Like scales keep the ideal straight. */
+    curves->x_scale = curves->x_scale == SCALE_LINEAR ? curves->y_scale : curves->x_scale;
+    curves->y_scale = curves->y_scale == SCALE_LINEAR ? curves->x_scale : curves->y_scale;
     add_ideals(curves);
     curves_draw(curves, canvas);
     return true;

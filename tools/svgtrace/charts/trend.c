@@ -142,13 +142,14 @@ static void add_change(Panel *panel)
     const History *history = panel->history;
     const Night *first = history->nights, *last = first + history->count - 1;
     const double old = history->old_s, new = history->new_s, since = (double)history->since;
+    const bool lasts = new < old || history->changed_on == last->date;
     Series *step = curves_add_guide(&panel->curves, point_at(fmin((double)first->date, since), old),
                                     point_at(since, old));
     series_add(step, point_at(since, new));
-    series_add(step, point_at((double)history->changed_on, new));
+    series_add(step, point_at((double)(lasts ? last->date : history->changed_on), new));
     buf_printf(&panel->levels, "%s → %s", figure_duration(1e9 * old).text,
                figure_duration(1e9 * new).text);
-    const bool lasts = history->changed_on == last->date;
+
     Buf *out = &panel->caption;
     buf_printf(out, "%s%s%s%% %s %s %.10s", out->n ? "; " : "", lasts ? "" : "was ",
                figure_exact(100 * (fmax(new / old, old / new) - 1), 2).text,
