@@ -15,7 +15,7 @@ HOSTILE = b"</svg><script>alert(1)</script> & 'q' ]]> \xff\x01"
 
 # Pairs of texts that overlap, and texts that leave the picture.
 MISPLACED = """(() => {
-    const frame = document.documentElement.getBoundingClientRect(), faults = [];
+    const frame = document.querySelector("svg").getBoundingClientRect(), faults = [];
     const texts = [...document.querySelectorAll("text")].filter(
         text => !text.closest("[opacity='0'], g[transform*=rotate]") && text.textContent);
     const boxes = texts.map(text => text.getBoundingClientRect());

@@ -6,5 +6,6 @@
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     drive(&table_format, NULL, data, size);
+    drive(&table_format, "xy", data, size);
     return drive(&table_format, size % 2 ? "speedup" : "roofline", data, size);
 }

@@ -11,7 +11,19 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 static inline int drive(const Format *format, const char *chart, const uint8_t *data, size_t size)
 {
     Settings settings = DEFAULT_SETTINGS;
-    settings.chart = chart;
+    static Wanted columns[3];
+    if (chart && strcmp(chart, "xy") == 0) {
+        const Str names[] = {STR("n"), STR("time_us"), STR("function")};
+        for (size_t i = 0; i < 3; i++)
+            columns[i] = (Wanted){names[(i + size) % 3], "--x", false};
+        settings.x = (Grouping){columns, 1};
+        settings.y = (Grouping){columns + 1, 1};
+        settings.series = (Grouping){columns + 2, size % 2};
+    } else {
+        settings.chart = chart;
+    }
+    settings.responsive = size % 4 == 0;
+    settings.limits.peak_gbps = size % 8 < 3 ? 500 : 0;
     settings.all = size % 2;
     settings.common.format = size % 5 == 0 && !chart ? "csv" : NULL;
     settings.from_ns = size % 7 == 0 && !chart ? 1000 : NO_TIME;
