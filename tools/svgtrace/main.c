@@ -34,20 +34,6 @@ static const char *picture_names(const char *joint)
     return buf_text(names);
 }
 
-/* For --help, in lines of a few names each. */
-static const char *chart_help(void)
-{
-    enum { LINE = 48 };
-    Buf *help = allocate_lasting(1, sizeof *help);
-    buf_printf(help, "%s (default: by input)", picture_names(", "));
-    for (size_t at = LINE; at < help->n; at++)
-        if (help->p[at] == ' ') {
-            help->p[at] = '\n';
-            at += LINE;
-        }
-    return buf_text(help);
-}
-
 static void set_chart(const Option *option, const char *value)
 {
     option_choice(option->name, value, picture_names("|"));
@@ -101,7 +87,8 @@ static void set_unit(const Option *option, const char *value)
 static void parse(Settings *settings, int argc, char **argv)
 {
     const Option options[] = {
-        {"chart", 0, "NAME", set_chart, &settings->chart, chart_help()},
+        {"chart", 0, "NAME", set_chart, &settings->chart,
+         "such as speedup or roofline (default: by the input)"},
         {"x", 0, "COL", set_columns, &settings->x, "draw any table, with this column across"},
         {"y", 0, "COL,...", set_columns, &settings->y, "and these upwards"},
         {"series", 0, "COL,...", set_columns, &settings->series,

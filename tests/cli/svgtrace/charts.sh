@@ -43,7 +43,7 @@ prints 1 'rows function,type,n,time_us syr2,d,100,1 SYR2,f64_r,200,4 dsyr2,,300,
 shows '|f32_r|501 GFLOP/s|f64_r|315 GFLOP/s|' 'csvnorm fixtures/hipblas_syr2.txt | flopsum --format csv | words'
 
 # Which cases a line joins.
-prints 'gemv trans_a=N: 10 GFLOP/s for n=1|gemv trans_a=N: 20 GFLOP/s for n=2|gemv trans_a=T: 30 GFLOP/s for n=1|gemv trans_a=T: 40 GFLOP/s for n=2|symv: 5 GFLOP/s for n=1|symv: 6 GFLOP/s for n=2|' \
+prints 'gemv trans_a=N: 10 GFLOP/s for n=1|gemv trans_a=N: 20 GFLOP/s for n=2|gemv trans_a=T: 30 GFLOP/s for n=1|gemv trans_a=T: 40 GFLOP/s for n=2|symv uplo=L: 5 GFLOP/s for n=1|symv uplo=L: 6 GFLOP/s for n=2|' \
     'rows function,trans_a,uplo,n,gflops,time_us gemv,{N\,\,1\,10,N\,\,2\,20,T\,\,1\,30,T\,\,2\,40},1 symv,,L,1,5,1 symv,,L,2,6,1 | tips'
 shows '|nb=8|nb=64|' 'rows function,n,nb,time_us lu,{100,200},{8,64},5 | words'
 shows '|f|f batch=64|' 'rows function,n,batch,time_us f,{1,2},{1,64},5 | words'

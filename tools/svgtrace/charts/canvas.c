@@ -124,8 +124,7 @@ void label_spell(Buf *out, Str label, Str omitted, const char *joint)
         if (has_field(omitted, field))
             continue;
         buf_printf(out, "%s%.*s", before, STR_ARG(field));
-        buf_repeat(out, FIELD_END, !joint);
-        before = joint ? joint : "";
+        before = joint;
     }
 }
 

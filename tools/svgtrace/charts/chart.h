@@ -96,8 +96,7 @@ enum { FIELD_END = '\x1f' };
 
 /* Appends a cell as a field. A figure or a letter gets its column's name: gemm, but nb=64. */
 void label_add(Buf *label, Str column, Str cell);
-/* Appends the label's fields but for those of `omitted`, with `joint` between them; or if that is
- * NULL, as a label. */
+/* Appends the label's fields but for those of `omitted`, with `joint` between them. */
 void label_spell(Buf *out, Str label, Str omitted, const char *joint);
 
 /* Start from {0}, and add each label. */

@@ -2,9 +2,6 @@
 
 #include "lib/base/quantile.h"
 
-/* These are named even where they tell no cases apart. */
-#define ALWAYS_NAMED "function type impl device threads"
-
 Str sweep_cell(const Sweeps *sweeps, size_t sweep, const char *column)
 {
     const Matching *matching = sweeps->matching;
@@ -17,7 +14,7 @@ Sweeps *sweeps_make(const Cases *cases, const char *sizes)
     Sweeps *sweeps = allocate_lasting(1, sizeof *sweeps);
     if (!(sweeps->matching = matching_make(cases, (MatchRule){.axes = sizes})))
         return NULL;
-    sweeps->labels = allocate(sweeps->matching->count, sizeof(Buf));
+
     Str rest = str_of(sizes);
     for (size_t i = 0; i < SIZES; i++) {
         const Str name = str_word(&rest);
@@ -39,54 +36,6 @@ static Str constant_cell(const Matching *matching, size_t sweep, uint32_t column
     return value;
 }
 
-static void label_details(const Matching *matching, size_t sweep, Buf *key, Buf *label)
-{
-    const Names names = matching_names(matching);
-    key->n = label->n = 0;
-    matching_key(matching, sweep, key);
-    Str cells = buf_str(key);
-    for (size_t i = 0; i < names.count; i++) {
-        const Str cell = key_take(&cells);
-        if (cell.n && !str_among(names.name[i], ALWAYS_NAMED))
-            label_add(label, names.name[i], cell);
-    }
-}
-
-/* Labels all sweeps of one routine. Among several routines, a detail such as trans_a=N is named
- * only for those in which it varies. */
-static void label_routine(const Sweeps *sweeps, size_t sweep)
-{
-    const Matching *matching = sweeps->matching;
-    const Str routine = sweep_cell(sweeps, sweep, "function");
-    size_t first = sweep, end = sweep;
-    while (first && str_equal(sweep_cell(sweeps, first - 1, "function"), routine))
-        first--;
-    while (end < matching->count && str_equal(sweep_cell(sweeps, end, "function"), routine))
-        end++;
-    SharedFields shared = {0};
-    Buf key = {0}, details = {0};
-    for (size_t i = first; i < end && end - first < matching->count; i++) {
-        label_details(matching, i, &key, &details);
-        shared_add(&shared, buf_str(&details));
-    }
-    for (size_t i = first; i < end; i++) {
-        Buf *label = &sweeps->labels[i];
-        for (Str rest = STR(ALWAYS_NAMED); rest.n;) {
-            const Str name = str_word(&rest);
-            if (!str_is(name, sweeps->names[0]))
-                label_add(
-                    label, name,
-                    constant_cell(matching, i, matching_column(matching, buf_set(&key, name))));
-        }
-        label_details(matching, i, &key, &details);
-        label_spell(label, buf_str(&details), buf_str(&shared.fields), NULL);
-        buf_text(label); /* which marks it as made */
-    }
-    buf_free(&shared.fields);
-    buf_free(&key);
-    buf_free(&details);
-}
-
 static Str size_cell(const Sweeps *sweeps, uint32_t id, size_t size)
 {
     return matching_value(sweeps->matching, sweeps_sample(sweeps, id), sweeps->columns[size]);
@@ -94,9 +43,23 @@ static Str size_cell(const Sweeps *sweeps, uint32_t id, size_t size)
 
 void sweep_label(const Sweeps *sweeps, size_t sweep, uint32_t id, unsigned mask, Buf *label)
 {
-    if (!sweeps->labels[sweep].p)
-        label_routine(sweeps, sweep);
-    buf_add(label, buf_str(&sweeps->labels[sweep]));
+    static const Str always_named[] = {STR_INIT("function"), STR_INIT("type"), STR_INIT("impl"),
+                                       STR_INIT("device"), STR_INIT("threads")};
+    const Matching *matching = sweeps->matching;
+    for (const Str *name = always_named; name < always_named + COUNT_OF(always_named); name++)
+        if (!str_is(*name, sweeps->names[0]))
+            label_add(label, *name,
+                      constant_cell(matching, sweep, matching_column(matching, name->p)));
+    const Names names = matching_names(matching);
+    Buf key = {0};
+    matching_key(matching, sweep, &key);
+    Str cells = buf_str(&key);
+    for (size_t i = 0; i < names.count; i++) {
+        const Str cell = key_take(&cells);
+        if (names_find(NAMES(always_named), names.name[i]) == NO_COLUMN)
+            label_add(label, names.name[i], cell);
+    }
+    buf_free(&key);
     for (size_t i = 0; i < SIZES; i++)
         if (mask >> i & 1)
             label_add(label, str_of(sweeps->names[i]), size_cell(sweeps, id, i));

@@ -14,7 +14,7 @@ typedef struct {
     const Matching *matching; /* its series are the sweeps */
     const char *names[SIZES]; /* of the sizes; "" past the last */
     uint32_t columns[SIZES];
-    Buf *labels; /* by sweep; see sweep_label() */
+
 } Sweeps;
 
 /* NULL after reporting a fault. */
