@@ -32,7 +32,7 @@ static void warn_unused(const Settings *settings, const char *used, const char *
         {"width", settings->width != 0, "a picture"},
         {"chart", settings->chart != NULL, "a picture"},
         {"css", groups_count(&sheet->fills) || sheet->outlined, "a timeline, or --chart classes"},
-        {"x-label", settings->x_label != NULL, "a picture"},
+        {"x-label", settings->x_label != NULL, "a chart"},
         {"y-label", settings->y_label != NULL, "a chart"},
         {"log", settings->log != NULL, "a chart"},
         {"responsive", settings->responsive, "a picture"},

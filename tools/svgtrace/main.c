@@ -46,14 +46,22 @@ static void set_log(const Option *option, const char *value)
     *(const char **)option->target = choice == 3 ? "" : value;
 }
 
-static void set_columns(const Option *option, const char *value)
+/* A column may be named as the file spells it: "Time (s)" is time_s. */
+static Grouping columns_of(const char *list, const char *option)
 {
-    Grouping *columns = option->target;
-    if (columns->count)
+    Grouping columns = {0};
+    Buf *names = allocate_lasting(1, sizeof *names);
+    for (Str rest = str_of(list ? list : ""); rest.n; buf_char(names, ','))
+        snake_case(names, str_cut(&rest, ','));
+    columns.columns = wanted_list(buf_str(names), option, &columns.count);
+    return columns;
+}
+
+static void set_once(const Option *option, const char *value)
+{
+    if (*(const char **)option->target)
         die("give --%s once; join several columns with commas", option->name);
-    Buf *name = allocate_lasting(1, sizeof *name);
-    buf_printf(name, "--%s", option->name);
-    columns->columns = wanted_list(str_of(value), buf_text(name), &columns->count);
+    set_text(option, value);
 }
 
 static void set_lanes(const Option *option, const char *value)
@@ -86,20 +94,20 @@ static void set_unit(const Option *option, const char *value)
 
 static void parse(Settings *settings, int argc, char **argv)
 {
+    const char *series = NULL;
     const Option options[] = {
         {"chart", 0, "NAME", set_chart, &settings->chart,
          "such as speedup or roofline (default: by the input)"},
-        {"x", 0, "COL", set_columns, &settings->x, "draw any table, with this column across"},
-        {"y", 0, "COL,...", set_columns, &settings->y, "and these upwards"},
-        {"series", 0, "COL,...", set_columns, &settings->series,
-         "and a curve for each value of these"},
+        {"x", 0, "COL", set_once, &settings->x_typed, "draw any table, with this column across"},
+        {"y", 0, "COL,...", set_once, &settings->y_typed, "and these upwards"},
+        {"series", 0, "COL,...", set_once, &series, "and a curve for each value of these"},
         {"log", 0, "AXES", set_log, &settings->log,
          "which are logarithmic: x, y, xy or none (default: by the data)"},
         {"title", 0, "TEXT", set_text, &settings->title, "the picture's title; '' for none"},
         {"x-label", 0, "TEXT", set_text, &settings->x_label, "the title of a chart's x axis"},
         {"y-label", 0, "TEXT", set_text, &settings->y_label, "the title of a chart's y axis"},
         {"responsive", 0, NULL, set_flag, &settings->responsive,
-         "add a layout that a chart takes on in a narrow window"},
+         "give a chart a second layout, for narrow windows"},
         {"width", 0, "PIXELS", set_width, &settings->width,
          "the picture's width (timeline 1200, charts 900)"},
         {"from", 0, "TIME", set_time, &settings->from_ns,
@@ -140,9 +148,12 @@ static void parse(Settings *settings, int argc, char **argv)
     };
     options_parse(&command, argc, argv, &settings->common);
     const Common *common = &settings->common;
+    settings->x = columns_of(settings->x_typed, "--x");
+    settings->y = columns_of(settings->y_typed, "--y");
+    settings->series = columns_of(series, "--series");
     if (settings->to_ns != NO_TIME && (settings->to_ns <= settings->from_ns || !settings->to_ns))
         die("--to must be later than --from");
-    if ((settings->x.count || settings->y.count || settings->series.count) &&
+    if ((settings->x_typed || settings->y_typed || series) &&
         (settings->x.count != 1 || !settings->y.count || settings->y.count > MOST_Y_COLUMNS))
         die("give --x one column, and --y up to %d", MOST_Y_COLUMNS);
     if (settings->x.count && (settings->chart || !wants_picture(settings)))

@@ -17,7 +17,8 @@ typedef struct {
     int64_t width;                       /* 0: the picture's own default */
     const char *x_label, *y_label, *log; /* NULL if not given */
     bool responsive;
-    Grouping x, y, series; /* x has one column, or none */
+    const char *x_typed, *y_typed; /* --x and --y as they were typed */
+    Grouping x, y, series;         /* x has one column, or none */
     Limits limits;
     bool all;
     Pattern *lanes;         /* NULL: every lane */
@@ -28,7 +29,7 @@ typedef struct {
 } Settings;
 
 /* What all pictures use, and all traces: see warn_unused(). */
-#define PICTURE_OPTIONS "title width chart x-label responsive "
+#define PICTURE_OPTIONS "title width chart responsive "
 #define TRACE_OPTIONS "top all class time-unit "
 
 #define DEFAULT_SETTINGS \

@@ -58,6 +58,8 @@ rows function,n,threads,time_s cg,4096,{1\,8,2\,5,4\,4} >own.csv
 prints 'cg n=4096: 8 s for threads=1|cg n=4096: 5 s for threads=2|cg n=4096: 4 s for threads=4|' 'tips own.csv'
 shows '|Time (ms)|' 'rows function,n,time_ms cg,1,2 cg,2,5 | words'
 
+shows '|sort|' 'rows name,n,time_s sort,1,1 sort,2,3 | words'
+
 # A replay.
 shows 'What all the calls would take|blas|7 s|tuned|only 1 of 2 cases|1 s|' \
     'rows function,n,impl,calls,time_us f,1,blas,1000000,3 f,2,blas,1000000,4 f,1,tuned,1000000,1 | words'
@@ -80,13 +82,15 @@ shows 'BLAS|30.00%|SMM (CPU)|60.00%|ACC (GPU)|10.00%|' 'words tables/counters.cs
 shows '|ACC (GPU)|25.00%|not known|75.00%|' 'rows m,n,k,flops,matmuls,blas_pct,smm_pct,acc_pct 1,1,1,8,4,,,25 | words'
 fails 2 'stdin:2: kind' 'sed 2s/shape/shap/ tables/counters.csv | svgtrace'
 shows '17 s in all|multiply_cannon|12.5 s|fft_3d|4.25 s|qs_init|250 ms|' 'words tables/timers.csv'
-shows '|fft ranks=1|3 s|mpi ranks=2|2 s|' 'rows ranks,routine,self_s 2,mpi,2 1,fft,3 | words'
+shows '|ranks=1 fft|3 s|ranks=2 mpi|2 s|' 'rows ranks,routine,self_s 2,mpi,2 1,fft,3 | words'
 same 'svgtrace <tables/timers.csv' '{ cat tables/timers.csv; echo Total,831,17; } | svgtrace'
 
 # Traces' summaries.
 shows '|gemm|8 µs of 9 µs|' 'rows class,events,time_s,self_s gemm,3,9e-6,8e-6 | words'
 prints 'GPU 0 10 s: 30.00% idle; compute 30.00%|GPU 0 10 s: 30.00% idle; compute and communication 10.00%|GPU 0 10 s: 30.00% idle; communication 10.00%|GPU 0 10 s: 30.00% idle; copies 20.00%|GPU 0 10 s: 30.00% idle; idle 30.00%|' \
     'tips tables/devices.csv'
+
+same 'svgtrace <tables/devices.csv' 'awk -F, -v OFS=, "{ print \$4, \$2, \$3, \$5, \$6, \$7, \$8, \$1 }" tables/devices.csv | svgtrace'
 
 # Comparisons. Neither missing cases nor noise crowd out a regression.
 shows 'All: syr2, uplo=L|f64_r n=4096|missing|f32_r n=2048|1.5×|f64_r n=2048|1.01×|f32_r n=4096|0.5×|' 'words tables/comparison.csv'
@@ -116,6 +120,13 @@ shows '|0|500|1,000|' 'seq 100 100 5000 | sed "s/$/,1/; 1i n,v" | words --x n --
 prints 'time_us = 100 at n = 100|' 'tips --x n --y time_us wrong.csv'
 shows 'to 0.5)' 'tips --x n --y error wrong.csv'
 shows '|Seconds|10|20|Order|' 'words --x n --y solve_s --title "" --x-label Order --y-label Seconds any.csv'
+shows '|Time (s)|1|3|Size (KB)|' 'rows "Size (KB),Time (s)" 1,2 3,4 | words --x "Size (KB)" --y "Time (s)"'
+shows '|1e-30|' 'rows step,residual 1,1 2,1e-8 3,1e-35 | words --x step --y residual'
+shows '|1,000,000.0|' 'rows a,b 1,1000000 2,1000001 | words --x a --y b'
+shows 'at k = 0.5|' 'rows k,time_s 0.5,1 1.5,2 | tips --x k --y time_s'
+shows '|version=1.10|2|1.2.3|1|' 'rows version,t 1.2.3,1 1.10,2 | words --x version --y t'
+fails 2 'is no table' 'svgtrace --x a --y b fixtures/traces/chrome.json'
+fails 2 'dates cannot be' 'svgtrace --log x tables/trend.csv'
 fails 2 'solver' 'svgtrace --x size --y solve_s any.csv'
 fails 2 'stdin:3: a is' 'rows a,b 1,2 x,3 | svgtrace --x a --y b'
 fails 2 'needs y above zero' 'rows a,b 1,0 2,3 | svgtrace --x a --y b --log y'

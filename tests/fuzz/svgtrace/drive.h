@@ -16,6 +16,7 @@ static inline int drive(const Format *format, const char *chart, const uint8_t *
         const Str names[] = {STR("n"), STR("time_us"), STR("function")};
         for (size_t i = 0; i < 3; i++)
             columns[i] = (Wanted){names[(i + size) % 3], "--x", false};
+        settings.x_typed = settings.y_typed = "column";
         settings.x = (Grouping){columns, 1};
         settings.y = (Grouping){columns + 1, 1};
         settings.series = (Grouping){columns + 2, size % 2};

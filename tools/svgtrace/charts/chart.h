@@ -15,6 +15,7 @@ typedef struct {
     const Settings *settings;
     const Row *row;
     const Place *places;
+    const int *keys;   /* see cell_keys() */
     KeyColumns series; /* of --series */
     Str profile;       /* see profile_name() */
     double *figures;   /* PARSED_FIGURES of them: see Chart.parsed and Chart.parse */
@@ -39,9 +40,8 @@ static inline double cell_number(Cells *cells, size_t column)
 
 /* Reports the cell, as row_reject() does. */
 void cell_reject(Cells *cells, size_t column, const char *problem);
-/* Appends a summary's keys as a label: the cells to the left of the header's column `end`, but for
- * the space-separated `skipped`. */
-void cell_keys(const Cells *cells, int end, const char *skipped, Buf *label);
+/* Appends a summary's keys as a label, but for the space-separated `skipped`. */
+void cell_keys(const Cells *cells, const char *skipped, Buf *label);
 
 /* The picture, filled from the top down. With --responsive, all goes into both of its layouts. */
 typedef struct {

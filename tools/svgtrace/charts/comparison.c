@@ -30,7 +30,7 @@ static Bar *offer(Changes *changes, Cells *cells, Verdict verdict, double rank, 
     Bar *bar = ranking_offer(&changes->ranking, chart_top(cells->settings, USUAL_CASES), rank);
     if (!bar)
         return NULL;
-    cell_keys(cells, cells->places[OLD].index, "", &bar->label);
+    cell_keys(cells, "", &bar->label);
     bar->parts[0] = 0;
     bar->colour = verdict == VERDICT_FAILED || verdict == VERDICT_MISSING ? VERMILION : SOFT_INK;
     if (isnan(length))

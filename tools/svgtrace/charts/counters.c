@@ -17,7 +17,7 @@ static void name_shape(Cells *cells, Buf *key)
 {
     const size_t start = key->n;
     if (cells->row->header->kind == &counters_summary)
-        cell_keys(cells, cells->places[FLOPS].index, "m n k", key);
+        cell_keys(cells, "m n k", key);
     const size_t sizes = key->n;
     const bool mixed = str_is_fold(cell_text(cells, KIND), "inhomo");
     for (size_t i = M; i <= K && !mixed; i++) {

@@ -101,10 +101,12 @@ void curves_choose_scales(Curves *curves)
 /* --log has its way, unless a value has no logarithm. */
 static Scale scale_wanted(Scale chosen, const Settings *settings, char axis, double least)
 {
-    if (!settings->log || chosen == SCALE_DATES)
+    if (!settings->log)
         return chosen;
     if (!strchr(settings->log, axis))
-        return SCALE_LINEAR;
+        return chosen == SCALE_DATES ? chosen : SCALE_LINEAR;
+    if (chosen == SCALE_DATES)
+        die("--log %s: dates cannot be logarithmic", settings->log);
     if (least <= 0)
         die("--log %s needs %c above zero, and one is %g: leave it out with --where", settings->log,
             axis, least);
@@ -220,22 +222,22 @@ static void tick_whole(Axis *axis, const Series *first, Bounds b)
 {
     bool at_points = first->count > 1 && first->count <= TICKED_POINTS &&
                      first->points->x == b.left && first->points[first->count - 1].x == b.right;
-    const double needed = text_px(str_of(figure_brief(b.right).text), SMALL_TEXT) + 14;
+    const double needed = text_px(str_of(figure_exact(b.right, 1).text), SMALL_TEXT) + 14;
     for (size_t i = 1; i < first->count && at_points; i++)
         at_points =
             axis_px(axis, first->points[i].x) - axis_px(axis, first->points[i - 1].x) > needed;
     if (at_points && axis->scale != SCALE_DOUBLING &&
         (axis->scale == SCALE_LINEAR || b.right < 10 * b.left))
         for (axis->count = 0; axis->count < first->count; axis->count++)
-            axis->ticks[axis->count].value = first->points[axis->count].x;
+            axis->ticks[axis->count] =
+                (Tick){first->points[axis->count].x, figure_exact(first->points[axis->count].x, 1)};
 
     size_t kept = 0;
     for (size_t i = 0; i < axis->count; i++) {
         const double value = axis->ticks[i].value;
         if (fabs(value - round(value)) < 1e-6)
-            axis->ticks[kept++] =
-                (Tick){value, axis->scale == SCALE_DOUBLING ? axis->ticks[i].label
-                                                            : figure_brief(round(value))};
+            axis->ticks[kept++] = (Tick){value, fabs(value) >= 1e5 ? axis->ticks[i].label
+                                                                   : figure_exact(round(value), 1)};
     }
     axis->count = kept;
 }
@@ -261,9 +263,11 @@ static void draw_axes(Frame *frame, const Settings *settings, double left, doubl
                  bottom = floor(svg->y + height - (x_title.n ? AXIS_HEIGHT : 22));
     const double pad = fmax(curves->least_y_span * b.high - (b.high - b.low), 0) / 2;
     const Unit unit = frame->unit = unit_for(curves->quantity, b.high);
-    make_axis(&frame->y, scale_wanted(curves->y_scale, settings, 'y', b.low),
-              fmax(b.low - pad, b.low > 0 ? b.low / 2 : b.low) / unit.size,
-              (b.high + pad) / unit.size, curves->least_y_span == 0, bottom, top);
+    make_axis(
+        &frame->y, scale_wanted(curves->y_scale, settings, 'y', b.low),
+        fmax(b.low - pad, b.low > 0 ? b.low / 2 : b.low) / unit.size, (b.high + pad) / unit.size,
+        curves->least_y_span == 0 && (curves->quantity != QUANTITY_PLAIN || b.low < b.high / 2),
+        bottom, top);
     make_axis(&frame->x, scale_wanted(curves->x_scale, settings, 'x', b.left), b.left, b.right,
               b.left < b.right / 4, ceil(left + 28 + fmin(axis_widest_label(&frame->y), width / 3)),
               floor(left + width - 6));

@@ -12,18 +12,9 @@
 #define COLUMNS                                                                           \
     "coverage_pct speedup_no_scalar_int speedup_fp_vec speedup_full_vec speedup_balance " \
     "source run time_s vec_ratio_pct function module file line_first line_last loop_id "  \
-    "source_loop loops"
+    "source_loop"
 enum { COVERAGE, FIRST_SPEEDUP, SOURCE = FIRST_SPEEDUP + REMEDY_COUNT, RUN, TIME, VECTORISED };
-enum {
-    FUNCTION = VECTORISED + 1,
-    MODULE,
-    FILE_NAME,
-    FIRST_LINE,
-    LAST_LINE,
-    ID,
-    SOURCE_LOOP,
-    LOOP_COUNT
-};
+enum { FUNCTION = VECTORISED + 1, MODULE, FILE_NAME, FIRST_LINE, LAST_LINE, ID, SOURCE_LOOP };
 enum { MOST_RUNS = 8, LINEAR_LOOPS = 30, POINTS_PER_E = 200 };
 
 static const double grade_from_pct[] = {90, 50, 10, -INFINITY};
@@ -155,7 +146,7 @@ static void add_loop(void *state, Cells *cells)
     bar->parts[0] = 0;
     bar->parts[grade_of(cells)] = amount;
     if (panel->grouped) {
-        cell_keys(cells, cells->places[LOOP_COUNT].index, "source run", &bar->label);
+        cell_keys(cells, "source run", &bar->label);
         return;
     }
     buf_add(&bar->label, short_name(function_of(state, cells), &bar->aside));

@@ -52,7 +52,7 @@ typedef struct {
 
 double cell_number_at(Cells *cells, Place place)
 {
-    const double largest = 1e30, smallest = 1e-30;
+    const double largest = 1e30, smallest = 1e-200;
     const Row *row = cells->row;
     double value = NAN;
     if (place.index == NO_COLUMN || cells->bad)
@@ -72,12 +72,34 @@ void cell_reject(Cells *cells, size_t column, const char *problem)
     cells->bad = row_reject(cells->row, cells->places[column].index, problem) == CELL_BAD;
 }
 
-void cell_keys(const Cells *cells, int end, const char *skipped, Buf *label)
+void cell_keys(const Cells *cells, const char *skipped, Buf *label)
 {
-    const Str *names = cells->row->header->names.name;
-    for (int i = 0; i < end; i++)
-        if (!str_among(names[i], skipped))
-            label_add(label, names[i], row_text(cells->row, i));
+    for (const int *column = cells->keys; *column != NO_COLUMN; column++) {
+        const Str name = cells->row->header->names.name[*column];
+        if (!str_among(name, skipped))
+            label_add(label, name, row_text(cells->row, *column));
+    }
+}
+
+/* A summary's keys stand before its figures. Names and sizes are keys wherever they were moved. */
+static const int *find_keys(Header *header)
+{
+    const TableKind *kind = header->kind;
+    int *keys = arena_allocate(&header->memory, (header->names.count + 1) * sizeof *keys),
+        *end = keys;
+    bool past_keys = !kind || !kind->figures;
+    for (int i = 0; (size_t)i < header->names.count && kind; i++) {
+        const Str name = header->names.name[i];
+        const bool names_row =
+            !str_among(name, "verdict basis") &&
+            (str_among(name, kind->labels) || str_among(name, "function type m n k"));
+        for (size_t j = 0; j < MOST_NEEDS && kind->needs[j] && !names_row; j++)
+            past_keys |= str_among(name, kind->needs[j]);
+        if (names_row || (!past_keys && !str_among(name, kind->figures)))
+            *end++ = i;
+    }
+    *end = NO_COLUMN;
+    return keys;
 }
 
 void chart_names(const TableKind *kind, const char *joint, Buf *out)
@@ -135,7 +157,7 @@ static bool choose_chart(Plot *plot, const Header *header)
         return fail_no_chart(settings->chart, header);
     plot->state = allocate_lasting(1, plot->chart->state_size);
     plot->options =
-        lasting_text(PICTURE_OPTIONS "y-label log %s %s", plot->chart->options,
+        lasting_text(PICTURE_OPTIONS "x-label y-label log %s %s", plot->chart->options,
                      header->kind == &results_table ? "max-error peak-gflops peak-gbps" : "");
     plot->workers = workers_state(sizeof(Worker));
     plot->parsed = plot->chart->parsed + settings->y.count;
@@ -166,6 +188,7 @@ static bool bind(void *job, Header *header)
         intern(&plot->names, names.name[i]);
     places->cells = (Cells){.settings = settings,
                             .places = places->columns,
+                            .keys = find_keys(header),
                             .series = grouping_bind(&settings->series, header),
                             .profile = profile_name(header, settings->common.file_count > 1)};
     places->conditions = where_place(&settings->common.where, names, &header->memory);
@@ -173,6 +196,11 @@ static bool bind(void *job, Header *header)
     places->labels = header->kind ? row_labels(header->kind, names) : (RowLabels){.name = 0};
     if (header->kind == &results_table)
         places->cases = cases_bind(header, NULL);
+    /* With no routine, m, n and k are no sizes: to --x and --y they may be a mass or a tolerance.
+     */
+    int *at = places->cases.result.at;
+    if (!plot->chart->kind && at[RESULT_FUNCTION] == NO_COLUMN)
+        at[RESULT_M] = at[RESULT_N] = at[RESULT_K] = NO_COLUMN;
     return true;
 }
 
@@ -313,6 +341,11 @@ bool plot_read(Plot *plot, Input *input)
             input->name, 0,
             "--lanes, --from and --to are for a trace: pick a table's rows with --where");
     if (settings->x.count) {
+        const Str head = str_trim(input_head(input));
+        if (str_starts(head, "{") || str_starts(head, "[") || str_starts(head, "<"))
+            return fail_at(
+                input->name, 0,
+                "is no table: for a trace, pipe svgtrace --format csv FILE into --x and --y");
         x_column = settings->x.columns->name;
         /* With a mistyped --x, any header serves to list the columns that there are. */
         reader.is_header = table_recognise(input, has_x_column) ? has_x_column : is_any_header;

@@ -15,12 +15,20 @@ typedef struct {
     Curves curves;
 } Scaling;
 
-/* The scaled column stands between the case's keys and the figures. */
+/* It stands between the case's keys and the figures. */
+static int scaled_column(const Cells *cells)
+{
+    for (const int *key = cells->keys; *key != NO_COLUMN; key++)
+        if (*key + 1 == cells->places[TIME].index)
+            return *key;
+    return NO_COLUMN;
+}
+
 static void parse(Cells *cells, Buf *key)
 {
-    const Place scaled = {.index = cells->places[TIME].index - 1};
-    cell_keys(cells, scaled.index, "", key);
-    cells->figures[SCALED] = cell_number_at(cells, scaled);
+    const int scaled = scaled_column(cells);
+    cell_keys(cells, scaled == NO_COLUMN ? "" : cells->row->header->names.name[scaled].p, key);
+    cells->figures[SCALED] = cell_number_at(cells, (Place){.index = scaled});
 }
 
 static void add(void *state, Cells *cells)
@@ -30,8 +38,8 @@ static void add(void *state, Cells *cells)
     if (!(point.x > 0 && point.y > 0))
         return;
     if (!scaling->count)
-        scaling->curves.x_title = lasting_text(
-            "%.*s", STR_ARG(cells->row->header->names.name[cells->places[TIME].index - 1]));
+        scaling->curves.x_title =
+            lasting_text("%s", cells->row->header->names.name[scaled_column(cells)].p);
     RESERVE(scaling->figures, scaling->capacity, scaling->count + 1);
     point.id = (uint32_t)scaling->count++;
     memcpy(scaling->figures[point.id], cells->figures, sizeof *scaling->figures);

@@ -30,7 +30,7 @@ static Str constant_cell(const Matching *matching, size_t sweep, uint32_t column
     const Samples samples = matching_samples(matching, sweep);
     const Str value = matching_value(matching, samples.each, column);
     for (size_t i = 1; i < samples.count && value.n; i++)
-        if (samples.each[i].context != samples.each[i - 1].context &&
+        if ((samples.each[i].context != samples.each[i - 1].context || i + 1 == samples.count) &&
             !str_equal(value, matching_value(matching, &samples.each[i], column)))
             return STR("");
     return value;
@@ -43,8 +43,9 @@ static Str size_cell(const Sweeps *sweeps, uint32_t id, size_t size)
 
 void sweep_label(const Sweeps *sweeps, size_t sweep, uint32_t id, unsigned mask, Buf *label)
 {
-    static const Str always_named[] = {STR_INIT("function"), STR_INIT("type"), STR_INIT("impl"),
-                                       STR_INIT("device"), STR_INIT("threads")};
+    static const Str always_named[] = {STR_INIT("function"), STR_INIT("name"),
+                                       STR_INIT("type"),     STR_INIT("impl"),
+                                       STR_INIT("device"),   STR_INIT("threads")};
     const Matching *matching = sweeps->matching;
     for (const Str *name = always_named; name < always_named + COUNT_OF(always_named); name++)
         if (!str_is(*name, sweeps->names[0]))

@@ -2,12 +2,11 @@
  * and the summaries of events and of results. */
 #include "tools/svgtrace/charts/ranking.h"
 
-/* A row's keys are the cells to the left of its chart's first column. */
 static Bar *offer_row(Ranking *ranking, Cells *cells, double rank)
 {
     Bar *bar = ranking_offer(ranking, chart_top(cells->settings, USUAL_BARS), rank);
     if (bar)
-        cell_keys(cells, cells->places->index, "", &bar->label);
+        cell_keys(cells, "", &bar->label);
     return bar;
 }
 
@@ -22,16 +21,11 @@ static bool draw_times(const Ranking *ranking, const char *title, const char *no
     return true;
 }
 
-enum { SELF_TIME = 1, WHOLE_TIME };
+enum { SELF_TIME, WHOLE_TIME };
 
 static void add_timer(void *state, Cells *cells)
 {
-    Bar *bar =
-        ranking_offer(state, chart_top(cells->settings, USUAL_BARS), cell_number(cells, SELF_TIME));
-    if (bar) {
-        label_add(&bar->label, STR("routine"), cell_text(cells, 0));
-        cell_keys(cells, cells->places->index, "", &bar->label);
-    }
+    offer_row(state, cells, cell_number(cells, SELF_TIME));
 }
 
 static bool draw_timers(void *state, Canvas *canvas)
@@ -79,7 +73,7 @@ static bool draw_classes(void *state, Canvas *canvas)
 static void add_rate(void *state, Cells *cells)
 {
     for (size_t i = 0; i < RESULT_QUANTITIES; i++) {
-        const double value = cell_number(cells, 1 + i);
+        const double value = cell_number(cells, i);
         if (value > 0) {
             offer_row((Ranking *)state + i, cells, i == QUANTITY_SECONDS ? value / 1e6 : value);
             return;
@@ -143,16 +137,15 @@ static bool draw_devices(void *state, Canvas *canvas)
     return true;
 }
 
-const Chart timers_chart = {"timers",           &timers_table,   "top",
-                            "routine self_s",   sizeof(Ranking), .add = add_timer,
-                            .draw = draw_timers};
-const Chart classes_chart = {
-    "classes",          &events_summary,  "top css",           "events self_s time_s",
-    sizeof(EventTimes), .add = add_class, .draw = draw_classes};
+const Chart timers_chart = {"timers",         &timers_table,      "top", "self_s", sizeof(Ranking),
+                            .add = add_timer, .draw = draw_timers};
+const Chart classes_chart = {"classes",           &events_summary,    "top css",
+                             "self_s time_s",     sizeof(EventTimes), .add = add_class,
+                             .draw = draw_classes};
 const Chart result_summary_chart = {"results",
                                     &results_summary,
                                     "top",
-                                    "rows gflops gbps total_time_us",
+                                    "gflops gbps total_time_us",
                                     sizeof(Ranking[RESULT_QUANTITIES]),
                                     .add = add_rate,
                                     .draw = draw_rates};

@@ -72,6 +72,12 @@ static XSort read_x(Cells *cells, size_t column, double *x, Buf *key)
     Figure plain;
     int64_t date;
     *x = 0;
+    const bool named = str_is(cells->settings->x.columns->name, "commit") ||
+                       str_is(cells->settings->x.columns->name, "version");
+    if (named && text.n) {
+        key_add(key, text);
+        return X_NAME;
+    }
     if (!decimal_parse(text, &figure)) {
         if (date_parse(text, &date)) {
             *x = (double)date;
@@ -152,9 +158,7 @@ static bool draw(void *state, Canvas *canvas)
     const size_t count = groups_count(&columns->series), ys = settings->y.count;
     if (!count)
         return nothing_to_draw("no row has both x and y");
-    const char *x = lasting_text("%.*s", STR_ARG(settings->x.columns->name)), *y = "";
-    for (size_t i = 0; i < ys; i++)
-        y = lasting_text("%s%s%.*s", y, i ? ", " : "", STR_ARG(settings->y.columns[i].name));
+    const char *x = settings->x_typed, *y = settings->y_typed;
     *curves = (Curves){.x_scale = columns->sort == X_DATE ? SCALE_DATES : SCALE_LINEAR,
                        .quantity = QUANTITY_PLAIN,
                        .x_title = x,

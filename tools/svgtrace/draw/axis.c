@@ -125,7 +125,7 @@ static void tick_linear(Axis *axis, double least_step)
         axis->low = floor(axis->low / step + 1e-9) * step;
         axis->high = ceil(axis->high / step - 1e-9) * step;
     }
-    const bool large = axis->scale == SCALE_LINEAR && step >= 1e5;
+    const bool large = axis->scale == SCALE_LINEAR && step >= 1e5 && axis->high < 1e4 * step;
     for (int i = 0; i < MOST_TICKS; i++) {
         const double value = (floor(axis->low / step) + i) * step;
         if (value > axis->high + step)
