@@ -23,9 +23,7 @@ def contrast(first: list[int], second: list[int]) -> float:
 
     def light(colour: list[int]) -> float:
         weights = zip((0.2126, 0.7152, 0.0722), colour, strict=True)
-        return 0.05 + float(
-            sum(weight * (value / 255) ** 2.2 for weight, value in weights)
-        )
+        return 0.05 + float(sum(weight * (value / 255) ** 2.2 for weight, value in weights))
 
     return max(light(first), light(second)) / min(light(first), light(second))
 
@@ -39,9 +37,7 @@ def trend(cases: int, slowed: int) -> bytes:
     ]
     table = "date,commit,function,n,time_us\n" + "".join(rows)
     command = ["flopsum", "--history", "--format", "csv"]
-    return subprocess.run(
-        command, input=table.encode(), capture_output=True, check=False
-    ).stdout
+    return subprocess.run(command, input=table.encode(), capture_output=True, check=False).stdout
 
 
 class Charts(unittest.TestCase):
@@ -78,9 +74,7 @@ class Charts(unittest.TestCase):
         )
         self.assertEqual(len(colours), 18)
         for first, second in itertools.combinations(colours, 2):
-            self.assertGreater(
-                sum(abs(a - b) for a, b in zip(first, second, strict=True)), 60
-            )
+            self.assertGreater(sum(abs(a - b) for a, b in zip(first, second, strict=True)), 60)
 
     def test_unrelated_shapes_are_not_joined(self) -> None:
         header = "function,type,m,n,k,time_us\n"
@@ -90,11 +84,7 @@ class Charts(unittest.TestCase):
             self.show(svgtrace(header + rows))
             self.assertEqual(self.browser.evaluate(f"{LINES}.length"), 0)
             self.assertEqual(len(self.each("title", "0")), count)
-        self.show(
-            svgtrace(
-                header + "".join(f"gemm,f64_r,{n},{n},{n},1\n" for n in (4, 8, 16))
-            )
-        )
+        self.show(svgtrace(header + "".join(f"gemm,f64_r,{n},{n},{n},1\n" for n in (4, 8, 16))))
         self.assertEqual(self.browser.evaluate(f"{LINES}.length"), 1)
 
     def test_the_mark_under_the_pointer_gives_units_and_dates(self) -> None:
@@ -109,23 +99,17 @@ class Charts(unittest.TestCase):
             x, y = self.browser.centre("path:has(> title)")
             self.assertIn(
                 tip,
-                self.browser.evaluate(
-                    f"document.elementFromPoint({x}, {y}).textContent"
-                ),
+                self.browser.evaluate(f"document.elementFromPoint({x}, {y}).textContent"),
             )
 
     def test_a_legend_leaves_out_what_all_series_share(self) -> None:
-        self.show(
-            svgtrace((TABLES / "results.csv").read_bytes(), "--where", "function=gemm")
-        )
+        self.show(svgtrace((TABLES / "results.csv").read_bytes(), "--where", "function=gemm"))
         self.assertEqual(self.browser.text(".legend text"), "ours\nvendor")
         self.assertIn("All: gemm, f64_r, Example CPU", self.browser.text("text"))
 
     def test_history_leads_with_the_change_and_shows_its_step(self) -> None:
         self.show(svgtrace(trend(300, 217)))
-        self.assertLess(
-            self.each("svg", "each.getBoundingClientRect().height")[0], 1600
-        )
+        self.assertLess(self.each("svg", "each.getBoundingClientRect().height")[0], 1600)
         lead = "f n=217\n100 µs → 110 µs\n10% slower since 2026-03-15 (commit c14..c15)"
         self.assertIn(lead, "\n".join(self.browser.text("text").split("\n")[:6]))
         (step,) = self.each("[stroke-dasharray]", "each.getBoundingClientRect().height")
@@ -136,15 +120,11 @@ class Charts(unittest.TestCase):
         for file in sorted(TABLES.glob("*.csv")):
             with self.subTest(table=file.name):
                 self.show(svgtrace(file.read_bytes()))
-                self.browser.call(
-                    "Emulation.setEmulatedMedia", media="screen", features=dark
-                )
+                self.browser.call("Emulation.setEmulatedMedia", media="screen", features=dark)
                 ground, *inks = self.browser.evaluate(COLOURS)
                 self.assertLess(max(ground), 60)
                 self.assertGreater(min(contrast(ground, ink) for ink in inks), 3)
-                self.browser.call(
-                    "Emulation.setEmulatedMedia", media="print", features=dark
-                )
+                self.browser.call("Emulation.setEmulatedMedia", media="print", features=dark)
                 self.assertEqual(self.browser.evaluate(COLOURS)[0], [255, 255, 255])
 
     def test_a_phone_gets_legible_text_that_fits(self) -> None:
@@ -154,13 +134,9 @@ class Charts(unittest.TestCase):
                 self.show(svgtrace(file.read_bytes(), "--responsive"))
                 size = "parseFloat(getComputedStyle(each).fontSize) * Math.hypot(each.getScreenCTM().a, each.getScreenCTM().b)"
                 self.assertGreater(min(self.each(".narrow text", size)), 10.5)
-                self.assertEqual(
-                    self.each(".wide", "getComputedStyle(each).display"), ["none"]
-                )
+                self.assertEqual(self.each(".wide", "getComputedStyle(each).display"), ["none"])
                 self.assertEqual(self.browser.evaluate(MISPLACED), [])
 
     def test_the_title_names_the_input(self) -> None:
         self.show(svgtrace((TABLES / "loops.csv").read_bytes()))
-        self.assertEqual(
-            self.each("svg", "each.ariaLabel"), ["Where the time goes: app.txt"]
-        )
+        self.assertEqual(self.each("svg", "each.ariaLabel"), ["Where the time goes: app.txt"])

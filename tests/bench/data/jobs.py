@@ -248,6 +248,16 @@ def draw_json() -> Job:
     return Job("json", "trace.json", 2, ours, [duckdb(query, "tail -n 1")])
 
 
+def draw_medians(name: str, options: str, keys: str) -> Job:
+    """The peer draws nothing: it only finds the median and range behind each mark."""
+    query = (
+        f"SELECT {keys}, median(time_us), min(time_us), max(time_us) FROM 'results.csv' "
+        "WHERE status = 'ok' GROUP BY ALL ORDER BY ALL"
+    )
+    ours = Contender("flopkit", f"svgtrace {options} results.csv", "grep -c '</svg>'")
+    return Job(name, "results.csv", 2, ours, [duckdb(query, "")])
+
+
 def gzipped(job: Job) -> Job:
     """The same job on gzipped input, against zlib doing nothing but inflate it."""
     command = job.ours.command.replace(job.input, job.input + ".gz")
@@ -273,6 +283,8 @@ PLAIN = [
     merge_logs(),
     draw_events(),
     draw_json(),
+    draw_medians("chart-results", "--chart results", "device, function, type, impl, uplo, n"),
+    draw_medians("chart-xy", "--x n --y time_us --series function", "function, n"),
 ]
 JOBS = [
     *PLAIN,
