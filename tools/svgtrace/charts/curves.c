@@ -1,5 +1,7 @@
 #include "tools/svgtrace/charts/curves.h"
 
+#include "lib/base/quantile.h"
+
 enum {
     MARKED_POINTS = 64,
     MARK_SPACING = 4,
@@ -31,6 +33,13 @@ void series_add(Series *series, Point point)
 {
     RESERVE(series->points, series->capacity, series->count + 1);
     series->points[series->count++] = point;
+}
+
+Point point_of_repeats(double x, double *values, size_t count)
+{
+    sort_doubles(values, count);
+    return (Point){
+        .x = x, .y = quantile(values, count, 0.5), .low = values[0], .high = values[count - 1]};
 }
 
 static int by_x(const void *a, const void *b)

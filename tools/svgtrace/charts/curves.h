@@ -53,6 +53,9 @@ static inline Point point_at(double x, double y)
     return (Point){.x = x, .y = y, .low = y, .high = y};
 }
 
+/* At the median of at least one value, and with their range. It sorts them. */
+Point point_of_repeats(double x, double *values, size_t count);
+
 /* Makes an axis logarithmic where a linear one would crowd the points at its low end. */
 void curves_choose_scales(Curves *curves);
 /* Draws within a box at svg->y, and leaves svg->y alone. There must be a point. */

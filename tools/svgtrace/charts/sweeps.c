@@ -1,7 +1,5 @@
 #include "tools/svgtrace/charts/sweeps.h"
 
-#include "lib/base/quantile.h"
-
 Str sweep_cell(const Sweeps *sweeps, size_t sweep, const char *column)
 {
     const Matching *matching = sweeps->matching;
@@ -92,8 +90,7 @@ Series sweep_cases(const Sweeps *sweeps, size_t sweep, Quantity quantity, size_t
         }
         if (!count)
             continue;
-        sort_doubles(costs, count);
-        Point point = {.y = quantile(costs, count, 0.5), .low = costs[0], .high = costs[count - 1]};
+        Point point = point_of_repeats(0, costs, count);
         if (quantity != QUANTITY_SECONDS)
             point = (Point){.y = 1 / point.y, .low = 1 / point.high, .high = 1 / point.low};
         point.id = (uint32_t)(samples.each - origin);

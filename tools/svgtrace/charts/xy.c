@@ -1,7 +1,8 @@
 /* Any table's --y columns against its --x column, with a series for each value of --series.
  * Where x holds names and not figures or dates, each gets a bar. */
 #include "lib/base/date.h"
-#include "lib/base/intervals.h"
+#include "lib/base/sort.h"
+#include "lib/io/blocks.h"
 #include "tools/svgtrace/charts/curves.h"
 #include "tools/svgtrace/charts/ranking.h"
 
@@ -19,47 +20,32 @@ typedef struct {
 
 /* The rows of one series as they come, in any order and with any repeats. */
 typedef struct {
-    Interval *rows; /* coded so that the radix sort for spans orders them by x and then by y */
+    struct {
+        double x, y;
+    } * rows;
     size_t count, capacity;
 } Repeats;
-
-/* As integers, the bits of positive doubles are in order, and those of negative ones in reverse. */
-typedef union {
-    double value;
-    int64_t bits;
-} Bits;
-
-static int64_t coded(double value)
-{
-    const int64_t bits = (Bits){.value = value + 0.0}.bits; /* -0 is 0 */
-    return bits < 0 ? bits ^ INT64_MAX : bits;
-}
-
-static double decoded(int64_t code)
-{
-    return (Bits){.bits = code < 0 ? code ^ INT64_MAX : code}.value;
-}
-
-static void repeats_add(Repeats *repeats, double x, double y)
-{
-    RESERVE(repeats->rows, repeats->capacity, repeats->count + 1);
-    repeats->rows[repeats->count++] = (Interval){coded(x), ~coded(y), 0, 0};
-}
 
 /* A point for each x, at the median of its rows. Frees those. */
 static Series repeats_reduce(Repeats *repeats)
 {
-    const Interval *rows = repeats->rows;
+    const size_t count = repeats->count;
+    Keyed *order = reallocate(NULL, count, sizeof *order);
+    for (size_t i = 0; i < count; i++)
+        order[i] = (Keyed){number_key(repeats->rows[i].x), i};
+    sort_keyed(order, count, NULL, NULL, thread_count());
+    double *ys = reallocate(NULL, count, sizeof *ys);
+    for (size_t i = 0; i < count; i++)
+        ys[i] = repeats->rows[order[i].item].y;
     Series series = {0};
-    intervals_sort(repeats->rows, repeats->count);
-    for (size_t first = 0, end = 0; first < repeats->count; first = end) {
-        while (end < repeats->count && rows[end].start == rows[first].start)
+    for (size_t first = 0, end = 0; first < count; first = end) {
+        while (end < count && order[end].key == order[first].key)
             end++;
-        const double median =
-            (decoded(~rows[(first + end - 1) / 2].end) + decoded(~rows[(first + end) / 2].end)) / 2;
-        series_add(&series, (Point){decoded(rows[first].start), median, decoded(~rows[first].end),
-                                    decoded(~rows[end - 1].end), 0, false});
+        series_add(&series,
+                   point_of_repeats(repeats->rows[order[first].item].x, ys + first, end - first));
     }
+    free(ys);
+    free(order);
     free(repeats->rows);
     *repeats = (Repeats){0};
     return series;
@@ -113,7 +99,9 @@ static void add(void *state, Cells *cells)
         if (isnan(cells->figures[i]))
             continue;
         repeats = repeats ? repeats : groups_at(&columns->series, cells->key);
-        repeats_add(&repeats[i], cells->figures[X], cells->figures[i]);
+        RESERVE(repeats[i].rows, repeats[i].capacity, repeats[i].count + 1);
+        repeats[i].rows[repeats[i].count].x = cells->figures[X];
+        repeats[i].rows[repeats[i].count++].y = cells->figures[i];
     }
     columns->incomplete += !repeats;
 }
