@@ -7,7 +7,7 @@ source "${0%/*}/jobs.sh"
 shopt -s extglob
 
 # By id. The baseline's ids start with +, and so do its kinds in `sound` and `counted`.
-declare -A stat_of path_of file_of original_of asked sound counted
+declare -A stat_of path_of file_of original_of asked sound counted unknown
 
 line() {
     local IFS=$'\t'
@@ -17,6 +17,7 @@ line() {
 list_inputs() {
     local id stat kind format path role name folder table
     while IFS=$'\t' read -r id stat kind format path; do
+        [[ $kind != unknown ]] || unknown[$id]=$path
         [[ $id && $kind != part && ($id != +* || $kind != @(unknown|other)) ]] || continue
         role=input name=$path folder=$in table=tables/$id.csv
         [[ $id != +* ]] || role=old name="in the baseline: $path" folder=$old table=$S/old/$id.csv
@@ -102,7 +103,7 @@ compare_pairs() {
 }
 
 compare() {
-    local kind compared=
+    local kind id compared=
     if [[ ${counted[results]} && ${counted[+results]} ]]; then
         compared=yes
         ask comparison check baseline 'benchmark results' "--threshold=$THRESHOLD" "${counted[results]}${counted[+results]}"
@@ -112,6 +113,10 @@ compare() {
         refuse comparison pair 'benchmark results' 'the baseline has none'
     fi
     for kind in loops dbcsr events; do compare_pairs $kind; done
+    for id in "${!unknown[@]}"; do
+        [[ ${unknown[${id#+}]} || $OLD_IS_REPORT ]] ||
+            refuse "comparison-$id" pair "${unknown[$id]}" "no tool knows the format of the baseline's file"
+    done
     [[ $compared ]] || refuse baseline check BASELINE 'nothing in the baseline can be compared with IN'
 }
 

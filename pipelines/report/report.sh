@@ -54,7 +54,7 @@ empty_doubtful_jobs() {
 # Those whose job is up to date also join `kept`; the tools are asked about the others.
 survey() {
     local id stat role path name was kind format files=()
-    SIDE=$3 awk -F '\t' -v OFS='\t' -f "$PIPELINES/report/items.awk" <<<"$2" >"$S/listing"
+    (umask 077 && SIDE=$3 awk -F '\t' -v OFS='\t' -f "$PIPELINES/report/items.awk" <<<"$2" >"$S/items.tsv")
     while IFS=$'\t' read -r id stat role path; do
         if [[ -f $S/in/$id ]] && read -r _ was kind format <"$S/in/$id" && [[ $was == "$tools:$stat:$role" ]]; then
             inputs+=("$id"$'\t'"$stat"$'\t'"$kind"$'\t'"$format"$'\t'"$path") kept[$id]=yes
@@ -62,7 +62,7 @@ survey() {
             printf -v name %b "$path"
             [[ $role == experiment ]] || files+=("$name")
         fi
-    done <"$S/listing"
+    done <"$S/items.tsv"
     format_of=() kind_of=() trouble_with=()
     cd -- "$1" && route "${files[@]}" && cd -- "$OUT"
     while IFS=$'\t' read -r id stat role path; do
@@ -77,7 +77,8 @@ survey() {
         inputs+=("$id"$'\t'"$stat"$'\t'"$kind"$'\t'"$format"$'\t'"$path")
         quote name
         fresh[$id]="# $tools:$stat:$role $kind $format"$'\n'"reader=${reader_of[$kind]} path=$name"
-    done <"$S/listing"
+    done <"$S/items.tsv"
+    rm "$S/items.tsv"
 }
 
 # The page shows nothing of an unknown file but its name, so a core dump of mode 600 closes nothing.

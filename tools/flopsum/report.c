@@ -174,6 +174,7 @@ void report_layout(Report *report, const Grid *grid, Layout layout)
 void report_verbatim(Report *report, Str lines)
 {
     const bool html = report->style == STYLE_HTML;
+    outline(report, (const Str[]){STR("verbatim"), lines}, 2);
     separate(report, false);
     buf_put(&report->text, html ? "<pre>\n" : "");
     while (lines.n) {

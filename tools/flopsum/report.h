@@ -15,7 +15,7 @@ typedef struct {
     Buf text;     /* markup that is added here goes out, as it is, before the next part */
     /* Optional. Gets each part as a CSV record, from which a page can show the report again:
      *   heading,TEXT    paragraph,TEXT    finding,TEXT,TOPIC,TONE,WEIGHT
-     *   table,COLUMN,...  and then  row,CELL,...  */
+     *   table,COLUMN,...  and then  row,CELL,...    verbatim,LINES */
     Output *outline;
     /* The rest is private. */
     Writer *findings; /* for --findings, which prints nothing else */
@@ -45,7 +45,7 @@ void report_paragraph(Report *report, const char *format, ...) PRINTF_LIKE(2);
 void report_table(Report *report, const Grid *grid);
 /* The same under another layout, whose style and width the report sets. */
 void report_layout(Report *report, const Grid *grid, Layout layout);
-/* Lines that keep their spacing. They are not part of the outline, and nor are links. */
+/* Lines that keep their spacing. */
 void report_verbatim(Report *report, Str lines);
 
 typedef struct {

@@ -34,6 +34,7 @@ fails 2 f00d 'history ARCHIVE=slower JUNIT=yes'
 prints 1 'grep -c ",slower" out/history.csv'
 shows '<failure' 'cat out/history.xml'
 history ARCHIVE=slower JUNIT=yes 2>&1 | grep '^20.* ^syr2' >accepted
+same 'cat accepted' 'grep -Ff accepted out/history.txt'
 prints '' 'history ARCHIVE=slower ACCEPT=accepted 2>&1 && [[ ! -e out/history.xml ]]'
 fails 2 'does not exist' 'history ARCHIVE=slower ACCEPT=absent'
 tonight lost 1024:10.25

@@ -91,6 +91,9 @@ for baseline in was earlier; do
     shows 'benchmark results: the baseline has none' 'findings compared'
     prints 2 'ls compared/totals/comparison-*.csv | wc -l'
 done
+printf '\xfd7zXZ\0packed' >was/c.log.xz && echo 'to do' | tee was/notes >now/notes
+shows "c.log.xz: no tool knows the format of the baseline's file" 'report IN=now OUT=compared BASELINE=was && findings compared'
+holds '! findings compared | grep notes'
 profile f 19 >now/a.csv
 fails 2 'Error 1' 'report IN=now OUT=compared BASELINE=was'
 fails 2 'a.csv: ' 'report IN=now OUT=spelt BASELINE=was THRESHOLD=5%'

@@ -226,6 +226,8 @@ static void show_outline(Report *report, Str rest)
             report_heading(report, "%.*s", STR_ARG(text));
         else if (str_is(part, "paragraph"))
             report_paragraph(report, "%.*s", STR_ARG(text));
+        else if (str_is(part, "verbatim"))
+            report_verbatim(report, text);
         else if (str_is(part, "finding"))
             report_finding(report, (Topic){"", tone_of(record.name[3])}, 0, "%.*s", STR_ARG(text));
         for (size_t i = 1; i < record.count; i++) {

@@ -289,7 +289,7 @@ static void print_input(Page *page, const Item *item, const Section *section)
     wrapped(page, "<td>", cell[ITEM_FORMAT], "</td> ");
     wrapped(page, "<td>",
             item->headline.n                     ? item->headline
-            : str_is(cell[ITEM_KIND], "unknown") ? STR("It is empty, or no tool knows its format.")
+            : str_is(cell[ITEM_KIND], "unknown") ? STR("Empty, packed, or of no known format.")
                                                  : item->warning,
             "</td> <td>");
     const Link links[] = {{STR("summary"), cell[ITEM_SUMMARY]},
