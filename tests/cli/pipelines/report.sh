@@ -61,6 +61,12 @@ prints $'rows\n4' 'flopsum --total --format csv --columns rows once/totals/resul
 shows 'The same measurements as b.log, so they count once. (a.csv)' 'findings once'
 same 'flopsum --format csv copies/{one,two}.out' 'cat once/totals/dbcsr.csv'
 
+# Logs that name no routine are of different cases, even with equal figures.
+unnamed() { printf 'uplo,N,alpha,incx,incy,lda,hipblas-us,\nL,64,1,1,1,64,%s,\n' "$1"; }
+mkdir equal apart && unnamed 5 | tee equal/{a,b}.log >apart/a.log && unnamed 50 >apart/b.log && gzip -k apart/a.log
+fails 2 'Error 1' 'report IN=apart BASELINE=equal OUT=unnamed'
+shows '1 copy counted once' 'cat unnamed/report.txt'
+
 # Broken files stop nothing else, and fail every run until they go.
 head -c 2000 in/profile >in/cut.gz
 { syr2_log 64:1 && echo 'syr2,f64_r,L,64,1,1,1,64,fast, 1, 1,'; } >in/typo.log

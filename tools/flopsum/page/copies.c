@@ -2,6 +2,8 @@
  * Their tables differ only in `source`, or also in the tags that the CSV was given. */
 #include "tools/flopsum/page/page.h"
 
+#include "lib/tables/kinds.h"
+
 #include <zlib.h>
 
 typedef struct {
@@ -36,6 +38,12 @@ static bool add_rows(void *job, const Row *rows, size_t count, size_t worker)
     for (const Row *row = rows; row < rows + count; row++)
         for (size_t i = first; i < names.count; i++)
             key_add(&print->cells[i >= cut], row_text(row, (int)i));
+    /* Only its name says what a log without routines timed, so that name must agree too. */
+    if (!print->standard.size && first && rows->header->kind == &results_table &&
+        !row_text(rows, names_index(names, "function")).n) {
+        const Str log = path_name(row_text(rows, 0));
+        digest_add(&print->standard, str_head(log, log.n - 3 * str_ends(log, ".gz")));
+    }
     digest_add(&print->standard, buf_str(&print->cells[0]));
     digest_add(&print->others, buf_str(&print->cells[1]));
     return true;
