@@ -22,9 +22,9 @@ trap 'chmod -R u+w "$scratch"; rm -rf "$scratch"' EXIT
 touch "$scratch/passed" "$scratch/failed"
 
 attempt() {
-    (eval "$1") >"$scratch/out" 2>"$scratch/err" </dev/null
+    (eval "$1") >"$folder.out" 2>"$folder.err" </dev/null
     got_status=$?
-    got_output=$(tr -d '\0' <"$scratch/out")
+    got_output=$(tr -d '\0' <"$folder.out")
 }
 
 # verdict STATUS COMMAND EXPECTED
@@ -36,7 +36,7 @@ verdict() {
     echo >>"$scratch/failed"
     printf 'FAIL %s:%s: %s\n  expected: %s\n  status %s, output:\n' \
         "${BASH_SOURCE[2]#"$ROOT"/}" "${BASH_LINENO[1]}" "$2" "$3" "$got_status"
-    head -qn 20 "$scratch/out" "$scratch/err" | cut -c1-300 | sed 's/^/    /'
+    head -qn 20 "$folder.out" "$folder.err" | cut -c1-300 | sed 's/^/    /'
 }
 
 prints() {
@@ -53,7 +53,7 @@ shows() {
 
 fails() {
     attempt "$3"
-    [[ $got_status == "$1" && $(<"$scratch/err")$got_output == *"$2"* ]]
+    [[ $got_status == "$1" && $(<"$folder.err")$got_output == *"$2"* ]]
     verdict $? "$3" "status $1 and ... $2 ..."
 }
 
@@ -70,16 +70,30 @@ holds() {
     verdict "$got_status" "$1" "status 0"
 }
 
-for file in "$@"; do
-    file=$(realpath "$file")
+run_file() {
+    local file folder
+    file=$(realpath "$1")
     folder=$(mktemp -d "$scratch/test.XXXXXX")
     ln -s "$ROOT/fixtures" "$folder/fixtures"
     # shellcheck source=/dev/null
-    if ! (cd "$folder" && bash -n "$file" && { source "$file"; true; }); then
+    if ! (cd "$folder" && bash -n "$file" && { source "$file"; true; }) >"$folder.log" 2>&1; then
         echo "FAIL $file stopped early"
         echo >>"$scratch/failed"
     fi
-done
+    cat "$folder.log"
+}
+
+# As many files at once as there are cores. A pipeline, unlike &, leaves SIGINT to the tests.
+run_share() {
+    local file
+    for file in "$@"; do
+        mkdir "$scratch/taken.${file//\//_}" 2>/dev/null && run_file "$file" >&3 </dev/null
+    done
+}
+run_shares() {
+    if (($1 > 1)); then run_share "${@:2}" | run_shares $(($1 - 1)) "${@:2}"; else run_share "${@:2}"; fi
+}
+run_shares "$(nproc)" "$@" 3>&1
 failed=$(wc -l <"$scratch/failed")
 echo "cli: $(wc -l <"$scratch/passed") passed, $failed failed"
 ((failed == 0))
