@@ -82,7 +82,7 @@ static Figure with_exponent(double value, int digits)
 
 static Figure rounded(double value, int places, bool trim)
 {
-    const double scaled = value * decimal_double((Decimal){1, places});
+    const double scaled = value * exact_powers[places];
     if (!(fabs(scaled) < 1e30))
         return with_exponent(value, 15);
     return with_places(fabs(scaled) < 9e18 ? llround(scaled) : (Wide)scaled, places, trim);
@@ -98,8 +98,10 @@ Figure figure_significant(double value, int digits)
     const double size = fabs(value);
     if (size != 0 && !(size >= 1e-5 && size < 1e18))
         return with_exponent(value, digits);
+    static const double tenths[] = {1e-4, 1e-3, 1e-2, 1e-1};
     int places = digits + 4;
-    for (int power = -4; places > 0 && size >= decimal_double((Decimal){1, power}); power++)
+    for (int power = -4;
+         places > 0 && size >= (power < 0 ? tenths[power + 4] : exact_powers[power]); power++)
         places--;
     return rounded(value, places, true);
 }

@@ -10,8 +10,16 @@ static int ascending(const void *left, const void *right)
 
 void sort_doubles(double *values, size_t count)
 {
-    if (count > 1)
+    enum { FEW = 100 };
+    if (count > FEW)
         qsort(values, count, sizeof *values, ascending);
+    for (size_t i = 1; count <= FEW && i < count; i++) {
+        const double value = values[i];
+        size_t at = i;
+        for (; at && values[at - 1] > value; at--)
+            values[at] = values[at - 1];
+        values[at] = value;
+    }
 }
 
 double quantile(const double *sorted, size_t count, double share)

@@ -28,4 +28,14 @@ ALWAYS_INLINE bool short_figure(Str text, uint64_t *digits, unsigned *places)
     return take_eight_digits((const char *)&word, digits);
 }
 
+/* The first `n` of the 8 bytes at `p`, and zeros for the rest. It needs a scan's slack. */
+ALWAYS_INLINE uint64_t first_bytes(const char *p, size_t n)
+{
+    static const unsigned char ones[16] = {255, 255, 255, 255, 255, 255, 255, 255};
+    uint64_t word, mask;
+    memcpy(&word, p, sizeof word);
+    memcpy(&mask, ones + sizeof mask - (n < sizeof mask ? n : sizeof mask), sizeof mask);
+    return word & mask;
+}
+
 #endif

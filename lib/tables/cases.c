@@ -1,6 +1,7 @@
 #include "lib/tables/cases.h"
 
 #include "lib/base/date.h"
+#include "lib/base/short_figure.h"
 
 #define S STR_INIT
 // clang-format off
@@ -22,10 +23,6 @@ const Str case_columns[CASE_COLUMNS] = {
 };
 // clang-format on
 
-/* These say which repeat a row is, where they hold a number or a date. */
-static const char repeat_counters[] =
-    "rep repeat repetition run run_id trial iter iteration sample "
-    "seed time timestamp log_date";
 /* What our readers pass on about how a producer took a timing, and what else came of it. A name
  * that ends in _ is a prefix. In a table with no `producer`, these are columns like any other. */
 static const char outcomes[] =
@@ -38,8 +35,9 @@ static const char outcomes[] =
 
 typedef struct NameUse {
     uint8_t column; /* as in CaseCell */
-    enum { ALWAYS, UNLESS_COUNTING, UNLESS_PRODUCED, NEVER } kept;
-    Str name; /* as --match spells it, if it names the column; else empty */
+    enum { ALWAYS, UNLESS_PRODUCED, NEVER } kept;
+    bool is_text; /* a commit 1234e56 is no number */
+    Str name;     /* as --match spells it, if it names the column; else empty */
 } NameUse;
 
 typedef struct CaseColumn {
@@ -60,7 +58,10 @@ static bool is_outcome(Str name)
 static NameUse use_of(Str name, const Grouping *match)
 {
     const int standard = names_find(NAMES(case_columns), name);
-    NameUse use = {standard == NO_COLUMN ? CASE_OTHER : (uint8_t)standard, ALWAYS, {0}};
+    NameUse use = {standard == NO_COLUMN ? CASE_OTHER : (uint8_t)standard,
+                   ALWAYS,
+                   str_is(name, "commit"),
+                   {0}};
     for (size_t i = 0; match && i < match->count; i++) {
         if (names_find((Names){&name, 1}, match->columns[i].name) == NO_COLUMN)
             continue;
@@ -70,11 +71,9 @@ static NameUse use_of(Str name, const Grouping *match)
     }
     if (standard != NO_COLUMN)
         use.kept = standard == CASE_SOURCE ? NEVER : ALWAYS;
-    else if (str_among(name, "date extra " TIME_COLUMNS) ||
+    else if (str_among(name, "date log_date extra " TIME_COLUMNS) ||
              names_find(NAMES(result_columns), name) != NO_COLUMN)
         use.kept = NEVER;
-    else if (str_among(name, repeat_counters))
-        use.kept = UNLESS_COUNTING;
     else if (is_outcome(name))
         use.kept = UNLESS_PRODUCED;
     return use;
@@ -88,9 +87,11 @@ CaseColumns cases_bind(Header *header, const Grouping *match)
                            .each =
                                arena_allocate(&header->memory, names.count * sizeof(CaseColumn)),
                            .date = names_index(names, "date"),
-                           .name = names_index(names, "name")};
+                           .name = names_index(names, "name"),
+                           .file = str_of(header->source)};
     for (size_t i = 0; i < names.count; i++) {
         const NameUse use = use_of(names.name[i], match);
+        columns.names_size += names.name[i].n + use.name.n;
         if (use.kept != NEVER)
             columns.each[columns.count++] = (CaseColumn){(int)i, use};
     }
@@ -121,53 +122,60 @@ static Str plain_number(const Row *row, Str cell, Figure *spare)
 
 static inline bool may_be_respelt(Str cell)
 {
-    size_t digits = 0;
-    while (digits < cell.n && is_digit(cell.p[digits]))
-        digits++;
-    return digits < cell.n && (digits || *cell.p == '-' || *cell.p == '.');
+    uint64_t digits;
+    unsigned places;
+    if (!is_digit(*cell.p))
+        return *cell.p == '-' || *cell.p == '.';
+    return !short_figure(cell, &digits, &places) || places || cell.p[cell.n - 1] == '.';
 }
 
-/* One row's cells on their way into the two lists. */
+/* One row's cells on their way into the two lists, which have room for them. */
 typedef struct {
-    Cases *cases;
+    char *problem, *context;
     const Row *row;
     bool produced;
     bool is_square; /* producers differ in whether they call its order m or n */
     bool has_n;
 } CellSorter;
 
-ALWAYS_INLINE void add_cell(const CellSorter *sorter, const NameUse *use, Str name, Str value)
+/* As key_add(). */
+ALWAYS_INLINE char *put_text(char *out, Str text)
+{
+    size_t n = text.n;
+    for (; n >= 0x80; n >>= 7)
+        *out++ = (char)(n | 0x80);
+    *out++ = (char)n;
+    return copy_text(out, text);
+}
+
+ALWAYS_INLINE void add_cell(CellSorter *sorter, const NameUse *use, const Str *name, Str value)
 {
     size_t column = use->column;
-    if (!value.n || (use->kept != ALWAYS && (use->kept == UNLESS_COUNTING   ? is_digit(*value.p)
-                                             : use->kept == UNLESS_PRODUCED ? sorter->produced
-                                                                            : true)))
+    if (!value.n || (use->kept != ALWAYS && (use->kept == NEVER || sorter->produced)))
         return;
     Figure spare;
     if (column >= CASE_UPLO && column < FIRST_VARIANT)
         value = spell_flag(value);
-    else if (column > CASE_TYPE && column != CASE_MACHINE && may_be_respelt(value))
+    else if (column > CASE_TYPE && column != CASE_MACHINE && !use->is_text && may_be_respelt(value))
         value = plain_number(sorter->row, value, &spare);
-    if (column == CASE_M && sorter->is_square) {
-        if (sorter->has_n)
-            return;
-        column = CASE_N;
-    }
-    if (column == CASE_BATCH && str_is(value, "1"))
+    if ((column == CASE_M && sorter->is_square && sorter->has_n) ||
+        (column == CASE_BATCH && str_is(value, "1")))
         return;
-    const bool of_context = column == CASE_OTHER || (column >= FIRST_VARIANT && column < CASE_IMPL);
-    Buf *list = of_context ? &sorter->cases->context_text : &sorter->cases->problem_text;
-    buf_char(list, (char)column);
-    if (column == CASE_OTHER)
-        key_add(list, use->name.n ? use->name : name);
-    key_add(list, value);
+    if (column == CASE_OTHER || (column >= FIRST_VARIANT && column < CASE_IMPL)) {
+        *sorter->context++ = (char)column;
+        if (column == CASE_OTHER)
+            sorter->context = put_text(sorter->context, use->name.n ? use->name : *name);
+        sorter->context = put_text(sorter->context, value);
+    } else {
+        *sorter->problem++ = (char)(column == CASE_M && sorter->is_square ? CASE_N : column);
+        sorter->problem = put_text(sorter->problem, value);
+    }
 }
 
 /* Values stay escaped, which changes none but the oddest. */
-static void add_extra(const CellSorter *sorter, const Grouping *match, Str extra, Str *date,
-                      bool *is_named)
+ALWAYS_INLINE void add_extra(Cases *cases, CellSorter *sorter, const Grouping *match, Str extra,
+                             Str *date, bool *is_named)
 {
-    Cases *cases = sorter->cases;
     for (Str name, value; extra_next(&extra, &name, &value);) {
         const size_t known = cases->names.count, id = intern(&cases->names, name);
         if (id == known) {
@@ -176,29 +184,35 @@ static void add_extra(const CellSorter *sorter, const Grouping *match, Str extra
         }
         *date = !date->n && str_is(name, "date") ? value : *date;
         *is_named |= cases->uses[id].column == CASE_NAME;
-        add_cell(sorter, &cases->uses[id], name, value);
+        add_cell(sorter, &cases->uses[id], &name, value);
     }
 }
 
 /* A context's key is its cells, then its source and date, and last its ContextEnd. */
 typedef struct {
     uint32_t source_size, date_size;
-    uint16_t in_baseline, is_unnamed;
+    ContextFacts facts;
 } ContextEnd;
 
-static Context read_context(Str key, Str *date)
+static ContextEnd end_of(Str key)
 {
     ContextEnd end;
     memcpy(&end, key.p + key.n - sizeof end, sizeof end);
+    return end;
+}
+
+ContextFacts sample_facts(const Cases *cases, const Sample *sample)
+{
+    return end_of(groups_key(&cases->contexts, sample->context)).facts;
+}
+
+static Context read_context(Str key, Str *date)
+{
+    const ContextEnd end = end_of(key);
     const size_t cells = key.n - sizeof end - end.date_size - end.source_size;
     *date = (Str){key.p + cells + end.source_size, end.date_size};
-    return (Context){{key.p + cells, end.source_size},
-                     {key.p, cells},
-                     STR(""),
-                     STR(""),
-                     0,
-                     end.in_baseline,
-                     end.is_unnamed};
+    return (Context){
+        {key.p + cells, end.source_size}, {key.p, cells}, STR(""), STR(""), 0, end.facts};
 }
 
 Context cases_context(const Cases *cases, size_t id)
@@ -219,25 +233,40 @@ static void write_lists(Cases *cases, const CaseColumns *columns, const Row *row
 {
     const int *at = columns->result.at;
     const Problem *problem = &result->problem;
-    const CellSorter sorter = {cases, row, row_text(row, at[RESULT_PRODUCER]).n > 0,
-                               result->routine && !(result->routine->needs & NEEDS_M) &&
-                                   !columns->match &&
-                                   (problem->n == NO_SIZE || problem->n == problem->m),
-                               problem->n != NO_SIZE};
-    for (const CaseColumn *column = columns->each; column < columns->each + columns->count;
+    const Names names = row->header->names;
+    const Str extra = row_text(row, columns->result.extra);
+    /* A number may grow to a Figure, and a pair in `extra` takes at least four bytes. */
+    const size_t room = (names.count + extra.n / 4 + 2) * 2 * sizeof(Figure) +
+                        2 * columns->names_size + columns->file.n +
+                        2 * (size_t)(row->starts[names.count] - row->starts[0]);
+    CellSorter sorter = {buf_room(&cases->problem_text, room),
+                         buf_room(&cases->context_text, room),
+                         row,
+                         row_text(row, at[RESULT_PRODUCER]).n > 0,
+                         result->routine && !(result->routine->needs & NEEDS_M) &&
+                             !columns->match && (problem->n == NO_SIZE || problem->n == problem->m),
+                         problem->n != NO_SIZE};
+    const Row copy = *row; /* which the compiler need not read again after each byte written */
+    for (const CaseColumn *column = columns->each, *end = column + columns->count; column < end;
          column++)
-        add_cell(&sorter, &column->use, row->header->names.name[column->at],
-                 row_text(row, column->at));
-    Str date = row_text(row, columns->date), source = row_text(row, at[RESULT_SOURCE]);
+        add_cell(&sorter, &column->use, &names.name[column->at], row_text(&copy, column->at));
+    Str date = cases->is_dated ? row_text(row, columns->date) : STR(""),
+        source = row_text(row, at[RESULT_SOURCE]);
     bool is_named = row_text(row, at[RESULT_FUNCTION]).n || row_text(row, columns->name).n;
-    if (columns->result.extra != NO_COLUMN)
-        add_extra(&sorter, columns->match, row_text(row, columns->result.extra), &date, &is_named);
-    source = source.n || is_named ? source : str_of(row->header->source);
+    add_extra(cases, &sorter, columns->match, extra, &date, &is_named);
+    source = source.n || is_named ? source : columns->file;
     date.n = cases->is_dated ? date.n : 0;
-    const ContextEnd end = {(uint32_t)source.n, (uint32_t)date.n, cases->is_baseline, !is_named};
-    buf_add(&cases->context_text, source);
-    buf_add(&cases->context_text, date);
-    buf_add(&cases->context_text, (Str){(const char *)&end, sizeof end});
+    const double *rates = cases->is_dated ? (const double[2]){0} : result->own_rates;
+    const ContextEnd end = {(uint32_t)source.n,
+                            (uint32_t)date.n,
+                            {{(float)rates[0], (float)rates[1]},
+                             (uint16_t)result->faults,
+                             cases->is_baseline,
+                             !is_named}};
+    cases->problem_text.n = (size_t)(sorter.problem - cases->problem_text.p);
+    char *out = copy_text(copy_text(sorter.context, source), date);
+    memcpy(out, &end, sizeof end);
+    cases->context_text.n = (size_t)(out + sizeof end - cases->context_text.p);
 }
 
 static bool read_date(Cases *cases, const Row *row, size_t context)
@@ -286,6 +315,7 @@ bool cases_add(Cases *cases, const CaseColumns *columns, const Row *rows, const 
         return true;
     cases->problems.size = sizeof(Workload);
     cases->contexts.size = sizeof(int64_t);
+    const size_t known_problems = groups_count(&cases->problems);
     const size_t known_contexts = groups_count(&cases->contexts);
     find_ids(&cases->problems, &cases->problem_text, problem_ends, n, problems);
     find_ids(&cases->contexts, &cases->context_text, context_ends, n, contexts);
@@ -294,17 +324,14 @@ bool cases_add(Cases *cases, const CaseColumns *columns, const Row *rows, const 
         const Row *row = &rows[kept[i]];
         const Result *result = &results[kept[i]];
         Workload *workload = groups_totals(&cases->problems, problems[i]);
-        *workload = (Workload){result->work, result->bound_us, workload->calls};
+        if (problems[i] >= known_problems)
+            *workload = (Workload){result->work, result->bound_us, workload->calls};
         if ((result->calls > 0 && !add_checked(&workload->calls, result->calls, "calls")) ||
             (cases->is_dated && contexts[i] >= known_contexts &&
              !read_date(cases, row, contexts[i])))
             return false;
         cases->samples[cases->count++] =
-            (Sample){.us = sample_us(columns, row, result),
-                     .own_rates = {(float)result->own_rates[0], (float)result->own_rates[1]},
-                     .problem = problems[i],
-                     .context = contexts[i],
-                     .faults = (uint8_t)result->faults};
+            (Sample){sample_us(columns, row, result), problems[i], contexts[i]};
     }
     return true;
 }
@@ -362,6 +389,6 @@ double sample_rate(const Cases *cases, const Sample *sample, CountKind kind, dou
     const Wide count = kind == COUNT_FLOPS ? work->flops : work->bytes;
     if (count != NO_COUNT && us > 0)
         return (double)count / us / 1e3;
-    const double own = sample->own_rates[kind];
+    const double own = sample_facts(cases, sample).own_rates[kind];
     return own <= 0 ? NAN : us > 0 && sample->us > 0 ? own * sample->us / us : own;
 }

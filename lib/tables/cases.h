@@ -31,20 +31,25 @@ typedef struct {
     Wide calls;      /* in all its rows; 0 unless they are from a call log */
 } Workload;
 
+/* What a context holds besides text. */
+typedef struct {
+    float own_rates[2]; /* see Result */
+    uint16_t faults;
+    bool in_baseline;
+    bool is_unnamed; /* its rows name no routine, so only `source` says what they timed */
+} ContextFacts;
+
 typedef struct {
     Str source, cells;
     Str machine, device; /* two of those cells */
     int64_t date;        /* in milliseconds since 1970; 0 unless the Cases are dated */
-    bool in_baseline;
-    bool is_unnamed; /* its rows name no routine, so only `source` says what they timed */
+    ContextFacts facts;
 } Context;
 
 /* One row. */
 typedef struct {
-    double us;          /* NaN if not timed, 0 if too quick to time, negative if it is excluded */
-    float own_rates[2]; /* see Result */
+    double us; /* NaN if not timed, 0 if too quick to time, negative if it is excluded */
     uint32_t problem, context;
-    uint32_t run : 24, faults : 8, group; /* see match.h, and Result */
 } Sample;
 
 /* Start from {0}, but for the settings. */
@@ -67,6 +72,8 @@ typedef struct {
     struct CaseColumn *each;
     size_t count;
     int date, name;
+    Str file;
+    size_t names_size; /* of all the columns */
 } CaseColumns;
 
 /* `match` is the columns of --match, or NULL. */
@@ -79,6 +86,7 @@ void cases_merge(Cases *into, Cases *from);
 void cases_free(Cases *cases);
 
 Context cases_context(const Cases *cases, size_t context);
+ContextFacts sample_facts(const Cases *cases, const Sample *sample);
 
 static inline const Workload *sample_workload(const Cases *cases, const Sample *sample)
 {

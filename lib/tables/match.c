@@ -1,14 +1,17 @@
 #include "lib/tables/match.h"
 
+#include "lib/base/date.h"
+#include "lib/io/blocks.h"
+
 /* Every distinct pair of a column and a value is a Cell, and from here on rows are lists of their
- * numbers. Samples start in groups by their core and standard parameters. Each swept column then
- * splits the groups further, until no other varies within a group. */
+ * numbers. The samples are arranged into cases by the columns that count so far. If another column
+ * turns out to be swept, it counts too, and they are arranged again. */
 
-enum { MOST_SWEPT = 32, NAMES_LISTED = 8 };
-#define NONE UINT32_MAX
-#define IN_NAME ((uint32_t)1 << 31) /* marks a cell of a case's key */
+enum { MOST_SWEPT = 16, NAMES_LISTED = 8, WORTH_THREADS = 100000 };
+#define NONE 0                      /* the empty cell */
+#define IN_NAME ((uint32_t)1 << 31) /* marks a cell of a key */
 
-/* How a column's values behave within the present groups. */
+/* How a column's values behave within the present cases. */
 typedef struct {
     bool varies;
     uint64_t compared, returned; /* values in neighbouring runs, and those that both runs have */
@@ -18,80 +21,55 @@ typedef struct {
 } Evidence;
 
 typedef struct {
-    uint32_t order; /* among the columns shown */
     uint32_t place; /* its earliest in a row */
-    uint32_t swept; /* one bit if it is, see Cell */
-    size_t values, round_numbers, words;
-    bool is_core, is_axis, is_shown;
-    bool always_counts; /* if not for every problem, then in every series */
+    uint32_t slot;  /* in a key, plus 1; 0 if it does not count */
+    size_t values, words, round_numbers;
+    double largest;
+    bool is_core, is_swept, is_axis, is_shown;
+    bool counts; /* besides these: a standard parameter, or for a series its variant */
     Evidence evidence;
 } Column;
 
 typedef struct {
     uint32_t column, rank, visit;
-    uint32_t swept; /* for a function: the columns that are swept in some of its rows */
+    uint32_t function, type; /* for a function's name: the cells that it stands for, once known */
 } Cell;
 
 typedef struct {
     uint32_t *each;
-    size_t count;
+    size_t count, capacity;
 } Ids;
-
-/* Lists of numbers, one after another. */
-typedef struct {
-    uint32_t *ids;
-    size_t id_count, id_capacity, *ends, count, capacity;
-} Lists;
 
 typedef struct Matcher {
     const Cases *cases;
     MatchRule rule;
     Groups columns; /* of Column; the first are case_columns */
     Groups cells;   /* of Cell; the key is the column's number, then the value */
-    Lists problems, contexts;
-    uint64_t *parameters; /* by problem: the standard ones that count */
-    Sample *samples, *spare;
-    size_t group_count, *starts; /* of each group's samples */
+    Ids lists;      /* the cells of each problem and then of each context, each ended by NONE */
+    size_t *list_starts, problem_count;
+    uint32_t *by_run; /* the samples' numbers, in the order of their runs; NULL if they are so */
     uint32_t visit;
-    Lists keys;       /* of the groups, as ranks of cells */
-    uint32_t *ranked; /* the cell of each rank */
-    uint32_t *key_of; /* by case */
-    Grid shown;       /* names the columns in `shown_columns` */
-    uint32_t *shown_columns;
+    /* The arrangement. A key has a cell for each of `slots`, whose last `axes` are axes. */
+    Ids slots;
+    size_t axes;
+    uint32_t *keys, *key_of; /* the second by case or series */
+    Sample *samples;
+    size_t *starts;   /* of each case's samples */
+    uint32_t *firsts; /* of each series' cases; NULL without axes */
+    Ids shown_columns;
+    Grid shown; /* names them */
     Buf scratch;
 } Matcher;
 
-static void lists_add(Lists *lists, uint32_t id)
+static inline void ids_add(Ids *ids, uint32_t id)
 {
-    RESERVE(lists->ids, lists->id_capacity, lists->id_count + 1);
-    lists->ids[lists->id_count++] = id;
-}
-
-static inline Ids lists_at(const Lists *lists, size_t i)
-{
-    const size_t start = i ? lists->ends[i - 1] : 0;
-    return (Ids){lists->ids + start, lists->ends[i] - start};
-}
-
-static int ascending(const void *left, const void *right)
-{
-    const uint32_t a = *(const uint32_t *)left, b = *(const uint32_t *)right;
-    return (a > b) - (a < b);
-}
-
-/* Ends a list, and sorts it. */
-static void lists_end(Lists *lists)
-{
-    RESERVE(lists->ids, lists->id_capacity, lists->id_count + 1);
-    RESERVE(lists->ends, lists->capacity, lists->count + 1);
-    lists->ends[lists->count] = lists->id_count;
-    const Ids ids = lists_at(lists, lists->count++);
-    qsort(ids.each, ids.count, sizeof *ids.each, ascending);
+    RESERVE(ids->each, ids->capacity, ids->count + 1);
+    ids->each[ids->count++] = id;
 }
 
 static inline Cell *cell_at(const Matcher *matcher, uint32_t id)
 {
-    return (Cell *)(void *)matcher->cells.totals + id;
+    return (Cell *)(void *)matcher->cells.totals + (id & ~IN_NAME);
 }
 
 static inline Column *column_at(const Matcher *matcher, size_t id)
@@ -101,65 +79,51 @@ static inline Column *column_at(const Matcher *matcher, size_t id)
 
 static Str value_of(const Matcher *matcher, uint32_t cell)
 {
-    return cell == NONE ? STR("") : str_from(groups_key(&matcher->cells, cell), sizeof cell);
+    return str_from(groups_key(&matcher->cells, cell & ~IN_NAME), sizeof cell);
 }
 
-static inline uint32_t find_cell(const Matcher *matcher, Ids cells, uint32_t column)
+enum { PROBLEM, CONTEXT, PARTS };
+static inline const uint32_t *list_of(const Matcher *matcher, size_t part, size_t id)
 {
-    for (size_t i = 0; i < cells.count; i++)
-        if (cell_at(matcher, cells.each[i])->column == column)
-            return cells.each[i];
-    return NONE;
+    return matcher->lists.each +
+           matcher->list_starts[part == CONTEXT ? matcher->problem_count + id : id];
 }
 
-/* A sample's cells are in two lists. */
-enum { PARTS = 2 };
-static inline Ids cells_of(const Matcher *matcher, const Sample *sample, size_t part)
-{
-    return part ? lists_at(&matcher->contexts, sample->context)
-                : lists_at(&matcher->problems, sample->problem);
-}
+#define EACH_CELL(cell, matcher, sample)                                               \
+    for (size_t part = 0; part < PARTS; part++)                                        \
+        for (const uint32_t *cell =                                                    \
+                 list_of(matcher, part, part ? (sample)->context : (sample)->problem); \
+             *cell; cell++)
 
-static inline uint32_t sample_cell(const Matcher *matcher, const Sample *sample, uint32_t column)
-{
-    const uint32_t cell = find_cell(matcher, cells_of(matcher, sample, 0), column);
-    return cell == NONE ? find_cell(matcher, cells_of(matcher, sample, 1), column) : cell;
-}
-
-/* Cell 0 stands in for the function of rows that have none. */
-static Cell *function_of(const Matcher *matcher, const Sample *sample)
-{
-    const uint32_t cell = find_cell(matcher, cells_of(matcher, sample, 0), CASE_FUNCTION);
-    return cell_at(matcher, cell == NONE ? 0 : cell);
-}
-
-/* People choose 0.125, 384, 17 and 1e-6, while instruments give 61.27 and 1834212: without their
- * factors of 2 and 5, the digits of the first make less than 100. */
+/* People choose 0.125, 384, 17 and 1e-6, while instruments give 61.27 and 1834212: without
+ * their factors of 2 and 5, the digits of the first make less than 100. */
 static bool is_round(Decimal number)
 {
-    if (number.digits != (int64_t)number.digits)
-        return false;
-    int64_t digits = (int64_t)number.digits;
+    int64_t digits = number.digits == (int64_t)number.digits ? (int64_t)number.digits : INT64_MAX;
     while (digits && (digits % 2 == 0 || digits % 5 == 0))
         digits /= digits % 2 ? 5 : 2;
     return digits > -100 && digits < 100;
 }
 
-static uint32_t enter_cell(Matcher *matcher, uint32_t column_id, Str value)
+static uint32_t enter_cell(Matcher *matcher, uint32_t column, Str value)
 {
-    buf_set(&matcher->scratch, (Str){(const char *)&column_id, sizeof column_id});
+    if (!value.n)
+        return NONE;
+    matcher->scratch.n = 0;
+    buf_add(&matcher->scratch, (Str){(const char *)&column, sizeof column});
     buf_add(&matcher->scratch, value);
     const size_t known = groups_count(&matcher->cells);
     const uint32_t id = groups_id(&matcher->cells, buf_str(&matcher->scratch));
-    if (id < known)
-        return id;
-    Column *column = column_at(matcher, column_id);
-    Decimal number;
-    const bool is_number = decimal_parse(value, &number);
-    cell_at(matcher, id)->column = column_id;
-    column->values++;
-    column->words += !is_number;
-    column->round_numbers += is_number && is_round(number);
+    if (id == known) {
+        cell_at(matcher, id)->column = column;
+        column_at(matcher, column)->values++;
+        Decimal number;
+        const bool is_number = decimal_parse(value, &number);
+        column_at(matcher, column)->words += !is_number && !date_parse(value, &(int64_t){0});
+        column_at(matcher, column)->largest = fmax(column_at(matcher, column)->largest,
+                                                   is_number ? decimal_double(number) : INFINITY);
+        column_at(matcher, column)->round_numbers += is_number && is_round(number);
+    }
     return id;
 }
 
@@ -175,35 +139,34 @@ static void enter_columns(Matcher *matcher)
     for (size_t i = 0; i < CASE_COLUMNS; i++) {
         Column *column = groups_at(&matcher->columns, case_columns[i]);
         column->is_core = !rule.match && i < FIRST_VARIANT;
-        column->always_counts = rule.axes && !rule.match &&
-                                str_among(case_columns[i], "machine device impl threads ranks");
+        column->counts = !rule.match && (rule.axes ? str_among(case_columns[i],
+                                                               "machine device impl threads ranks")
+                                                   : i >= FIRST_PARAMETER);
     }
     for (size_t i = 0; rule.match && i < rule.match->count; i++) {
         const uint32_t id = enter_column(matcher, rule.match->columns[i].name);
-        column_at(matcher, id)->is_core = column_at(matcher, id)->always_counts = true;
+        column_at(matcher, id)->is_core = true;
     }
     for (Str rest = str_of(rule.axes ? rule.axes : ""); rest.n;) {
         const uint32_t id = enter_column(matcher, str_word(&rest));
-        Column *column = column_at(matcher, id);
-        column->is_axis = true;
-        column->always_counts |= !column->is_core;
+        column_at(matcher, id)->is_axis = true;
     }
-    enter_cell(matcher, CASE_FUNCTION, STR(""));
+    groups_id(&matcher->cells, STR("\0\0\0\0")); /* NONE */
 }
 
 /* Of a column that is also a key in `extra`, the first value stands. */
-static void add_cell(Matcher *matcher, Lists *lists, uint32_t column_id, Str value)
+static void list_cell(Matcher *matcher, uint32_t cell)
 {
-    Column *column = column_at(matcher, column_id);
-    if (!value.n || column->evidence.visit == matcher->visit)
+    uint32_t *visit = &column_at(matcher, cell_at(matcher, cell)->column)->evidence.visit;
+    if (cell == NONE || *visit == matcher->visit)
         return;
-    column->evidence.visit = matcher->visit;
-    lists_add(lists, enter_cell(matcher, column_id, value));
+    *visit = matcher->visit;
+    ids_add(&matcher->lists, cell);
 }
 
-static void read_list(Matcher *matcher, Lists *lists, Str list, Buf *spelling)
+static void read_list(Matcher *matcher, Str list, Buf *spelling)
 {
-    Str routine[2] = {STR(""), STR("")};
+    uint32_t name = NONE;
     matcher->visit++;
     for (uint32_t place = 1; list.n; place++) {
         const CaseCell cell = case_cell_take(&list);
@@ -211,14 +174,20 @@ static void read_list(Matcher *matcher, Lists *lists, Str list, Buf *spelling)
                                                       : (uint32_t)cell.column;
         Column *column = column_at(matcher, id);
         column->place = column->place && column->place < place ? column->place : place;
-        if (id <= CASE_TYPE)
-            routine[id] = cell.value;
+        if (id == CASE_FUNCTION)
+            name = name ? name : enter_cell(matcher, id, cell.value);
         else
-            add_cell(matcher, lists, id, cell.value);
+            list_cell(matcher, enter_cell(matcher, id,
+                                          id == CASE_TYPE ? spell_type(cell.value) : cell.value));
     }
-    const TypedName spelt = spell_routine(routine[CASE_FUNCTION], routine[CASE_TYPE], spelling);
-    add_cell(matcher, lists, CASE_FUNCTION, spelt.function);
-    add_cell(matcher, lists, CASE_TYPE, spelt.type);
+    if (name && !cell_at(matcher, name)->function) {
+        const TypedName spelt = spell_routine(value_of(matcher, name), STR(""), spelling);
+        const uint32_t function = enter_cell(matcher, CASE_FUNCTION, spelt.function);
+        const uint32_t type = enter_cell(matcher, CASE_TYPE, spelt.type);
+        *cell_at(matcher, name) = (Cell){CASE_FUNCTION, .function = function, .type = type};
+    }
+    list_cell(matcher, cell_at(matcher, name)->function);
+    list_cell(matcher, cell_at(matcher, name)->type);
 }
 
 /* The last `depth` parts of a log's path, as it is called before it is gzipped. */
@@ -244,7 +213,7 @@ static size_t log_depth(const Cases *cases, const uint32_t *runs)
         depth++;
         for (size_t i = 0; i < groups_count(&cases->contexts) && !clash; i++) {
             const Context context = cases_context(cases, i);
-            if (!context.is_unnamed)
+            if (!context.facts.is_unnamed)
                 continue;
             const Str whole = log_name(context.source, SIZE_MAX);
             buf_set(&key, (Str){(const char *)&runs[i], sizeof *runs});
@@ -260,11 +229,23 @@ static size_t log_depth(const Cases *cases, const uint32_t *runs)
     return depth;
 }
 
-static Run run_of(const Cases *cases, size_t id)
+static void read_lists(Matcher *matcher, const uint32_t *runs)
 {
-    const Context context = cases_context(cases, id);
-    const Str machine = context.machine.n ? context.machine : context.device;
-    return (Run){cases->is_dated ? machine : STR(""), context.date, context.in_baseline};
+    const Cases *cases = matcher->cases;
+    const size_t problems = matcher->problem_count = groups_count(&cases->problems);
+    const size_t count = problems + groups_count(&cases->contexts), depth = log_depth(cases, runs);
+    Buf spelling = {0};
+    matcher->list_starts = allocate(count, sizeof *matcher->list_starts);
+    for (size_t i = 0; i < count; i++) {
+        const Context context = i < problems ? (Context){.cells = groups_key(&cases->problems, i)}
+                                             : cases_context(cases, i - problems);
+        matcher->list_starts[i] = matcher->lists.count;
+        read_list(matcher, context.cells, &spelling);
+        if (context.facts.is_unnamed)
+            list_cell(matcher, enter_cell(matcher, CASE_SOURCE, log_name(context.source, depth)));
+        ids_add(&matcher->lists, NONE);
+    }
+    buf_free(&spelling);
 }
 
 static int earlier_run(const void *left, const void *right)
@@ -276,234 +257,364 @@ static int earlier_run(const void *left, const void *right)
     return order ? order : (a->date > b->date) - (a->date < b->date);
 }
 
-/* Returns each context's run. */
-static uint32_t *find_runs(Matching *matching)
+static void find_runs(Matching *matching)
 {
-    const size_t count = groups_count(&matching->cases->contexts);
+    const Cases *cases = matching->cases;
+    const size_t count = groups_count(&cases->contexts);
     Groups runs = {.size = sizeof(Run)};
-    uint32_t *ids = allocate(count, sizeof *ids);
-    Buf key = {0};
+    matching->run_of = allocate(count, sizeof *matching->run_of);
     for (size_t i = 0; i < count; i++) {
-        const Run run = run_of(matching->cases, i);
-        const int64_t start[] = {run.in_baseline, run.date};
-        buf_set(&key, (Str){(const char *)start, sizeof start});
-        buf_add(&key, run.machine);
-        ids[i] = groups_id(&runs, buf_str(&key));
-        *(Run *)groups_totals(&runs, ids[i]) = run;
+        const Context context = cases_context(cases, i);
+        const Str machine = !cases->is_dated    ? STR("")
+                            : context.machine.n ? context.machine
+                                                : context.device;
+        const int64_t start[] = {context.facts.in_baseline, context.date};
+        buf_set(&runs.scratch, (Str){(const char *)start, sizeof start});
+        buf_add(&runs.scratch, machine);
+        matching->run_of[i] = groups_id(&runs, buf_str(&runs.scratch));
+        *(Run *)groups_totals(&runs, matching->run_of[i]) =
+            (Run){machine, context.date, context.facts.in_baseline};
     }
-    uint32_t *order = groups_order(&runs, earlier_run);
-    uint32_t *ranks = allocate(groups_count(&runs), sizeof *ranks);
-    matching->runs = allocate(groups_count(&runs), sizeof(Run));
-    for (; matching->run_count < groups_count(&runs); matching->run_count++) {
-        ranks[order[matching->run_count]] = (uint32_t)matching->run_count;
-        matching->runs[matching->run_count] =
-            *(Run *)groups_totals(&runs, order[matching->run_count]);
+    matching->run_count = groups_count(&runs);
+    uint32_t *order = groups_order(&runs, earlier_run),
+             *ranks = allocate(matching->run_count, sizeof *ranks);
+    matching->runs = allocate(matching->run_count, sizeof(Run));
+    for (uint32_t rank = 0; rank < matching->run_count; rank++) {
+        ranks[order[rank]] = rank;
+        matching->runs[rank] = *(Run *)groups_totals(&runs, order[rank]);
     }
     for (size_t i = 0; i < count; i++)
-        ids[i] = ranks[ids[i]];
+        matching->run_of[i] = ranks[matching->run_of[i]];
     free(order);
     free(ranks);
-    buf_free(&key);
     groups_free(&runs);
-    return ids;
 }
 
-static void read_lists(Matcher *matcher, const uint32_t *runs)
+/* Puts the numbers in `order`, or if that is NULL those below `count`, in the order of their
+ * ranks, and otherwise as they were. Returns a new array, and frees `order`. */
+static uint32_t *sort_by_rank(uint32_t *order, size_t count, const uint32_t *ranks,
+                              size_t rank_count)
+{
+    uint32_t *sorted = reallocate(NULL, count, sizeof *sorted),
+             *next = allocate(rank_count + 1, sizeof *next);
+    for (size_t i = 0; i < count; i++)
+        next[ranks[i] + 1]++;
+    for (size_t rank = 1; rank < rank_count; rank++)
+        next[rank] += next[rank - 1];
+    for (size_t i = 0; i < count; i++) {
+        const uint32_t id = order ? order[i] : (uint32_t)i;
+        sorted[next[ranks[id]]++] = id;
+    }
+    free(next);
+    free(order);
+    return sorted;
+}
+
+static int by_value(const void *left, const void *right, void *matcher)
+{
+    return str_compare_natural(value_of(matcher, *(const uint32_t *)left),
+                               value_of(matcher, *(const uint32_t *)right));
+}
+
+/* Axes come last, so that a series' cases are neighbours. */
+static int by_showing(const void *left, const void *right, void *context)
+{
+    const Matcher *matcher = context;
+    const uint32_t a = *(const uint32_t *)left, b = *(const uint32_t *)right;
+    if (column_at(matcher, a)->is_axis != column_at(matcher, b)->is_axis)
+        return column_at(matcher, a)->is_axis ? 1 : -1;
+    const Str x = groups_key(&matcher->columns, a), y = groups_key(&matcher->columns, b);
+    for (size_t i = 0; matcher->rule.match && i < matcher->rule.match->count; i++) {
+        const Str pair[] = {x, y};
+        const int first = names_find(NAMES(pair), matcher->rule.match->columns[i].name);
+        if (first != NO_COLUMN)
+            return 2 * first - 1;
+    }
+    return a < CASE_COLUMNS || b < CASE_COLUMNS ? (a > b) - (a < b) : str_compare(x, y);
+}
+
+/* Gives a slot to each column that counts and has values, and ranks those, so that ordering keys
+ * compares no text. The empty cell comes last. */
+static void choose_slots(Matcher *matcher)
+{
+    Ids *slots = &matcher->slots, cells = {0};
+    slots->count = matcher->axes = 0;
+    for (uint32_t id = 0; id < groups_count(&matcher->columns); id++) {
+        const Column *column = column_at(matcher, id);
+        if (column->values &&
+            (column->counts || column->is_core || column->is_swept || column->is_axis)) {
+            ids_add(slots, id);
+            matcher->axes += column->is_axis;
+        }
+    }
+    if (slots->count)
+        qsort_r(slots->each, slots->count, sizeof(uint32_t), by_showing, matcher);
+    for (uint32_t slot = 0; slot < slots->count; slot++)
+        column_at(matcher, slots->each[slot])->slot = slot + 1;
+    for (uint32_t cell = 1; cell < groups_count(&matcher->cells); cell++)
+        if (column_at(matcher, cell_at(matcher, cell)->column)->slot)
+            ids_add(&cells, cell);
+    ids_add(&cells, NONE);
+    qsort_r(cells.each, cells.count - 1, sizeof(uint32_t), by_value, matcher);
+    for (uint32_t rank = 0; rank < cells.count; rank++)
+        cell_at(matcher, cells.each[rank])->rank = rank;
+    free(cells.each);
+}
+
+static inline uint32_t *key_at(const Matcher *matcher, size_t id)
+{
+    return matcher->keys + id * matcher->slots.count;
+}
+
+static inline void fill_key(const Matcher *matcher, const uint32_t *list, uint32_t *key)
+{
+    for (; *list; list++) {
+        const uint32_t slot = column_at(matcher, cell_at(matcher, *list)->column)->slot;
+        if (slot)
+            key[slot - 1] = *list;
+    }
+}
+
+/* Makes a key for each pair of a problem and of what counts in a context, and gives each sample
+ * the number of its key. Some keys may be equal. Returns how many there are. */
+static size_t make_keys(Matcher *matcher, uint32_t *ids)
 {
     const Cases *cases = matcher->cases;
-    const size_t depth = log_depth(cases, runs);
-    Buf spelling = {0};
-    for (size_t i = 0; i < groups_count(&cases->problems); i++) {
-        read_list(matcher, &matcher->problems, groups_key(&cases->problems, i), &spelling);
-        lists_end(&matcher->problems);
-    }
+    const size_t width = matcher->slots.count * sizeof(uint32_t);
+    Groups parts = {.size = 1}, pairs = {.size = 1};
+    uint32_t *part_of = allocate(groups_count(&cases->contexts), sizeof *part_of),
+             *key = allocate(width, 1);
     for (size_t i = 0; i < groups_count(&cases->contexts); i++) {
-        const Context context = cases_context(cases, i);
-        read_list(matcher, &matcher->contexts, context.cells, &spelling);
-        if (context.is_unnamed)
-            add_cell(matcher, &matcher->contexts, CASE_SOURCE, log_name(context.source, depth));
-        lists_end(&matcher->contexts);
+        fill_key(matcher, list_of(matcher, CONTEXT, i), memset(key, 0, width));
+        part_of[i] = groups_id(&parts, (Str){(const char *)key, width});
     }
-    buf_free(&spelling);
+    const bool has_pairs = groups_count(&parts) > 1;
+    uint32_t pair[PARTS];
+    for (size_t i = 0; i < cases->count; i++) {
+        pair[PROBLEM] = ids[i] = cases->samples[i].problem;
+        pair[CONTEXT] = part_of[cases->samples[i].context];
+        if (has_pairs)
+            ids[i] = groups_id(&pairs, (Str){(const char *)pair, sizeof pair});
+    }
+    const size_t count = has_pairs ? groups_count(&pairs) : matcher->problem_count;
+    matcher->keys = reallocate(matcher->keys, count, width);
+    for (uint32_t id = 0; id < count; id++) {
+        memcpy(pair, has_pairs ? groups_key(&pairs, id).p : (const void *)(uint32_t[]){id, 0},
+               sizeof pair);
+        memcpy(key_at(matcher, id), groups_key(&parts, pair[CONTEXT]).p, width);
+        fill_key(matcher, list_of(matcher, PROBLEM, pair[PROBLEM]), key_at(matcher, id));
+    }
+    free(part_of);
+    free(key);
+    groups_free(&parts);
+    groups_free(&pairs);
+    return count;
 }
 
-/* Orders the samples by their `group`, and otherwise as they were. */
-static void sort_samples(Matcher *matcher, size_t group_count)
+/* The keys' numbers, in the order of their first `slots` cells. */
+static uint32_t *order_keys(const Matcher *matcher, size_t count, size_t slots)
 {
-    const size_t count = matcher->cases->count;
+    uint32_t *ranks = allocate(count, sizeof *ranks), *order = sort_by_rank(NULL, count, ranks, 1);
+    while (slots--) {
+        bool differ = false;
+        for (size_t id = 0; id < count; id++) {
+            ranks[id] = cell_at(matcher, key_at(matcher, id)[slots])->rank;
+            differ |= ranks[id] != ranks[0];
+        }
+        order =
+            differ ? sort_by_rank(order, count, ranks, cell_at(matcher, NONE)->rank + 1) : order;
+    }
+    free(ranks);
+    return order;
+}
+
+/* Where the keys that agree with order[first] in their first `slots` cells end. */
+static inline size_t end_of_equals(const Matcher *matcher, const uint32_t *order, size_t first,
+                                   size_t count, size_t slots)
+{
+    enum { AHEAD = 16 };
+    size_t end = first + 1;
+    __builtin_prefetch(key_at(matcher, order[first + AHEAD < count ? first + AHEAD : first]));
+    while (end < count && !memcmp(key_at(matcher, order[first]), key_at(matcher, order[end]),
+                                  slots * sizeof(uint32_t)))
+        end++;
+    return end;
+}
+
+static size_t core_slots(const Matcher *matcher)
+{
+    size_t count = 0;
+    while (count < matcher->slots.count - matcher->axes &&
+           column_at(matcher, matcher->slots.each[count])->is_core)
+        count++;
+    return count;
+}
+
+/* A log that does not print lda still matches one that does. */
+static void drop_partial_parameters(const Matcher *matcher, size_t count)
+{
+    const size_t core = core_slots(matcher);
+    if (matcher->rule.axes || core == matcher->slots.count)
+        return;
+    uint32_t *order = order_keys(matcher, count, core);
+    for (size_t first = 0, end; first < count; first = end) {
+        end = end_of_equals(matcher, order, first, count, core);
+        for (size_t slot = core; slot < matcher->slots.count; slot++) {
+            bool lacking = false;
+            for (size_t i = first;
+                 i < end && !column_at(matcher, matcher->slots.each[slot])->is_swept; i++)
+                lacking |= key_at(matcher, order[i])[slot] == NONE;
+            for (size_t i = first; lacking && i < end; i++)
+                key_at(matcher, order[i])[slot] = NONE;
+        }
+    }
+    free(order);
+}
+
+/* Numbers the cases, and sorts the samples by them. Returns how many there are. */
+static size_t arrange(Matching *matching)
+{
+    Matcher *matcher = matching->matcher;
+    const Cases *cases = matcher->cases;
+    uint32_t *ids = reallocate(NULL, cases->count, sizeof *ids);
+    choose_slots(matcher);
+    const size_t count = make_keys(matcher, ids), slots = matcher->slots.count;
+    drop_partial_parameters(matcher, count);
+    uint32_t *order = order_keys(matcher, count, slots),
+             *case_of = allocate(count, sizeof *case_of), case_count = 0;
+    matcher->key_of = reallocate(matcher->key_of, count, sizeof *matcher->key_of);
+    for (size_t first = 0, end; first < count; case_count++) {
+        matcher->key_of[case_count] = order[first];
+        for (end = end_of_equals(matcher, order, first, count, slots); first < end; first++)
+            case_of[order[first]] = case_count;
+    }
     free(matcher->starts);
-    size_t *starts = matcher->starts = allocate(group_count + 2, sizeof *starts);
-    matcher->group_count = group_count;
-    Sample *const from = matcher->samples;
-    for (size_t i = 0; i < count; i++)
-        starts[from[i].group + 2]++;
-    for (size_t group = 0; group < group_count; group++)
-        starts[group + 2] += starts[group + 1];
-    for (size_t i = 0; i < count; i++)
-        matcher->spare[starts[from[i].group + 1]++] = from[i];
-    matcher->samples = matcher->spare;
-    matcher->spare = from;
+    size_t *starts = matcher->starts = allocate(case_count + 2, sizeof *starts);
+    for (size_t i = 0; i < cases->count; i++)
+        starts[(ids[i] = case_of[ids[i]]) + 2]++;
+    for (size_t id = 0; id < case_count; id++)
+        starts[id + 2] += starts[id + 1];
+    /* Each thread moves the samples of some of the cases. */
+    const size_t parts = cases->count > WORTH_THREADS ? thread_count() : 1;
+#pragma omp parallel for num_threads((int)parts)
+    for (size_t part = 0; part < parts; part++) {
+        const size_t first = case_count * part / parts, end = case_count * (part + 1) / parts;
+        for (size_t i = 0; i < cases->count; i++) {
+            const size_t from = matcher->by_run ? matcher->by_run[i] : i;
+            if (ids[from] >= first && ids[from] < end)
+                matcher->samples[starts[ids[from] + 1]++] = cases->samples[from];
+        }
+    }
+    free(ids);
+    free(order);
+    free(case_of);
+    return case_count;
 }
 
-static Samples group_at(const Matcher *matcher, size_t group)
+Samples matching_samples(const Matching *matching, size_t id)
 {
-    return (Samples){matcher->samples + matcher->starts[group],
-                     matcher->starts[group + 1] - matcher->starts[group]};
+    const Matcher *matcher = matching->matcher;
+    const size_t *first = matcher->starts + (matcher->firsts ? matcher->firsts[id] : id);
+    const size_t end = matcher->starts[matcher->firsts ? matcher->firsts[id + 1] : id + 1];
+    return (Samples){matcher->samples + *first, end - *first, matching->run_of, first};
 }
 
 static Samples take(Samples *samples, size_t count)
 {
-    *samples = (Samples){samples->each + count, samples->count - count};
-    return (Samples){samples->each - count, count};
+    const Samples taken = {samples->each, count, samples->run_of, samples->starts};
+    samples->each += count;
+    samples->count -= count;
+    return taken;
 }
 
 Samples samples_take_run(Samples *samples)
 {
     size_t count = 1;
-    while (count < samples->count && samples->each[count].run == samples->each->run)
+    while (count < samples->count &&
+           samples->run_of[samples->each[count].context] == samples_run(*samples))
         count++;
     return take(samples, count);
 }
 
 Samples samples_take_case(Samples *samples)
 {
-    size_t count = 1;
-    while (count < samples->count && samples->each[count].group == samples->each->group)
-        count++;
-    return take(samples, count);
+    const Samples taken = take(samples, samples->starts[1] - samples->starts[0]);
+    samples->starts++;
+    return taken;
 }
 
 Samples samples_take_baseline(const Matching *matching, Samples *samples)
 {
     size_t count = 0;
-    while (count < samples->count && matching->runs[samples->each[count].run].in_baseline)
+    while (count < samples->count &&
+           matching->runs[samples->run_of[samples->each[count].context]].in_baseline)
         count++;
     return take(samples, count);
 }
 
-static uint64_t parameter_bit(uint32_t column)
-{
-    return column >= FIRST_PARAMETER && column < CASE_COLUMNS ? 1ULL << (column - FIRST_PARAMETER)
-                                                              : 0;
-}
-
-/* The number in `keys` of a problem's cells in the core and in these parameters. */
-static uint32_t problem_key(Matcher *matcher, size_t problem, uint64_t parameters, Groups *keys)
-{
-    const Ids cells = lists_at(&matcher->problems, problem);
-    matcher->scratch.n = 0;
-    for (const uint32_t *cell = cells.each; cell < cells.each + cells.count; cell++) {
-        const uint32_t column = cell_at(matcher, *cell)->column;
-        if (column_at(matcher, column)->is_core || parameters & parameter_bit(column))
-            buf_add(&matcher->scratch, (Str){(const char *)cell, sizeof *cell});
-    }
-    return groups_id(keys, buf_str(&matcher->scratch));
-}
-
-static void group_by_problem(Matcher *matcher)
-{
-    const size_t count = matcher->problems.count;
-    const bool has_parameters = !matcher->rule.match && !matcher->rule.axes;
-    Groups cores = {.size = sizeof(uint64_t)},
-           keys = {.size = 1}; /* the parameters that some lack */
-    uint32_t *ids = allocate(count, sizeof *ids);
-    matcher->parameters = allocate(count, sizeof *matcher->parameters);
-    for (size_t i = 0; has_parameters && i < count; i++) {
-        const Ids cells = lists_at(&matcher->problems, i);
-        uint64_t present = 0;
-        for (size_t j = 0; j < cells.count; j++)
-            present |= parameter_bit(cell_at(matcher, cells.each[j])->column);
-        ids[i] = problem_key(matcher, i, 0, &cores);
-        *(uint64_t *)groups_totals(&cores, ids[i]) |= ~present;
-    }
-    for (size_t i = 0; i < count; i++) {
-        matcher->parameters[i] = has_parameters ? ~*(uint64_t *)groups_totals(&cores, ids[i]) : 0;
-        ids[i] = problem_key(matcher, i, matcher->parameters[i], &keys);
-    }
-    for (size_t i = 0; i < matcher->cases->count; i++)
-        matcher->samples[i].group = ids[matcher->samples[i].problem];
-    sort_samples(matcher, groups_count(&keys));
-    free(ids);
-    groups_free(&cores);
-    groups_free(&keys);
-}
-
-static bool is_alike(const Sample *a, const Sample *b)
+static inline bool is_alike(const Sample *a, const Sample *b)
 {
     return a->problem == b->problem && a->context == b->context;
 }
 
-/* Whether two rows of one run differ in this column; or with NONE, perhaps in any. */
-static bool varies_in(const Matcher *matcher, Samples group, uint32_t column)
+/* The runs of a case get consecutive numbers in `visit`. */
+static void weigh_run(Matcher *matcher, Samples run, Ids *met)
 {
-    for (const Sample *at = group.each + 1; at < group.each + group.count; at++)
-        if (at->run == at[-1].run && !is_alike(at, at - 1) &&
-            (column == NONE ||
-             sample_cell(matcher, at, column) != sample_cell(matcher, at - 1, column)))
-            return true;
-    return false;
-}
-
-static void note_cell(Matcher *matcher, Cell *cell, Lists *met)
-{
-    Evidence *evidence = &column_at(matcher, cell->column)->evidence;
-    if (evidence->visit != matcher->visit) {
-        evidence->visit = matcher->visit;
-        evidence->rows = evidence->values = evidence->old_values = 0;
-        lists_add(met, cell->column);
-    }
-    evidence->rows++;
-    evidence->values += cell->visit != matcher->visit;
-    evidence->old_values += cell->visit == matcher->visit - 1;
-    cell->visit = matcher->visit;
-}
-
-/* The runs of a group get consecutive numbers in `visit`. */
-static void weigh_run(Matcher *matcher, Samples run, Lists *met)
-{
+    const uint32_t visit = ++matcher->visit;
     uint32_t rows = 0;
-    matcher->visit++;
-    met->id_count = 0;
+    met->count = 0;
     for (const Sample *at = run.each; at < run.each + run.count; at++) {
         if (at > run.each && is_alike(at, at - 1))
             continue;
         rows++;
-        for (size_t part = 0; part < PARTS; part++) {
-            const Ids cells = cells_of(matcher, at, part);
-            for (size_t i = 0; i < cells.count; i++)
-                note_cell(matcher, cell_at(matcher, cells.each[i]), met);
+        EACH_CELL(id, matcher, at)
+        {
+            Cell *cell = cell_at(matcher, *id);
+            Evidence *e = &column_at(matcher, cell->column)->evidence;
+            if (e->visit != visit) {
+                e->visit = visit;
+                e->rows = e->values = e->old_values = 0;
+                ids_add(met, cell->column);
+            }
+            e->rows++;
+            e->values += cell->visit != visit;
+            e->old_values += cell->visit == visit - 1;
+            cell->visit = visit;
         }
     }
-    for (size_t i = 0; i < met->id_count; i++) {
-        Evidence *e = &column_at(matcher, met->ids[i])->evidence;
+    for (size_t i = 0; i < met->count; i++) {
+        Evidence *e = &column_at(matcher, met->each[i])->evidence;
         const bool varies = e->values > 1 || e->rows < rows;
-        if (e->last_visit == matcher->visit - 1 && (varies || e->last_varies)) {
+        if (e->last_visit == visit - 1 && (varies || e->last_varies)) {
             e->compared += e->values < e->last_values ? e->values : e->last_values;
             e->returned += e->old_values;
         }
         e->varies |= varies;
-        e->last_visit = matcher->visit;
+        e->last_visit = visit;
         e->last_values = e->values;
         e->last_varies = varies;
     }
 }
 
-static void weigh_columns(Matcher *matcher)
+static void weigh_columns(const Matching *matching)
 {
-    Lists met = {0};
+    Matcher *matcher = matching->matcher;
+    Ids met = {0};
     for (size_t i = 0; i < groups_count(&matcher->columns); i++)
         column_at(matcher, i)->evidence = (Evidence){0};
-    for (size_t i = 0; i < matcher->group_count; i++) {
-        Samples group = group_at(matcher, i);
-        if (!varies_in(matcher, group, NONE))
-            continue;
-        for (matcher->visit++; group.count;)
-            weigh_run(matcher, samples_take_run(&group), &met);
+    for (size_t id = 0; id < matching->count; id++) {
+        Samples samples = matching_samples(matching, id);
+        bool differ = false;
+        for (const Sample *at = samples.each + 1; at < samples.each + samples.count; at++)
+            differ |= !is_alike(at, at - 1) &&
+                      samples.run_of[at->context] == samples.run_of[at[-1].context];
+        for (matcher->visit++; differ && samples.count;)
+            weigh_run(matcher, samples_take_run(&samples), &met);
     }
-    free(met.ids);
+    free(met.each);
 }
 
-typedef enum { IS_CONSTANT, IS_SWEPT, IS_READING, IS_AMBIGUOUS } Nature;
+typedef enum { IS_CONSTANT, IS_READING, IS_AMBIGUOUS, IS_SWEPT } Nature;
 
 /* The rule of match.h. */
 static Nature nature_of(const Matcher *matcher, size_t id)
@@ -511,14 +622,18 @@ static Nature nature_of(const Matcher *matcher, size_t id)
     const Column *column = column_at(matcher, id);
     const Evidence *evidence = &column->evidence;
     if (!evidence->varies || id < CASE_COLUMNS)
-        return evidence->varies ? IS_SWEPT : IS_CONSTANT;
+        return evidence->varies && !column->is_swept ? IS_SWEPT : IS_CONSTANT;
+    if (column->largest <= (double)column->values &&
+        str_among(groups_key(&matcher->columns, id),
+                  "rep repeat repetition run run_id trial iter iteration sample seed"))
+        return IS_READING;
     if (!evidence->compared)
-        return 2 * (column->round_numbers + column->words) >= column->values ? IS_SWEPT
+        return 2 * (column->words + column->round_numbers) >= column->values ? IS_SWEPT
                                                                              : IS_READING;
     const double returned = (double)evidence->returned / (double)evidence->compared;
-    if (returned >= 0.9)
-        return IS_SWEPT;
-    return returned <= 0.1 && column->round_numbers < column->values ? IS_READING : IS_AMBIGUOUS;
+    return returned >= 0.9                                             ? IS_SWEPT
+           : returned <= 0.1 && column->round_numbers < column->values ? IS_READING
+                                                                       : IS_AMBIGUOUS;
 }
 
 /* Standard columns first, then from left to right: `procs` explains the `iterations` beside it. */
@@ -526,42 +641,11 @@ static int by_precedence(const void *left, const void *right, void *context)
 {
     const Matcher *matcher = context;
     const uint32_t a = *(const uint32_t *)left, b = *(const uint32_t *)right;
-    const uint32_t a_place = column_at(matcher, a)->place, b_place = column_at(matcher, b)->place;
+    const uint32_t x = column_at(matcher, a)->place, y = column_at(matcher, b)->place;
     if (a < CASE_COLUMNS || b < CASE_COLUMNS) /* an impl explains the device that it ran on */
-        return a == CASE_IMPL ? -1 : b == CASE_IMPL ? 1 : ascending(left, right);
-    return a_place != b_place
-               ? ascending(&a_place, &b_place)
-               : str_compare(groups_key(&matcher->columns, a), groups_key(&matcher->columns, b));
-}
-
-/* Splits the groups by a column: all of them, or those of the functions with the bit `swept`. */
-static void split_groups(Matcher *matcher, uint32_t column, uint32_t swept)
-{
-    uint32_t count = 0, *parts = allocate(groups_count(&matcher->cells), sizeof *parts);
-    for (size_t i = 0; i < matcher->group_count; i++) {
-        Sample *const first = matcher->samples + matcher->starts[i];
-        const bool splits = !swept || function_of(matcher, first)->swept & swept;
-        const uint32_t before = count; /* parts[] holds a new group's number plus 1 */
-        for (Sample *at = first; at < matcher->samples + matcher->starts[i + 1]; at++) {
-            const uint32_t cell = splits ? sample_cell(matcher, at, column) : NONE;
-            uint32_t *part = &parts[cell == NONE ? 0 : cell];
-            *part = *part > before ? *part : ++count;
-            at->group = *part - 1;
-        }
-    }
-    free(parts);
-    if (count > matcher->group_count)
-        sort_samples(matcher, count);
-}
-
-/* A column that is swept for one size of gemm counts for all of them, but not for axpy. */
-static void sweep_column(Matcher *matcher, uint32_t column, uint32_t bit)
-{
-    column_at(matcher, column)->swept = bit;
-    for (size_t i = 0; i < matcher->group_count; i++)
-        if (varies_in(matcher, group_at(matcher, i), column))
-            function_of(matcher, group_at(matcher, i).each)->swept |= bit;
-    split_groups(matcher, column, bit);
+        return a == CASE_IMPL ? -1 : b == CASE_IMPL ? 1 : (a > b) - (a < b);
+    return x != y ? (x > y) - (x < y)
+                  : str_compare(groups_key(&matcher->columns, a), groups_key(&matcher->columns, b));
 }
 
 static bool fail_ambiguous(const Matcher *matcher, uint32_t id)
@@ -569,17 +653,12 @@ static bool fail_ambiguous(const Matcher *matcher, uint32_t id)
     const Evidence *evidence = &column_at(matcher, id)->evidence;
     const Str name = groups_key(&matcher->columns, id);
     Buf others = {0};
-    for (size_t i = 0; i < groups_count(&matcher->columns); i++) {
-        const Column *column = column_at(matcher, i);
-        const bool counts =
-            column->is_core || column->swept || (parameter_bit((uint32_t)i) && column->values > 1);
-        if (counts && column->values > (i == CASE_FUNCTION))
-            buf_printf(&others, "%s,", groups_key(&matcher->columns, i).p);
-    }
+    for (size_t i = 0; i < matcher->slots.count; i++)
+        buf_printf(&others, "%s,", groups_key(&matcher->columns, matcher->slots.each[i]).p);
     fail("cannot tell whether the column '%.*s' is a parameter: it differs among rows that agree "
          "in all else, but %.0f%% of its values come back in the next run. If it is one, give "
          "--match %s%.*s; if those rows are repeats, leave it out of that list",
-         STR_ARG(name), 100 * (double)evidence->returned / fmax(1, (double)evidence->compared),
+         STR_ARG(name), 100 * (double)evidence->returned / (double)evidence->compared,
          buf_text(&others), STR_ARG(name));
     buf_free(&others);
     return false;
@@ -594,12 +673,14 @@ static bool find_swept_columns(Matching *matching)
         order[id] = id;
     qsort_r(order, count, sizeof *order, by_precedence, matcher);
     for (size_t swept = 0, next = 0; next < count; swept++) {
-        weigh_columns(matcher);
+        weigh_columns(matching);
         for (next = swept < MOST_SWEPT ? 0 : count; next < count; next++)
             if (nature_of(matcher, order[next]) == IS_SWEPT)
                 break;
-        if (next < count)
-            sweep_column(matcher, order[next], (uint32_t)1 << swept);
+        if (next < count) {
+            column_at(matcher, order[next])->is_swept = true;
+            matching->count = arrange(matching);
+        }
     }
     bool ok = true;
     for (size_t i = 0, pooled = 0; ok && i < count; i++) {
@@ -618,181 +699,53 @@ static bool find_swept_columns(Matching *matching)
     return ok;
 }
 
-static int by_name(const void *left, const void *right, void *columns)
-{
-    return str_compare(groups_key(columns, *(const uint32_t *)left),
-                       groups_key(columns, *(const uint32_t *)right));
-}
-
-/* Returns the columns in the order in which they are shown. */
-static uint32_t *order_columns(Matcher *matcher)
-{
-    const Grouping *match = matcher->rule.match;
-    const size_t count = match ? match->count : groups_count(&matcher->columns);
-    uint32_t *order = allocate(count + 1, sizeof *order);
-    for (uint32_t i = 0; i < count; i++)
-        order[i] = match ? enter_column(matcher, match->columns[i].name) : i;
-    if (!match)
-        qsort_r(order + CASE_COLUMNS, count - CASE_COLUMNS, sizeof *order, by_name,
-                &matcher->columns);
-    for (uint32_t i = 0; i < count; i++)
-        column_at(matcher, order[i])->order = i;
-    order[count] = NONE;
-    return order;
-}
-
-static int by_column_and_value(const void *left, const void *right, void *context)
-{
-    const Matcher *matcher = context;
-    const uint32_t a = *(const uint32_t *)left, b = *(const uint32_t *)right;
-    const int order = ascending(&column_at(matcher, cell_at(matcher, a)->column)->order,
-                                &column_at(matcher, cell_at(matcher, b)->column)->order);
-    return order ? order : str_compare_natural(value_of(matcher, a), value_of(matcher, b));
-}
-
-static void add_key(Matcher *matcher, const Sample *sample, Lists *used)
-{
-    const uint32_t swept = function_of(matcher, sample)->swept;
-    for (size_t part = 0; part < PARTS; part++) {
-        const Ids cells = cells_of(matcher, sample, part);
-        for (size_t i = 0; i < cells.count; i++) {
-            Cell *cell = cell_at(matcher, cells.each[i]);
-            const Column *column = column_at(matcher, cell->column);
-            if (column->is_axis ||
-                !(column->is_core || column->always_counts || column->swept & swept ||
-                  matcher->parameters[sample->problem] & parameter_bit(cell->column)))
-                continue;
-            lists_add(&matcher->keys, cells.each[i]);
-            if (cell->visit != matcher->visit)
-                lists_add(used, cells.each[i]);
-            cell->visit = matcher->visit;
-        }
-    }
-    lists_end(&matcher->keys);
-}
-
-/* Keys are made of ranks, so that ordering them compares no text. */
-static void make_keys(Matcher *matcher)
-{
-    Lists used = {0};
-    matcher->visit++;
-    for (size_t i = 0; i < matcher->group_count; i++)
-        add_key(matcher, group_at(matcher, i).each, &used);
-    lists_add(&used, NONE);
-    matcher->ranked = used.ids;
-    qsort_r(used.ids, --used.id_count, sizeof *used.ids, by_column_and_value, matcher);
-    for (uint32_t rank = 0; rank < used.id_count; rank++)
-        cell_at(matcher, used.ids[rank])->rank = rank;
-    for (size_t i = 0; i < matcher->keys.count; i++) {
-        const Ids key = lists_at(&matcher->keys, i);
-        for (size_t j = 0; j < key.count; j++)
-            key.each[j] = cell_at(matcher, key.each[j])->rank;
-        qsort(key.each, key.count, sizeof *key.each, ascending);
-    }
-}
-
-/* An empty cell comes last. */
-static int by_key(const void *left, const void *right, void *keys)
-{
-    const Ids a = lists_at(keys, *(const uint32_t *)left),
-              b = lists_at(keys, *(const uint32_t *)right);
-    for (size_t i = 0; i < a.count && i < b.count; i++)
-        if (a.each[i] != b.each[i])
-            return a.each[i] < b.each[i] ? -1 : 1;
-    return (a.count < b.count) - (a.count > b.count);
-}
-
-static void sort_by_run(Matcher *matcher, size_t run_count)
-{
-    for (size_t i = 0; i < matcher->cases->count; i++)
-        matcher->samples[i].group = matcher->samples[i].run;
-    sort_samples(matcher, run_count);
-}
-
-/* Groups that differ only in their axes have the same key, and become one series. */
-static void number_cases(Matching *matching)
+/* Cases that differ only in their axes become one series. */
+static void join_series(Matching *matching)
 {
     Matcher *matcher = matching->matcher;
-    const size_t count = matcher->group_count;
-    uint32_t *order = matcher->key_of = allocate(count, sizeof *order);
-    for (uint32_t i = 0; i < count; i++)
-        order[i] = i;
-    qsort_r(order, count, sizeof *order, by_key, &matcher->keys);
-    size_t *starts = allocate(count + 1, sizeof *starts), end = 0;
-    for (size_t i = 0; i < count; i++) {
-        const uint32_t group = order[i];
-        if (!i || by_key(&order[matching->count - 1], &group, &matcher->keys))
-            order[matching->count++] = group;
-        const Samples samples = group_at(matcher, group);
-        memcpy(matcher->spare + end, samples.each, samples.count * sizeof(Sample));
-        starts[matching->count] = end += samples.count;
-    }
-    free(matcher->starts);
-    free(matcher->samples);
-    matcher->starts = starts;
-    matcher->samples = matcher->spare;
-}
-
-static Ids key_at(const Matcher *matcher, size_t id)
-{
-    return lists_at(&matcher->keys, matcher->key_of[id]);
-}
-
-static Cell *ranked_cell(const Matcher *matcher, uint32_t rank)
-{
-    return cell_at(matcher, matcher->ranked[rank & ~IN_NAME]);
-}
-
-static bool share_core(const Matcher *matcher, Ids a, Ids b)
-{
-    for (size_t i = 0;; i++) {
-        const bool a_ends =
-            i == a.count || ranked_cell(matcher, a.each[i])->column >= FIRST_VARIANT;
-        const bool b_ends =
-            i == b.count || ranked_cell(matcher, b.each[i])->column >= FIRST_VARIANT;
-        if (a_ends || b_ends || a.each[i] != b.each[i])
-            return a_ends && b_ends;
+    const size_t count = matching->count;
+    matcher->firsts = allocate(count + 1, sizeof *matcher->firsts);
+    matching->count = 0;
+    for (size_t first = 0, end; first < count; first = end) {
+        end = end_of_equals(matcher, matcher->key_of, first, count,
+                            matcher->slots.count - matcher->axes);
+        matcher->key_of[matching->count] = matcher->key_of[first];
+        matcher->firsts[++matching->count] = (uint32_t)end;
     }
 }
 
-/* A name has the core, what is swept, and the cells that not all of these neighbours share. */
-static void choose_names(Matcher *matcher, size_t first, size_t end)
-{
-    for (uint32_t pass = 0; pass < 3; pass++) {
-        for (size_t id = first; id < end; id++) {
-            const Ids key = key_at(matcher, id);
-            for (size_t i = 0; i < key.count; i++) {
-                Cell *cell = ranked_cell(matcher, key.each[i]);
-                Column *column = column_at(matcher, cell->column);
-                cell->visit = pass == 0 ? 0 : cell->visit + (pass == 1); /* counts its cases */
-                if (pass == 2 && (column->is_core || column->swept || cell->visit < end - first ||
-                                  (cell->column == CASE_NAME && !i))) {
-                    key.each[i] |= IN_NAME;
-                    column->is_shown = true;
-                }
-            }
-        }
-    }
-}
-
-static void name_cases(Matching *matching, uint32_t *columns)
+/* A name has the core, what is swept, and what is not the same in all cases with that core. */
+static void name_cases(Matching *matching)
 {
     Matcher *matcher = matching->matcher;
-    for (size_t first = 0, end = 0; first < matching->count; first = end) {
-        while (++end < matching->count &&
-               (matcher->rule.axes ||
-                share_core(matcher, key_at(matcher, first), key_at(matcher, end))))
-            continue;
-        choose_names(matcher, first, end);
+    const size_t slots = matcher->slots.count - matcher->axes,
+                 core = matcher->rule.axes ? 0 : core_slots(matcher);
+    const uint32_t *key_of = matcher->key_of;
+    for (size_t first = 0, end; first < matching->count; first = end) {
+        end = end_of_equals(matcher, key_of, first, matching->count, core);
+        for (size_t slot = 0; slot < slots; slot++) {
+            Column *column = column_at(matcher, matcher->slots.each[slot]);
+            bool named =
+                column->is_core || column->is_swept ||
+                (matcher->slots.each[slot] == CASE_NAME &&
+                 (matcher->slots.each[0] != CASE_FUNCTION || !*key_at(matcher, key_of[first])));
+            for (size_t i = first + 1; i < end && !named; i++)
+                named = key_at(matcher, key_of[i])[slot] != key_at(matcher, key_of[first])[slot];
+            for (size_t i = first; i < end && named; i++)
+                key_at(matcher, key_of[i])[slot] |= IN_NAME;
+            column->is_shown |= named;
+        }
     }
-    matcher->shown_columns = columns;
-    for (const uint32_t *id = columns; *id != NONE; id++) {
-        const Column *column = column_at(matcher, *id);
-        if (column->is_axis || !(column->is_core || column->is_shown))
-            continue;
-        matcher->shown_columns[matcher->shown.names.count] = *id;
-        grid_column(&matcher->shown, groups_key(&matcher->columns, *id));
-    }
+    /* The core's columns show even if they are empty. */
+    Ids *shown = &matcher->shown_columns;
+    for (uint32_t id = 0; id < groups_count(&matcher->columns); id++)
+        if (!column_at(matcher, id)->is_axis &&
+            (column_at(matcher, id)->is_core || column_at(matcher, id)->is_shown))
+            ids_add(shown, id);
+    if (shown->count)
+        qsort_r(shown->each, shown->count, sizeof(uint32_t), by_showing, matcher);
+    for (size_t i = 0; i < shown->count; i++)
+        grid_column(&matcher->shown, groups_key(&matcher->columns, shown->each[i]));
 }
 
 Matching *matching_make(const Cases *cases, MatchRule rule)
@@ -800,37 +753,32 @@ Matching *matching_make(const Cases *cases, MatchRule rule)
     Matching *matching = allocate_lasting(1, sizeof *matching);
     Matcher *matcher = allocate(1, sizeof *matcher);
     *matching = (Matching){.cases = cases, .matcher = matcher};
-    *matcher = (Matcher){.cases = cases,
-                         .rule = rule,
-                         .columns.size = sizeof(Column),
-                         .cells.size = sizeof(Cell),
-                         .samples = reallocate(NULL, cases->count + 1, sizeof(Sample)),
-                         .spare = reallocate(NULL, cases->count + 1, sizeof(Sample))};
-    const uint32_t *runs = matching->run_of = find_runs(matching);
+    *matcher = (Matcher){cases,
+                         rule,
+                         {.size = sizeof(Column)},
+                         {.size = sizeof(Cell)},
+                         .samples = reallocate(NULL, cases->count + 1, sizeof(Sample))};
+    find_runs(matching);
     enter_columns(matcher);
-    read_lists(matcher, runs);
-    for (size_t i = 0; i < cases->count; i++) {
-        matcher->samples[i] = cases->samples[i];
-        matcher->samples[i].run = runs[cases->samples[i].context] & 0xFFFFFF;
+    read_lists(matcher, matching->run_of);
+    bool in_order = true;
+    for (size_t i = 1; i < cases->count && matching->run_count > 1 && in_order; i++)
+        in_order = matching->run_of[cases->samples[i - 1].context] <=
+                   matching->run_of[cases->samples[i].context];
+    if (!in_order) {
+        uint32_t *runs = reallocate(NULL, cases->count, sizeof *runs);
+        for (size_t i = 0; i < cases->count; i++)
+            runs[i] = matching->run_of[cases->samples[i].context];
+        matcher->by_run = sort_by_rank(NULL, cases->count, runs, matching->run_count);
+        free(runs);
     }
-    if (matching->run_count > 1)
-        sort_by_run(matcher, matching->run_count);
-    group_by_problem(matcher);
-    for (uint32_t id = 0; id < groups_count(&matcher->columns); id++)
-        if (column_at(matcher, id)->always_counts && column_at(matcher, id)->values)
-            split_groups(matcher, id, 0);
+    matching->count = arrange(matching);
     if (!rule.match && !find_swept_columns(matching))
         return NULL;
-    uint32_t *columns = order_columns(matcher);
-    make_keys(matcher);
-    number_cases(matching);
-    name_cases(matching, columns);
+    if (matcher->axes)
+        join_series(matching);
+    name_cases(matching);
     return matching;
-}
-
-Samples matching_samples(const Matching *matching, size_t id)
-{
-    return group_at(matching->matcher, id);
 }
 
 uint32_t matching_column(const Matching *matching, const char *name)
@@ -841,7 +789,10 @@ uint32_t matching_column(const Matching *matching, const char *name)
 
 Str matching_value(const Matching *matching, const Sample *sample, uint32_t column)
 {
-    return value_of(matching->matcher, sample_cell(matching->matcher, sample, column));
+    EACH_CELL(cell, matching->matcher, sample)
+    if (cell_at(matching->matcher, *cell)->column == column)
+        return value_of(matching->matcher, *cell);
+    return STR("");
 }
 
 Names matching_names(const Matching *matching)
@@ -849,40 +800,40 @@ Names matching_names(const Matching *matching)
     return matching->matcher->shown.names;
 }
 
-void matching_key(const Matching *matching, size_t id, Buf *key)
+void matching_cells(const Matching *matching, size_t id, Str *cells)
 {
     const Matcher *matcher = matching->matcher;
-    const Ids cells = key_at(matcher, id);
-    for (size_t i = 0, at = 0; i < matcher->shown.names.count; i++) {
-        const uint32_t order = column_at(matcher, matcher->shown_columns[i])->order;
-        uint32_t cell = NONE;
-        for (; at < cells.count; at++) {
-            const uint32_t column = ranked_cell(matcher, cells.each[at])->column;
-            if (column_at(matcher, column)->order > order)
-                break;
-            cell = column == matcher->shown_columns[i] ? matcher->ranked[cells.each[at] & ~IN_NAME]
-                                                       : cell;
-        }
-        key_add(key, value_of(matcher, cell));
+    const uint32_t *key = key_at(matcher, matcher->key_of[id]);
+    for (size_t i = 0; i < matcher->shown_columns.count; i++) {
+        const uint32_t slot = column_at(matcher, matcher->shown_columns.each[i])->slot;
+        cells[i] = slot ? value_of(matcher, key[slot - 1]) : STR("");
     }
+}
+
+void matching_key(const Matching *matching, size_t id, Buf *key)
+{
+    Str *cells = allocate(matching_names(matching).count, sizeof *cells);
+    matching_cells(matching, id, cells);
+    for (size_t i = 0; i < matching_names(matching).count; i++)
+        key_add(key, cells[i]);
+    free(cells);
 }
 
 void matching_name(const Matching *matching, size_t id, Buf *out)
 {
     const Matcher *matcher = matching->matcher;
+    const uint32_t *key = key_at(matcher, matcher->key_of[id]);
     const size_t start = out->n;
-    const Ids key = key_at(matcher, id);
-    for (size_t i = 0; i < key.count; i++) {
-        if (!(key.each[i] & IN_NAME))
+    for (size_t slot = 0; slot < matcher->slots.count; slot++) {
+        const uint32_t column = matcher->slots.each[slot];
+        if (key[slot] <= IN_NAME)
             continue;
-        const uint32_t cell = matcher->ranked[key.each[i] & ~IN_NAME];
-        const uint32_t column = cell_at(matcher, cell)->column;
         buf_put(out, out->n > start ? " " : "");
         if (column > CASE_TYPE && column != CASE_IMPL) {
             buf_add(out, groups_key(&matcher->columns, column));
             buf_char(out, '=');
         }
-        buf_add(out, value_of(matcher, cell));
+        buf_add(out, value_of(matcher, key[slot]));
     }
     buf_put(out, out->n > start ? "" : "(unnamed)");
 }

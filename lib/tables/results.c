@@ -89,16 +89,6 @@ Str result_cell(const Row *row, const char *name, Buf *scratch)
     return late_cell(row, names_index(names, name), names_index(names, "extra"), name, scratch);
 }
 
-/* The first `n` of the 8 bytes at `p`, and zeros for the rest. Every cell has that slack. */
-ALWAYS_INLINE uint64_t first_bytes(const char *p, size_t n)
-{
-    static const unsigned char ones[16] = {255, 255, 255, 255, 255, 255, 255, 255};
-    uint64_t word, mask;
-    memcpy(&word, p, sizeof word);
-    memcpy(&mask, ones + sizeof mask - (n < sizeof mask ? n : sizeof mask), sizeof mask);
-    return word & mask;
-}
-
 static const Meaning *learn(Glossary *glossary, size_t slot, uint64_t start, Str name)
 {
     if (++glossary->count > GLOSSARY_SLOTS / 2) {

@@ -1,5 +1,6 @@
 """Seeded generators of the large inputs that `make bench` times."""
 
+import datetime
 import random
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -63,6 +64,19 @@ def tidy_results() -> Iterator[str]:
         n = draw.randrange(1000, 101_000)
         routine, us = draw.choice(ROUTINES), draw.uniform(5, 5000)
         yield f"sweep.log,{line},hipblas-bench,gfx90a,{routine},f64_r,hipblas,{n},L,{us:.1f},ok\n"
+
+
+def nights(first: int, count: int, repeats: int, cases: int) -> Iterator[str]:
+    """A suite's nights, with 2% of noise. One case in 100 gets 30% slower on night 300."""
+    draw = random.Random(first)
+    yield "date,machine,commit,function,type,n,threads,time_us\n"
+    for night in range(first, first + count):
+        day = datetime.date(2020, 1, 1) + datetime.timedelta(night)
+        for case in [*range(cases)] * repeats:
+            n, threads = 64 + case // 40 * 8, 1 << case // 10 % 4
+            us = n / threads**0.8 * draw.lognormvariate(0, 0.02)
+            us *= 1.3 if night >= 300 and case % 100 == 7 else 1
+            yield f"{day}T03:00:00Z,node1,c{night:07},{ROUTINES[case % 10]},f64_r,{n},{threads},{us:.3f}\n"
 
 
 def tidy_loops() -> Iterator[str]:
@@ -168,6 +182,11 @@ FILES: dict[str, Callable[[], Iterator[str]]] = {
     "counters.csv": tidy_counters,
     "hipblas.log": hipblas,
     "results.csv": tidy_results,
+    "year.csv": lambda: nights(0, 365, 1, 2000),
+    "nights.csv": lambda: nights(0, 500, 1, 10_000),
+    "repeats.csv": lambda: nights(0, 1, 50, 100_000),
+    "old.csv": lambda: nights(299, 1, 25, 100_000),
+    "new.csv": lambda: nights(300, 1, 25, 100_000),
     "loops.csv": tidy_loops,
     "spans.csv": tidy_events,
     "events.csv": events,

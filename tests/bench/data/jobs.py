@@ -212,6 +212,84 @@ def compare_loops() -> Job:
     )
 
 
+CASE = ["function", "type", "n", "threads"]
+CASE_SQL = ", ".join(CASE)
+
+
+def list_cases() -> Job:
+    answer = sums("repeats", "min_us", "median_us", "spread_pct")
+    query = (
+        f"SELECT {CASE_SQL}, repeats, min_us, q[2] median_us, 100 * (q[3] - q[1]) / q[2] spread_pct "
+        f"FROM (SELECT {CASE_SQL}, count(*) repeats, min(time_us) min_us, quantile_cont(time_us, "
+        "[0.25, 0.5, 0.75]) q FROM 'repeats.csv' GROUP BY ALL) ORDER BY ALL"
+    )
+    time = "pl.col('time_us')"
+    frame = (
+        f"pl.scan_csv('repeats.csv').group_by({CASE}).agg(repeats=pl.len(), min_us={time}.min(), "
+        f"median_us={time}.median(), spread_pct=100 * ({time}.quantile(0.75, 'linear') - "
+        f"{time}.quantile(0.25, 'linear')) / {time}.median()).sort({CASE})"
+    )
+    ours = Contender("flopkit", "flopsum --cases --format csv repeats.csv", answer)
+    return Job("cases", "repeats.csv", 2, ours, [duckdb(query, answer), polars(frame, answer)])
+
+
+def medians(file: str, name: str) -> tuple[str, str]:
+    """Each case's median time, in SQL and in Polars."""
+    return (
+        f"(SELECT {CASE_SQL}, median(time_us) \"{name}\" FROM '{file}' GROUP BY ALL)",
+        f"pl.scan_csv('{file}').group_by({CASE}).agg({name}=pl.median('time_us'))",
+    )
+
+
+def compare_runs() -> Job:
+    """The peers only divide the medians. flopsum also runs a rank test on each case."""
+    answer = sums("old", "new", "ratio")
+    old, new = medians("old.csv", "old"), medians("new.csv", "new")
+    query = (
+        f'SELECT *, "new" / "old" ratio FROM {old[0]} FULL JOIN {new[0]} USING ({CASE_SQL}) '
+        "ORDER BY ratio DESC"
+    )
+    frame = (
+        f"{old[1]}.join({new[1]}, on={CASE}, how='full', coalesce=True)"
+        ".with_columns(ratio=pl.col('new') / pl.col('old')).sort('ratio', descending=True)"
+    )
+    command = "flopsum --baseline old.csv --format csv new.csv || test $? = 1"
+    peers = [duckdb(query, answer), polars(frame, answer)]
+    return Job("baseline", "old.csv new.csv", 2, Contender("flopkit", command, answer), peers)
+
+
+def scale_results() -> Job:
+    answer = sums("speedup", "efficiency_pct")
+    in_sql, in_polars = medians("repeats.csv", "us")
+    query = (
+        "SELECT *, 100 * speedup / threads efficiency_pct FROM (SELECT *, first(us) OVER (PARTITION "
+        f"BY function, type, n ORDER BY threads) / us speedup FROM {in_sql}) ORDER BY ALL"
+    )
+    frame = (
+        f"{in_polars}.sort({CASE}).with_columns(speedup=pl.first('us').over({CASE[:-1]}) / "
+        "pl.col('us')).with_columns(efficiency_pct=100 * pl.col('speedup') / pl.col('threads'))"
+    )
+    ours = Contender("flopkit", "flopsum --scaling threads --format csv repeats.csv", answer)
+    return Job("scaling", "repeats.csv", 2, ours, [duckdb(query, answer), polars(frame, answer)])
+
+
+def judge_history(name: str, file: str) -> Job:
+    """The peers only hold each night against the median of the 30 before it."""
+    answer = sums("time_us")
+    query = (
+        "SELECT *, time_us > 1.05 * usual_us slower FROM (SELECT *, median(time_us) OVER (PARTITION "
+        f"BY machine, {CASE_SQL} ORDER BY date ROWS BETWEEN 30 PRECEDING AND 1 PRECEDING) usual_us "
+        f"FROM '{file}')"
+    )
+    frame = (
+        f"pl.scan_csv('{file}').with_columns(usual_us=pl.col('time_us').rolling_median(30, "
+        f"min_samples=1).shift().over({['machine', *CASE]}, order_by='date'))"
+        ".with_columns(slower=pl.col('time_us') > 1.05 * pl.col('usual_us'))"
+    )
+    ours = Contender("flopkit", f"flopsum --history --format csv {file} || test $? = 1", answer)
+    return Job(name, file, 2, ours, [duckdb(query, answer), polars(frame, answer)])
+
+
 def merge_logs() -> Job:
     program = (
         'BEGIN { print "m,n,k,flops" } { s[$2 "," $4 "," $6] += $7 } '
@@ -296,4 +374,9 @@ JOBS = [
     sort_results("top", 100),
     write_gzip(),
     sum_own_gzip(),
+    list_cases(),
+    compare_runs(),
+    scale_results(),
+    judge_history("history-year", "year.csv"),
+    judge_history("history", "nights.csv"),
 ]

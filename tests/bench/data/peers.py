@@ -64,7 +64,8 @@ def main(folder: Path, rounds: int, names: list[str]) -> int:
     jobs = [job for job in JOBS if job.name in (names or known)]
     folder.mkdir(parents=True, exist_ok=True)
     for job in jobs:
-        prepare(job.input, folder)
+        for name in job.input.split():
+            prepare(name, folder)
     answers: dict[str, list[float]] = {}
     agreed = [run(job, folder, rounds, answers) for job in jobs if rounds]
     return 0 if all(agreed) else 1

@@ -61,7 +61,7 @@ prints '32,1,10 64,1,20 128,1,30' \
 blocks build,rep,joules 10,a,1,61.27 11,a,2,60.11 >tagged.csv
 prints '2,2,same
 status 0' 'blocks build,rep,joules 10,b,1,61.93 11,b,2,60.48 | against old_repeats,new_repeats,verdict tagged.csv'
-shows 'Rows that differ in joules count as repeats' \
+shows 'Rows that differ in joules, rep count as repeats' \
     'blocks joules 10,61.93 11,60.48 | flopsum --format markdown --baseline tagged.csv'
 shows 'rows that differ in id count' '{ echo n,time_us,id; seq -f 1,1,%g 10001; } | flopsum --cases 2>&1'
 

@@ -1,6 +1,5 @@
 /* --baseline: each case of the new run against the same case of the old. */
 #include "tools/flopsum/comparison.h"
-#include "tools/flopsum/results/repeats.h"
 #include "tools/flopsum/results/results.h"
 
 typedef struct {
@@ -31,28 +30,27 @@ static int worst_first(const void *left, const void *right)
     return order ? order : (a->id > b->id) - (a->id < b->id);
 }
 
+static void judge_pair(void *job, Worker *worker, size_t id)
+{
+    const CaseComparison *comparison = job;
+    Repeats *old = &worker->repeats[OLD_RUN], *now = &worker->repeats[NEW_RUN];
+    Samples samples = matching_samples(comparison->matching, id);
+    repeats_gather(old, samples_take_baseline(comparison->matching, &samples));
+    repeats_gather(now, samples);
+    comparison->pairs[id] = (Pair){(uint32_t)id,
+                                   {(uint32_t)old->count, (uint32_t)now->count},
+                                   {repeats_median(old), repeats_median(now)},
+                                   repeats_judge(plan.request, old, now)};
+}
+
 static void judge_pairs(CaseComparison *comparison)
 {
-    enum { WORTH_THREADS = 100000 };
     const Matching *matching = comparison->matching;
     Pair *const pairs = comparison->pairs = allocate(matching->count, sizeof(Pair));
     comparison->end = pairs + matching->count;
-#pragma omp parallel num_threads((int)thread_count()) if (matching->cases->count > WORTH_THREADS)
-    {
-        Repeats old = {0}, now = {0};
-#pragma omp for
-        for (size_t id = 0; id < matching->count; id++) {
-            Samples samples = matching_samples(matching, id);
-            repeats_gather(&old, samples_take_baseline(matching, &samples));
-            repeats_gather(&now, samples);
-            pairs[id] = (Pair){(uint32_t)id,
-                               {(uint32_t)old.count, (uint32_t)now.count},
-                               {repeats_median(&old), repeats_median(&now)},
-                               repeats_judge(plan.request, &old, &now)};
-        }
-        free(old.us);
-        free(now.us);
-    }
+    case_table_run(
+        (CaseTable){judge_pair, comparison, matching->count, .samples = matching->cases->count},
+        NULL);
     for (const Pair *pair = pairs; pair < comparison->end; pair++) {
         comparison->verdicts[pair->judgement.verdict]++;
         comparison->fails |= fails_gate(pair->judgement.verdict);
@@ -74,7 +72,7 @@ static void name_devices(const Matching *matching, RunSide side, Buf *out)
         const Str name = context.device.n ? context.device : context.machine;
         out->n = 0;
         key_add(out, name);
-        if (name.n && context.in_baseline == (side == OLD_RUN))
+        if (name.n && context.facts.in_baseline == (side == OLD_RUN))
             groups_id(&devices, buf_str(out));
     }
     uint32_t *order = groups_order(&devices, NULL);
@@ -89,29 +87,31 @@ static void name_devices(const Matching *matching, RunSide side, Buf *out)
     groups_free(&devices);
 }
 
-static void comparison_grid(const CaseComparison *comparison, Grid *grid)
+static void put_pair(void *job, Worker *worker, size_t rank)
 {
-    const bool for_programs = !for_people(plan.request),
-               repeated = for_programs || comparison->has_repeats;
-    const bool with_devices = !wants_report(plan.request);
-    grid_name_columns(grid, matching_names(comparison->matching));
-    grid_columns(grid, repeated ? "old,new,ratio,verdict,p_value,old_repeats,new_repeats"
-                                : "old,new,ratio,verdict");
-    grid_columns(grid, with_devices ? "old_device,new_device" : "");
-    for (const Pair *pair = comparison->pairs; pair < comparison->end; pair++) {
-        grid_case(grid, comparison->matching, pair->id);
-        grid_figure(grid, measure_figure(pair->median_us[OLD_RUN]));
-        grid_figure(grid, measure_figure(pair->median_us[NEW_RUN]));
-        grid_figure(grid, figure_places(ratio_of(pair), for_programs ? 6 : 3));
-        grid_text(grid, str_of(verdict_names[pair->judgement.verdict]));
-        if (repeated) {
-            grid_figure(grid, figure_significant(pair->judgement.p_value, for_programs ? 6 : 2));
-            grid_figure(grid, figure_count(pair->repeats[OLD_RUN]));
-            grid_figure(grid, figure_count(pair->repeats[NEW_RUN]));
-        }
-        for (RunSide side = OLD_RUN; with_devices && side < RUN_SIDES; side++)
-            grid_text(grid, buf_str(&comparison->devices[side]));
-    }
+    const CaseComparison *comparison = job;
+    const Pair *pair = &comparison->pairs[rank];
+    const bool rounded = for_people(plan.request), repeated = !rounded || comparison->has_repeats;
+    put_case(worker, comparison->matching, pair->id);
+    put_figure(worker, measure_figure(pair->median_us[OLD_RUN]));
+    put_figure(worker, measure_figure(pair->median_us[NEW_RUN]));
+    put_figure(worker, figure_places(ratio_of(pair), rounded ? 3 : 6));
+    put_text(worker, str_of(verdict_names[pair->judgement.verdict]));
+    put_figure(worker, figure_significant(pair->judgement.p_value, rounded ? 2 : 6));
+    for (RunSide side = OLD_RUN; side < RUN_SIDES; side++)
+        put_figure(worker, repeated ? figure_count(pair->repeats[side]) : word_cell(""));
+    for (RunSide side = OLD_RUN; side < RUN_SIDES; side++)
+        put_text(worker,
+                 wants_report(plan.request) ? STR("") : buf_str(&comparison->devices[side]));
+    put_end(worker);
+}
+
+static void show_pairs(CaseComparison *comparison, Report *report, Output *output)
+{
+    case_table_show(
+        (CaseTable){put_pair, comparison, comparison->matching->count, 0, comparison->matching,
+                    "old,new,ratio,verdict,p_value,old_repeats,new_repeats,old_device,new_device"},
+        report, output);
 }
 
 static const char *phrase_of(Judgement judgement)
@@ -174,8 +174,7 @@ static void report_overall(CaseComparison *comparison, Report *report)
     buf_free(&text);
 }
 
-static void report_comparison(CaseComparison *comparison, Flags *flags, const Grid *grid,
-                              Report *report)
+static void report_comparison(CaseComparison *comparison, Flags *flags, Report *report)
 {
     report_heading(report, "%s against the baseline",
                    figure_counted((Wide)comparison->matched, "matched case").text);
@@ -192,7 +191,7 @@ static void report_comparison(CaseComparison *comparison, Flags *flags, const Gr
     tell_pooled(comparison->matching, report);
     if (plan.request->total)
         return;
-    present_in_report(plan.request, report, grid);
+    show_pairs(comparison, report, NULL);
     report_paragraph(report, "old and new are median times in microseconds.");
     if (comparison->noisy)
         report_paragraph(report,
@@ -228,7 +227,7 @@ void fail_no_match(const Matching *matching)
 {
     Buf examples[RUN_SIDES] = {{0}};
     for (size_t id = 0; id < matching->count; id++) {
-        const Run *run = &matching->runs[matching_samples(matching, id).each->run];
+        const Run *run = &matching->runs[samples_run(matching_samples(matching, id))];
         Buf *example = &examples[run->in_baseline ? OLD_RUN : NEW_RUN];
         if (!example->n)
             matching_name(matching, id, example);
@@ -243,23 +242,19 @@ void fail_no_match(const Matching *matching)
 
 static void present_comparison(CaseComparison *comparison, Flags *flags, Output *output)
 {
-    Grid grid = {0};
     for (RunSide side = OLD_RUN; side < RUN_SIDES; side++)
         name_devices(comparison->matching, side, &comparison->devices[side]);
-    if (!wants_junit() && !plan.request->findings)
-        comparison_grid(comparison, &grid);
     if (wants_junit() || !wants_report(plan.request))
         tell_pooled(comparison->matching, NULL);
     if (wants_junit()) {
         print_junit(comparison, output);
     } else if (wants_report(plan.request)) {
         Report report = start_report(plan.request, output);
-        report_comparison(comparison, flags, &grid, &report);
+        report_comparison(comparison, flags, &report);
         report_finish(&report);
     } else {
-        present_table(plan.request, output, &grid);
+        show_pairs(comparison, NULL, output);
     }
-    grid_free(&grid);
 }
 
 void print_comparison(const Cases *cases, Flags *flags, Output *output)

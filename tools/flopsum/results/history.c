@@ -274,27 +274,22 @@ static void describe_stopped(Buf *out, Buf *acceptance, const Trend *trend, uint
     add_acceptance(acceptance, date_text(run->date / 1000 + 1), run->machine);
 }
 
+static void put_standing(void *job, Worker *worker, size_t item)
+{
+    const Trend *trend = job;
+    worker->text.n = 0;
+    matching_name(trend->matching, trend->standing[item].id, &worker->text);
+    put_point(worker, trend, &trend->standing[item]);
+}
+
 static void report_standing(Trend *trend, Report *report)
 {
-    Grid grid = {0};
-    Buf name = {0};
-    Figure figures[TREND_CELLS];
-    Str cells[TREND_CELLS];
-    grid_name_columns(&grid, NAMES(trend_columns));
     qsort(trend->standing, trend->count, sizeof(Point), worst_point_first);
-    for (const Point *point = trend->standing; point < trend->standing + trend->count; point++) {
-        name.n = 0;
-        matching_name(trend->matching, point->id, &name);
-        trend_row(trend, point, buf_str(&name), figures, cells);
-        for (size_t i = 0; i < TREND_CELLS; i++)
-            grid_text(&grid, cells[i]);
-    }
-    present_in_report(plan.request, report, &grid);
+    case_table_show((CaseTable){put_standing, trend, trend->count, .columns = TREND_COLUMNS},
+                    report, NULL);
     report_paragraph(report,
                      "Each case's newest run. usual_us is its best lasting level, and level_us "
                      "the one since the change. One run above limit_us makes a suspect.");
-    buf_free(&name);
-    grid_free(&grid);
 }
 
 static void report_history(Trend *trend, const uint32_t *stopped, size_t stopped_count, bool fails,
@@ -376,8 +371,6 @@ void print_history(const Cases *cases, Output *output)
     if (!trend)
         return;
     Writer *table = wants_report(request) ? NULL : writer_open(&request->shaping, output);
-    if (table)
-        writer_columns(table, NAMES(trend_columns));
     trend_judge(trend, table);
     size_t stopped_count;
     uint32_t *stopped = find_stopped(trend, &stopped_count);
@@ -387,12 +380,12 @@ void print_history(const Cases *cases, Output *output)
     if (fails)
         note_failed_check();
     if (table) {
-        writer_close(table);
         for (size_t i = 0; i < stopped_count; i++)
             warn("the machine '%.*s' has no run within %s",
                  STR_ARG(run_at(trend, stopped[i])->machine), plan.max_age);
         tell_pooled(trend->matching, NULL);
     } else if (wants_junit()) {
+        qsort(trend->standing, trend->count, sizeof(Point), worst_point_first);
         print_junit(trend, stopped, stopped_count, output);
         tell_pooled(trend->matching, NULL);
     } else {

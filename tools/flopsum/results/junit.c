@@ -1,6 +1,5 @@
 /* --format junit: one suite in the XML of Ant's JUnit task, which CI systems show. */
 #include "lib/base/escape.h"
-#include "tools/flopsum/results/repeats.h"
 #include "tools/flopsum/results/results.h"
 
 void junit_add(Junit *junit, Str group, Str name, Verdict verdict, double us, Str message)
@@ -54,7 +53,7 @@ void print_checks(const Cases *cases, Output *output)
         const Samples samples = matching_samples(matching, id);
         unsigned faults = 0;
         for (size_t i = 0; i < samples.count; i++)
-            faults |= samples.each[i].faults;
+            faults |= sample_facts(cases, &samples.each[i]).faults;
         repeats_gather(&repeats, samples);
         matching_name(matching, id, &name);
         if (faults)

@@ -7,7 +7,7 @@
 enum {
     CONFIRMING_NIGHTS = 3,
     LASTING_NIGHTS = 7,
-    SEARCHED_NIGHTS = 32, /* a cut is tried at each of the latest nights, and ever fewer before */
+    RECENT_NIGHTS = 32, /* what counts as lately */
 };
 #define JUMP 0.588 /* ln 1.8, so that noise hides no twofold jump */
 #define LEAST_LINGERING 0.3
@@ -98,7 +98,7 @@ static double shift_from(const Levels *levels, double usual, size_t start)
     const double shift = mean_of(levels, start, levels->count) - usual, sign = copysign(1, shift);
     const double nights = (double)(levels->count - start);
     double furthest = 0;
-    for (size_t i = start; nights <= SEARCHED_NIGHTS && i < levels->count; i++)
+    for (size_t i = start; nights <= RECENT_NIGHTS && i < levels->count; i++)
         furthest = fmax(furthest, sign * (levels->kept[i].calm - usual - shift));
     const double excess = furthest * nights / (nights - 1) - sqrt(levels->variance * log(nights));
     return shift - sign * fmax(0, excess) / nights;
@@ -134,19 +134,24 @@ static bool stands_out(const Levels *levels, size_t from, size_t to, size_t star
                (variance_of_mean(to - from, lingering) + variance_of_mean(nights, lingering));
 }
 
-/* Where the nights from `from` on differ most, with `least` or more after it; or else `from`. */
-static size_t best_cut(const Levels *levels, size_t from, size_t least, double *strength)
+/* Where the nights from `from` on differ most, of the cuts that leave from `least` to `most` nights
+ * after them, in steps of 1 / `fineness` of that; or `from`, if none is near to standing out. */
+ALWAYS_INLINE size_t best_cut(const Levels *levels, size_t from, size_t least, size_t most,
+                              size_t fineness)
 {
     const Night *kept = levels->kept;
-    const size_t end = levels->count, count = end - from;
-    const double mean = mean_of(levels, from, end);
+    const size_t end = levels->count;
+    const double mean = mean_of(levels, from, end), count = (double)(int64_t)(end - from);
+    double strongest = CHANCE * levels->variance / count;
     size_t best = from;
-    *strength = 0;
-    for (size_t after = least; after < count; after += 1 + after / SEARCHED_NIGHTS * after / 32) {
-        const double excess = kept[end].sum - kept[end - after].sum - mean * (double)after;
-        const double square = excess * excess * (double)count / (double)(after * (count - after));
-        best = square > *strength ? end - after : best;
-        *strength = square > *strength ? square : *strength;
+    least = least < CONFIRMING_NIGHTS ? CONFIRMING_NIGHTS : least;
+    for (size_t after = least; after <= most && after < end - from; after += 1 + after / fineness) {
+        const double nights = (double)(int64_t)after,
+                     excess = kept[end].sum - kept[end - after].sum - mean * nights;
+        if (excess * excess > strongest * nights * (count - nights)) {
+            strongest = excess * excess / (nights * (count - nights));
+            best = end - after;
+        }
     }
     return best;
 }
@@ -168,10 +173,12 @@ static void remove_level(Levels *levels, size_t level)
 
 static void try_new_cut(Levels *levels)
 {
-    double strength;
+    enum { COARSE = 4, FINE = 64 };
     const size_t from = levels->starts[levels->levels - 1], end = levels->count;
-    const size_t cut = best_cut(levels, from, CONFIRMING_NIGHTS, &strength);
-    if (strength < 4 * levels->variance)
+    const size_t rough = end - best_cut(levels, from, 0, SIZE_MAX, COARSE);
+    const size_t cut =
+        rough == end - from ? from : best_cut(levels, from, rough * 3 / 4, rough * 4 / 3 + 1, FINE);
+    if (cut == from)
         return;
     const double before = mean_of(levels, from, cut), after = mean_of(levels, cut, end);
     if (fabs(after - before) < levels->threshold / 3 || !last_nights_agree(levels, before, after) ||
@@ -185,12 +192,14 @@ static void try_new_cut(Levels *levels)
 /* Later nights may place the newest cut better, or show that it was chance. */
 static void review_last_cut(Levels *levels)
 {
-    double strength;
+    enum { LEEWAY = 4 };
     size_t *cut = &levels->starts[levels->levels - 1];
-    const size_t from = cut[-1], end = levels->count;
+    const size_t from = cut[-1], after = levels->count - *cut;
     const size_t best =
-        end - *cut > SEARCHED_NIGHTS ? from : best_cut(levels, from, CONFIRMING_NIGHTS, &strength);
-    *cut = best > from && best + 4 >= *cut && best <= *cut + 4 ? best : *cut;
+        after > RECENT_NIGHTS
+            ? from
+            : best_cut(levels, from, after > LEEWAY ? after - LEEWAY : 0, after + LEEWAY, SIZE_MAX);
+    *cut = best > from ? best : *cut;
     if (!stands_out(levels, from, *cut, *cut, HOLDING))
         levels->levels--;
 }
@@ -202,7 +211,7 @@ static size_t nights_back(const Levels *levels)
     const double usual = level_mean(levels, 0);
     size_t best = 0;
     double most = RETURN_ODDS, sum = 0;
-    for (size_t back = 1; back + CONFIRMING_NIGHTS <= end - start && back <= SEARCHED_NIGHTS;
+    for (size_t back = 1; back + CONFIRMING_NIGHTS <= end - start && back <= RECENT_NIGHTS;
          back++) {
         const double away = mean_of(levels, start, end - back) - usual;
         sum += levels->kept[end - back].time - usual;
@@ -222,7 +231,7 @@ static size_t nights_back(const Levels *levels)
 static void recover(Levels *levels, size_t back)
 {
     const size_t gap = levels->starts[1];
-    if (!levels->recovered || levels->nights > levels->recovered + SEARCHED_NIGHTS) {
+    if (!levels->recovered || levels->nights > levels->recovered + RECENT_NIGHTS) {
         memmove(levels->kept + gap, levels->kept + levels->count - back, back * sizeof(Night));
         levels->kept[gap].sum = levels->kept[gap - 1].sum + levels->kept[gap - 1].calm;
         levels->count = gap + back;
@@ -245,7 +254,7 @@ static void keep_night(Levels *levels, uint32_t night, double time)
     if (levels->count > 1) {
         const double last = now[-1].time;
         levels->steps[levels->nights++ % NOISE_NIGHTS] = (float)((time - last) * (time - last));
-        if (levels->nights < SEARCHED_NIGHTS || levels->nights % 4 == 0)
+        if (levels->nights < RECENT_NIGHTS || levels->nights % 8 == 0)
             measure_noise(levels);
         const double margin = LONE_DEVIATIONS * sqrt(levels->variance);
         now->calm = clamp(time, last, last, margin);
@@ -283,7 +292,7 @@ static void judge_last_nights(const Levels *levels, double usual, double limit, 
         last->time - usual >= JUMP && (last->time > limit || levels->nights <= LASTING_NIGHTS);
     if (last->time <= limit && !jumps)
         return;
-    while (first > levels->kept + 1 && first > last - SEARCHED_NIGHTS &&
+    while (first > levels->kept + 1 && first > last - RECENT_NIGHTS &&
            first[-1].time > (usual + last->time) / 2)
         first--;
     change->verdict = jumps ? VERDICT_SLOWER : VERDICT_SUSPECT;

@@ -1,5 +1,4 @@
 /* --nodes: holds each node's rate in each case against the median node's, for `make sweep`. */
-#include "tools/flopsum/results/repeats.h"
 #include "tools/flopsum/results/results.h"
 
 typedef struct {

@@ -11,15 +11,17 @@ enum { MOST_EXACT_VALUES = 8, MOST_EXACT_PAIRS = 100000 };
 void repeats_gather(Repeats *repeats, Samples samples)
 {
     RESERVE(repeats->us, repeats->capacity, samples.count);
-    repeats->count = repeats->failed = repeats->blank = 0;
-    repeats->rows = samples.count;
-    for (size_t i = 0; i < samples.count; i++) {
-        const double us = samples.each[i].us;
-        repeats->failed += us < 0;
-        repeats->blank += isnan(us) != 0;
-        if (us > 0)
-            repeats->us[repeats->count++] = us;
+    Repeats found = {repeats->us, .capacity = repeats->capacity, .rows = samples.count};
+    for (const Sample *sample = samples.each; sample < samples.each + samples.count; sample++) {
+        found.failed += sample->us < 0;
+        found.blank += isnan(sample->us) != 0;
+        if (sample->us > 0 ? !found.count || sample->us < found.best->us
+                           : !found.best && !(sample->us < 0))
+            found.best = sample;
+        if (sample->us > 0)
+            found.us[found.count++] = sample->us;
     }
+    *repeats = found;
     sort_doubles(repeats->us, repeats->count);
 }
 

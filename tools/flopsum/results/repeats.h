@@ -9,6 +9,7 @@
 typedef struct {
     double *us; /* ascending */
     size_t count, capacity;
+    const Sample *best;         /* the fastest; with no timing, any that is not excluded; or NULL */
     size_t rows, failed, blank; /* rows also counts those that failed or have no time */
 } Repeats;
 

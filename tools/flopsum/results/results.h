@@ -6,6 +6,7 @@
 #include "lib/tables/match.h"
 #include "tools/flopsum/present.h"
 #include "tools/flopsum/results/flags.h"
+#include "tools/flopsum/results/repeats.h"
 #include "tools/flopsum/summary.h"
 
 typedef enum {
@@ -79,6 +80,8 @@ typedef struct {
     bool cases_dropped, summarised;
     uint64_t aggregates, gaps[GAPS], own_rates;
     ResultReader reader;
+    const Row *variant_row; /* a row of this batch, or NULL; and its variant */
+    uint32_t variant;
 } ResultsTally;
 
 typedef struct {
@@ -118,8 +121,45 @@ bool have_calls(const Cases *cases, bool *has_runs);
 void tell_pooled(Matching *matching, Report *report);
 /* Reports that no case of the baseline is in the input, with an example of each. */
 void fail_no_match(const Matching *matching);
-/* Adds a case's cells, under matching_names(). */
-void grid_case(Grid *grid, const Matching *matching, size_t id);
+
+/* One thread's state for a CaseTable. Its row is built cell by cell, and ended. */
+typedef struct {
+    _Alignas(CACHE_LINE) size_t number;
+    Writer *writer; /* NULL if no table is shown */
+    Repeats repeats[2];
+    Buf text;
+    Str *cells;
+    Figure *figures;
+    size_t count;
+} Worker;
+
+static inline void put_text(Worker *worker, Str cell)
+{
+    worker->cells[worker->count++] = cell;
+}
+
+static inline void put_figure(Worker *worker, Figure cell)
+{
+    worker->figures[worker->count] = cell;
+    put_text(worker, figure_str(&worker->figures[worker->count]));
+}
+
+void put_case(Worker *worker, const Matching *matching, size_t id);
+void put_end(Worker *worker);
+
+/* Work on many items, which all threads share. The rows that it puts come out in order. */
+typedef struct {
+    void (*work)(void *job, Worker *worker, size_t item);
+    void *job;
+    size_t items, samples;    /* the second says how much work they are */
+    const Matching *matching; /* whose columns come first; or NULL */
+    const char *columns;      /* comma-separated */
+} CaseTable;
+
+/* `writer` may be NULL, and is closed. */
+void case_table_run(CaseTable table, Writer *writer);
+/* The table within `report`, or if that is NULL, alone. */
+void case_table_show(CaseTable table, Report *report, Output *output);
 
 /* A time or a rate: to 4 digits for people, and to 9 for programs. NaN gives an empty cell. */
 static inline Figure measure_figure(double value)

@@ -129,12 +129,13 @@ static void answer(Tally *head, Tally *baseline, Output *output)
     for (size_t id = 0; plan.strict && id < tally->rare_count; id++)
         if (rare_sums(tally, id)[RARE_FLAGGED])
             note_failed_check();
+    Cases *cases = baseline ? &((ResultsTally *)baseline)->cases : &tally->cases;
     if (baseline)
-        cases_merge(&tally->cases, &((ResultsTally *)baseline)->cases);
+        cases_merge(cases, &tally->cases);
     switch (plan.view) {
     case VIEW_SUMMARY:
         if (wants_junit())
-            print_checks(&tally->cases, output);
+            print_checks(cases, output);
         else
             print_summary(tally, output);
         break;
@@ -142,19 +143,19 @@ static void answer(Tally *head, Tally *baseline, Output *output)
         flags_print(&tally->flags, &plan.request->shaping, output);
         break;
     case VIEW_CASES:
-        print_cases(&tally->cases, output);
+        print_cases(cases, output);
         break;
     case VIEW_SCALING:
-        print_scaling(&tally->cases, output);
+        print_scaling(cases, output);
         break;
     case VIEW_NODES:
-        print_nodes(&tally->cases, output);
+        print_nodes(cases, output);
         break;
     case VIEW_COMPARISON:
-        print_comparison(&tally->cases, &tally->flags, output);
+        print_comparison(cases, &tally->flags, output);
         break;
     case VIEW_HISTORY:
-        print_history(&tally->cases, output);
+        print_history(cases, output);
         break;
     }
 }

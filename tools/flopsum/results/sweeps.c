@@ -1,9 +1,24 @@
 /* Series of cases: scaling with a column, cliffs among sizes, and rival implementations. */
-#include "tools/flopsum/results/repeats.h"
 #include "tools/flopsum/results/results.h"
 #include "tools/flopsum/scaling.h"
 
-/* Adds each case that has a value in the column. The caller frees `names`. */
+typedef struct {
+    const Matching *matching;
+    double **medians; /* of each series' cases */
+} Medians;
+
+static void find_medians(void *job, Worker *worker, size_t id)
+{
+    const Medians *medians = job;
+    size_t count = 0, capacity = 0;
+    for (Samples rest = matching_samples(medians->matching, id); rest.count;) {
+        repeats_gather(worker->repeats, samples_take_case(&rest));
+        RESERVE(medians->medians[id], capacity, count + 1);
+        medians->medians[id][count++] = repeats_median(worker->repeats);
+    }
+}
+
+/* The caller frees `names`. */
 static Scaling scaling_of(const Cases *cases, const char *column, Grouping *names)
 {
     const Matching *matching = matching_make(cases, (MatchRule){plan.match, column});
@@ -13,18 +28,19 @@ static Scaling scaling_of(const Cases *cases, const char *column, Grouping *name
         names->columns[i].name = shown.name[i];
     Scaling scaling = {.column = column, .cases = names};
     const uint32_t axis = matching_column(matching, column);
-    Repeats repeats = {0};
+    Medians medians = {matching, allocate(matching->count, sizeof(double *))};
+    case_table_run((CaseTable){find_medians, &medians, matching->count, .samples = cases->count},
+                   NULL);
     Buf key = {0};
     for (size_t id = 0; id < matching->count; id++, key.n = 0) {
         matching_key(matching, id, &key);
-        for (Samples rest = matching_samples(matching, id); rest.count;) {
-            const Samples one = samples_take_case(&rest);
-            repeats_gather(&repeats, one);
-            scaling_add(&scaling, buf_str(&key), matching_value(matching, one.each, axis),
-                        repeats_median(&repeats) / 1e6);
-        }
+        const double *us = medians.medians[id];
+        for (Samples rest = matching_samples(matching, id); rest.count; us++)
+            scaling_add(&scaling, buf_str(&key),
+                        matching_value(matching, samples_take_case(&rest).each, axis), *us / 1e6);
+        free(medians.medians[id]);
     }
-    free(repeats.us);
+    free(medians.medians);
     buf_free(&key);
     return scaling;
 }
@@ -148,10 +164,10 @@ static void gather_points(Sweep *sweep, Repeats *repeats)
         for (uint32_t i = 0; i < SIZES; i++)
             if (!parse_double(matching_value(matching, one.each, CASE_M + i), &point.sizes[i]))
                 point.sizes[i] = 1;
-        point.kind = sample_rate(matching->cases, one.each, COUNT_FLOPS, point.us) > 0
+        point.kind = sample_rate(matching->cases, repeats->best, COUNT_FLOPS, point.us) > 0
                          ? COUNT_FLOPS
                          : COUNT_BYTES;
-        point.rate = sample_rate(matching->cases, one.each, point.kind, point.us);
+        point.rate = sample_rate(matching->cases, repeats->best, point.kind, point.us);
         RESERVE(sweep->points, sweep->capacity, sweep->count + 1);
         sweep->points[sweep->count++] = point;
     }

@@ -1,3 +1,4 @@
+#include "lib/base/short_figure.h"
 #include "tools/flopsum/results/results.h"
 
 const Wide *rare_sums(const ResultsTally *tally, size_t id)
@@ -68,18 +69,33 @@ bool results_find_columns(Header *header)
     return true;
 }
 
+/* Nearly always the cells are short, and their slack lets one load compare them. */
+static inline bool is_same_cell(const Row *a, const Row *b, int column)
+{
+    if (column == NO_COLUMN)
+        return true;
+    const Str x = csv_raw(a->text, a->starts, (size_t)column),
+              y = csv_raw(b->text, b->starts, (size_t)column);
+    return x.n < sizeof(uint64_t) ? x.n == y.n && first_bytes(x.p, x.n) == first_bytes(y.p, y.n)
+                                  : str_equal(x, y);
+}
+
 /* Empty cells at the end do not count, so that a missing column is as an empty one. */
 static inline uint32_t variant_of(ResultsTally *tally, const Row *row)
 {
     const KeyColumns columns = ((const ResultsBinding *)row->header->binding)->variant;
-    if (!columns.count)
-        return 1;
+    bool is_as_before = tally->variant_row != NULL;
+    for (size_t i = 0; i < columns.count && is_as_before; i++)
+        is_as_before = is_same_cell(row, tally->variant_row, columns.columns[i].place.index);
+    if (is_as_before)
+        return tally->variant;
     Buf *key = &tally->head.groups.batch;
     key->n = 0;
     key_of_row(key, columns, row, &tally->reader.scratch);
     while (key->n && !key->p[key->n - 1])
         key->n--;
-    return key->n ? text_hash(buf_str(key)) + 2 : 1;
+    tally->variant_row = row;
+    return tally->variant = key->n ? text_hash(buf_str(key)) + 2 : 1;
 }
 
 static bool add_summary_row(ResultsTally *tally, const Row *row, uint32_t id)
@@ -199,7 +215,9 @@ bool results_add_rows(Tally *head, const Row *rows, size_t count)
     uint32_t ids[ROW_BATCH];
     Result results[ROW_BATCH];
     /* Reading the rows gives their groups' totals time to arrive in the cache. */
-    groups_of_rows(&head->groups, binding->key, rows, count, ids);
+    tally->variant_row = NULL;
+    const bool totals = plan.view == VIEW_SUMMARY;
+    groups_of_rows(&head->groups, binding->key, rows, totals ? count : 1, ids);
     if (rows->header->kind == &results_summary) {
         for (size_t i = 0; i < count; i++)
             if (!add_summary_row(tally, &rows[i], ids[i]))
@@ -210,7 +228,8 @@ bool results_add_rows(Tally *head, const Row *rows, size_t count)
         return false;
     tally->flags.keeps_all = plan.view == VIEW_FLAGGED;
     for (size_t i = 0; i < count; i++)
-        if (!add_result(tally, &rows[i], &results[i], ids[i]))
+        if ((totals || results[i].faults) &&
+            !add_result(tally, &rows[i], &results[i], ids[totals ? i : 0]))
             return false;
     flags_end_batch(&tally->flags, head->file, rows->line);
     limit_cases(tally);

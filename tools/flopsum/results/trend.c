@@ -1,9 +1,7 @@
 #include "tools/flopsum/results/trend.h"
 
 #include "lib/base/date.h"
-#include "tools/flopsum/results/repeats.h"
 
-#include <omp.h>
 #include <time.h>
 
 /* One line of --accept. */
@@ -84,14 +82,14 @@ static void survey_case(Trend *trend, Samples rest, uint32_t commit)
     double before = NAN, step = NAN;
     while (rest.count) {
         const Samples night = samples_take_run(&rest);
-        RunFacts *run = &trend->runs[night.each->run];
-        const bool goes_on = rest.count && rest.each->run <= run->last;
+        RunFacts *run = &trend->runs[samples_run(night)];
+        const bool goes_on = rest.count && samples_run(rest) <= run->last;
         if (run->suite.cases++ == 0)
             run->commit = matching_value(trend->matching, night.each, commit);
         double least = INFINITY;
         for (const Sample *sample = night.each; sample < night.each + night.count; sample++) {
             uint32_t *next = &trend->continued[trend->logs[sample->context]];
-            *next = !goes_on || (*next && *next < rest.each->run) ? *next : rest.each->run;
+            *next = !goes_on || (*next && *next < samples_run(rest)) ? *next : samples_run(rest);
             least = sample->us > 0 && sample->us < least ? sample->us : least;
         }
         run->turns += step * (least - before) < 0;
@@ -142,38 +140,25 @@ Trend *trend_start(const Cases *cases)
     return NULL;
 }
 
-const Str trend_columns[TREND_CELLS] = {
-    STR_INIT("date"),        STR_INIT("case"),    STR_INIT("machine"),  STR_INIT("time_us"),
-    STR_INIT("verdict"),     STR_INIT("repeats"), STR_INIT("usual_us"), STR_INIT("limit_us"),
-    STR_INIT("baseline_us"), STR_INIT("since"),   STR_INIT("level_us"), STR_INIT("commit")};
-
-void trend_row(const Trend *trend, const Point *point, Str name, Figure *figures, Str *cells)
+void put_point(Worker *worker, const Trend *trend, const Point *point)
 {
     const Change *change = &point->change;
-    const RunFacts *run = &trend->runs[point->run];
     const bool has_since =
         !point->by_baseline && (fails_gate(change->verdict) || !isnan(change->level_us));
     const int digits = for_people(plan.request) ? 4 : 6;
-    figures[0] = measure_figure(point->us);
-    figures[1] = figure_count(point->repeats);
-    figures[2] = figure_significant(change->usual_us, digits);
-    figures[3] = figure_significant(change->limit_us, digits);
-    figures[4] = measure_figure(point->baseline_us);
-    figures[5] = figure_significant(change->level_us, digits);
-    const Str row[TREND_CELLS] = {figure_str(&run->date),
-                                  name,
-                                  trend->matching->runs[point->run].machine,
-                                  figure_str(&figures[0]),
-                                  str_of(verdict_names[change->verdict]),
-                                  figure_str(&figures[1]),
-                                  figure_str(&figures[2]),
-                                  figure_str(&figures[3]),
-                                  figure_str(&figures[4]),
-                                  has_since ? figure_str(&trend->runs[change->since].date)
-                                            : STR(""),
-                                  figure_str(&figures[5]),
-                                  run->commit};
-    memcpy(cells, row, sizeof row);
+    put_text(worker, figure_str(&trend->runs[point->run].date));
+    put_text(worker, buf_str(&worker->text));
+    put_text(worker, trend->matching->runs[point->run].machine);
+    put_figure(worker, measure_figure(point->us));
+    put_text(worker, str_of(verdict_names[change->verdict]));
+    put_figure(worker, figure_count(point->repeats));
+    put_figure(worker, figure_significant(change->usual_us, digits));
+    put_figure(worker, figure_significant(change->limit_us, digits));
+    put_figure(worker, measure_figure(point->baseline_us));
+    put_text(worker, has_since ? figure_str(&trend->runs[change->since].date) : STR(""));
+    put_figure(worker, figure_significant(change->level_us, digits));
+    put_text(worker, trend->runs[point->run].commit);
+    put_end(worker);
 }
 
 void trend_name(const Trend *trend, const Point *point, Buf *out)
@@ -185,23 +170,18 @@ void trend_name(const Trend *trend, const Point *point, Buf *out)
 }
 
 /* One thread's work on one case on one machine. */
-typedef struct {
-    _Alignas(CACHE_LINE) Trend *trend;
-    Writer *table;
-    size_t worker;
+typedef struct Tracer {
+    _Alignas(CACHE_LINE) const Trend *trend;
+    Worker *worker;
     Levels levels;
     Repeats now, pinned;
-    Buf name, full_name, scratch, standing;
+    Buf full_name, scratch, standing;
 } Tracer;
 
 static void write_point(Tracer *tracer, const Point *point)
 {
-    Figure figures[TREND_CELLS];
-    Str cells[TREND_CELLS];
-    if (!tracer->table)
-        return;
-    trend_row(tracer->trend, point, buf_str(&tracer->name), figures, cells);
-    writer_add(tracer->table, tracer->worker, cells);
+    if (tracer->worker->writer)
+        put_point(tracer->worker, tracer->trend, point);
 }
 
 /* Passes the lines of --accept up to `date`, and returns whether one is for this series. */
@@ -213,7 +193,7 @@ static bool starts_afresh(Tracer *tracer, Str machine, size_t *next, int64_t dat
         const Pattern *pattern = trend->accepted[*next].pattern;
         found = found || !pattern ||
                 pattern_matches(pattern, buf_str(&tracer->full_name), &tracer->scratch) ||
-                pattern_matches(pattern, buf_str(&tracer->name), &tracer->scratch) ||
+                pattern_matches(pattern, buf_str(&tracer->worker->text), &tracer->scratch) ||
                 (machine.n && pattern_matches(pattern, machine, &tracer->scratch));
     }
     return found;
@@ -224,7 +204,7 @@ static void judge_night(Tracer *tracer, Samples night, Point *point)
 {
     const Repeats *now = &tracer->now;
     const Change before = point->change;
-    const uint32_t run = point->run = night.each->run;
+    const uint32_t run = point->run = samples_run(night);
     repeats_gather(&tracer->now, night);
     point->repeats = (uint32_t)now->count;
     point->us = repeats_median(now);
@@ -249,17 +229,19 @@ static void judge_night(Tracer *tracer, Samples night, Point *point)
 /* The first run that should have had a case that was last seen in `last`, or 0. That is the next
  * run of its log. A whole log is missed once it has stayed away for more runs than the last time,
  * and about as long; one that came only once, and not in the first run, may be a weekly one. */
-static uint32_t first_absence(const Trend *trend, const Sample *last, const Sample *before)
+static uint32_t first_absence(const Trend *trend, Samples last, Samples before)
 {
     const Run *runs = trend->matching->runs;
-    const RunFacts *facts = &trend->runs[last->run];
-    if (trend->continued[trend->logs[last->context]])
-        return trend->continued[trend->logs[last->context]];
-    const int64_t date = runs[last->run].date;
-    const int64_t pause = before                      ? date - runs[before->run].date
-                          : last->run == facts->first ? DAY_MS
-                                                      : 8LL * DAY_MS;
-    uint32_t due = last->run + (before ? last->run - before->run : 1), end = facts->last + 1;
+    const uint32_t run = samples_run(last), earlier = before.count ? samples_run(before) : run - 1;
+    const RunFacts *facts = &trend->runs[run];
+    for (size_t i = 0; i < last.count; i++)
+        if (trend->continued[trend->logs[last.each[i].context]])
+            return trend->continued[trend->logs[last.each[i].context]];
+    const int64_t date = runs[run].date;
+    const int64_t pause = before.count          ? date - runs[earlier].date
+                          : run == facts->first ? DAY_MS
+                                                : 8LL * DAY_MS;
+    uint32_t due = run + (run - earlier), end = facts->last + 1;
     while (due < end) {
         const uint32_t middle = due + (end - due) / 2;
         if (runs[middle].date < date + pause - DAY_MS / 4)
@@ -275,11 +257,11 @@ static void trace_series(Tracer *tracer, uint32_t id, Samples *rest)
 {
     const Trend *trend = tracer->trend;
     const Run *runs = trend->matching->runs;
-    const uint32_t newest = trend->runs[rest->each->run].last;
+    const uint32_t newest = trend->runs[samples_run(*rest)].last;
     const Str machine = runs[newest].machine;
     const Change none = {VERDICT_NEW, NAN, NAN, NAN, 0, 0};
     Point point = {none, NAN, repeats_median(&tracer->pinned), id, .run = newest};
-    const Sample *last = NULL, *before = NULL;
+    Samples last = {0}, before;
     size_t accepted = 0;
     tracer->full_name.n = 0;
     if (trend->accepted_count)
@@ -287,17 +269,17 @@ static void trace_series(Tracer *tracer, uint32_t id, Samples *rest)
     levels_restart(&tracer->levels, true);
     do {
         before = last;
-        last = rest->each;
-        if (starts_afresh(tracer, machine, &accepted, runs[last->run].date)) {
+        last = samples_take_run(rest);
+        if (starts_afresh(tracer, machine, &accepted, runs[samples_run(last)].date)) {
             levels_restart(&tracer->levels, false);
             point.change = none;
         }
-        judge_night(tracer, samples_take_run(rest), &point);
+        judge_night(tracer, last, &point);
         write_point(tracer, &point);
-    } while (rest->count && rest->each->run <= newest);
+    } while (rest->count && samples_run(*rest) <= newest);
     if (starts_afresh(tracer, machine, &accepted, INT64_MAX))
         return;
-    const uint32_t absence = last->run < newest ? first_absence(trend, last, before) : 0;
+    const uint32_t absence = samples_run(last) < newest ? first_absence(trend, last, before) : 0;
     if (absence) {
         const Change lost = {VERDICT_MISSING, point.change.usual_us, NAN, NAN, absence, absence};
         point = (Point){lost, NAN, point.baseline_us, id, .run = newest};
@@ -311,7 +293,7 @@ static Samples pinned_for(const Matching *matching, Samples pinned, Str machine)
 {
     for (Samples rest = pinned; rest.count;) {
         const Samples run = samples_take_run(&rest);
-        if (str_equal(matching->runs[run.each->run].machine, machine))
+        if (str_equal(matching->runs[samples_run(run)].machine, machine))
             return run;
     }
     for (size_t i = 0; i < matching->run_count && matching->runs[i].in_baseline; i++)
@@ -320,46 +302,36 @@ static Samples pinned_for(const Matching *matching, Samples pinned, Str machine)
     return pinned;
 }
 
-static void trace_case(Tracer *tracer, uint32_t id)
+static void trace_case(void *job, Worker *worker, size_t id)
 {
-    const Matching *matching = tracer->trend->matching;
+    const Trend *trend = job;
+    const Matching *matching = trend->matching;
+    Tracer *tracer = &trend->tracers[worker->number];
+    tracer->trend = trend;
+    tracer->worker = worker;
+    tracer->levels.threshold = log1p(plan.request->threshold_pct / 100);
     Samples rest = matching_samples(matching, id);
     const Samples pinned = samples_take_baseline(matching, &rest);
-    tracer->name.n = 0;
-    matching_name(matching, id, &tracer->name);
+    worker->text.n = 0;
+    matching_name(matching, id, &tracer->worker->text);
     while (rest.count) {
         repeats_gather(&tracer->pinned,
-                       pinned_for(matching, pinned, matching->runs[rest.each->run].machine));
-        trace_series(tracer, id, &rest);
+                       pinned_for(matching, pinned, matching->runs[samples_run(rest)].machine));
+        trace_series(tracer, (uint32_t)id, &rest);
     }
 }
 
-void trend_judge(Trend *trend, Writer *table)
+void trend_judge(Trend *trend, Writer *writer)
 {
-    enum { POINTS_AT_ONCE = 4096 };
-    const size_t count = trend->matching->count;
-    const size_t share = 1 + POINTS_AT_ONCE * count / (trend->matching->cases->count + 1);
-    Tracer *tracers = workers_state(sizeof *tracers);
-    Buf standing = {0};
-#pragma omp parallel for ordered schedule(static, 1) \
-    num_threads((int)thread_count()) if (count > share)
-    for (size_t first = 0; first < count; first += share) {
-        Tracer *tracer = &tracers[omp_get_thread_num()];
-        tracer->trend = trend;
-        tracer->table = table;
-        tracer->worker = (size_t)omp_get_thread_num();
-        tracer->levels.threshold = log1p(plan.request->threshold_pct / 100);
-        tracer->standing.n = 0;
-        for (size_t id = first; id < first + share && id < count; id++)
-            trace_case(tracer, (uint32_t)id);
-#pragma omp ordered
-        {
-            buf_add(&standing, buf_str(&tracer->standing));
-            if (table)
-                writer_commit(table, tracer->worker);
-        }
-    }
-    buf_room(&standing, 0);
-    trend->standing = (Point *)(void *)standing.p;
-    trend->count = standing.n / sizeof(Point);
+    const Matching *matching = trend->matching;
+    trend->tracers = workers_state(sizeof(Tracer));
+    case_table_run((CaseTable){trace_case, trend, matching->count, matching->cases->count, NULL,
+                               TREND_COLUMNS},
+                   writer);
+    Buf *all = &trend->tracers->standing;
+    for (size_t i = 1; i < thread_count(); i++)
+        buf_add(all, buf_str(&trend->tracers[i].standing));
+    buf_room(all, 0);
+    trend->standing = (Point *)(void *)all->p;
+    trend->count = all->n / sizeof(Point);
 }

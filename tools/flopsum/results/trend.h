@@ -29,6 +29,7 @@ typedef struct {
     Point *standing; /* the last point of each case on each machine, unless it was retired */
     size_t count;
     /* The rest is private. */
+    struct Tracer *tracers;
     uint32_t *logs, *continued; /* each context's log; the first run that went on with a log */
     struct Acceptance *accepted;
     size_t accepted_count, accepted_capacity;
@@ -36,13 +37,14 @@ typedef struct {
 
 /* NULL after reporting why the cases or --accept cannot be used. */
 Trend *trend_start(const Cases *cases);
-/* Fills `standing`. Every point goes to `table`, unless that is NULL. */
-void trend_judge(Trend *trend, Writer *table);
+/* Fills `standing`. Every point goes to `writer`, unless that is NULL. */
+void trend_judge(Trend *trend, Writer *writer);
 
-enum { TREND_CELLS = 12 };
-extern const Str trend_columns[TREND_CELLS];
-/* The cells lie in `figures` and `name`. */
-void trend_row(const Trend *trend, const Point *point, Str name, Figure *figures, Str *cells);
+#define TREND_COLUMNS                                                                         \
+    "date,case,machine,time_us,verdict,repeats,usual_us,limit_us,baseline_us,since,level_us," \
+    "commit"
+/* Ends a row. The worker's `text` must hold the case's name. */
+void put_point(Worker *worker, const Trend *trend, const Point *point);
 
 /* Appends "gemm n=8 on node1", which is also what the lines of --accept are tried on. */
 void trend_name(const Trend *trend, const Point *point, Buf *out);
