@@ -8,6 +8,9 @@ static bool always(void)
     return true;
 }
 
+extern const Kernel reference_f32[], reference_f64[];
+const Target reference = {"ref", always, {reference_f32, reference_f64}};
+
 #if defined __x86_64__
 extern const Kernel avx512_f32[], avx512_f64[], avx2_f32[], avx2_f64[];
 extern const Kernel baseline_f32[], baseline_f64[];
@@ -39,26 +42,14 @@ extern const Kernel sve512_f32[], sve512_f64[], sve256_f32[], sve256_f64[];
 extern const Kernel sve128_f32[], sve128_f64[];
 
 /* A build for one width gives wrong results at any other. */
-static bool has_sve(int bits)
-{
-    const int length = prctl(PR_SVE_GET_VL, 0, 0, 0, 0);
-    return length >= 0 && (length & PR_SVE_VL_LEN_MASK) * 8 == bits;
-}
-
-static bool has_sve512(void)
-{
-    return has_sve(512);
-}
-
-static bool has_sve256(void)
-{
-    return has_sve(256);
-}
-
-static bool has_sve128(void)
-{
-    return has_sve(128);
-}
+#define HAS_SVE(bits)                                                                 \
+    static bool has_sve##bits(void)                                                   \
+    {                                                                                 \
+        return (prctl(PR_SVE_GET_VL, 0, 0, 0, 0) & PR_SVE_VL_LEN_MASK) * 8 == (bits); \
+    }
+HAS_SVE(512)
+HAS_SVE(256)
+HAS_SVE(128)
 #endif
 
 const Target targets[] = {

@@ -25,9 +25,9 @@ static size_t gemm_room(const Call *call)
     return gemm_a_room(call) + round_up(columns * min_size(call->k, GEMM_DEPTH), LINE_REALS);
 }
 
-static bool gemm_packed_prepare(Call *call)
+static void gemm_packed_prepare(Call *call)
 {
-    return plan_workspace(call, gemm_room(call) * (size_t)call->threads);
+    call->plan = pool_take(call->pool, gemm_room(call) * (size_t)call->threads * sizeof(real));
 }
 
 static void gemm_packed(size_t rows, size_t columns, size_t depth, real alpha, const real *a,
@@ -52,8 +52,8 @@ static void gemm_packed(size_t rows, size_t columns, size_t depth, real alpha, c
                               .c = to,
                               .alpha = alpha,
                               .beta = beta};
-            lone_tiles[divide_up(height, LANES)][min_size(TILE_COLUMNS, columns - j)](
-                &edge, &(SmallTile){.last_lanes = (height - 1) % LANES + 1});
+            small_tiles[divide_up(height, LANES)][min_size(TILE_COLUMNS, columns - j)](
+                &edge, &(SmallTile){.rows = height});
         }
 }
 
@@ -108,17 +108,26 @@ static int gemm_parts(const Call *call)
     return parts_for(call, 2 * call->m * call->n * min_size(call->k, 1 << 20));
 }
 
-/* For one thread's copy of a. */
+typedef struct {
+    Tiling tiling;
+    real *copies; /* of a, one for each thread */
+} DirectPlan;
+
 static size_t gemm_direct_room(const Call *call)
 {
     return round_up(round_up(call->m, LANES) * call->k, LINE_REALS);
 }
 
-static bool gemm_prepare(Call *call)
+static void gemm_prepare(Call *call)
 {
-    return gemm_is_direct(call)
-               ? small_prepare(call, lone_tiles, gemm_direct_room(call) * (size_t)gemm_parts(call))
-               : gemm_packed_prepare(call);
+    if (!gemm_is_direct(call)) {
+        gemm_packed_prepare(call);
+        return;
+    }
+    const size_t room = gemm_direct_room(call) * (size_t)gemm_parts(call);
+    DirectPlan *plan = call->plan = pool_take(call->pool, sizeof *plan);
+    *plan = (DirectPlan){small_tiling(call, MAX_TILE_VECTORS),
+                         pool_take(call->pool, room * sizeof(real))};
 }
 
 /* Copies op(a) into columns of whole, aligned vectors. */
@@ -149,7 +158,7 @@ static void align_columns(const Call *call, real *to, size_t ld)
 
 static void gemm_direct_part(const Call *call, int part, int parts)
 {
-    const SmallPlan *plan = call->plan;
+    const DirectPlan *plan = call->plan;
     Run run = {
         .k = call->k,
         .lda = call->lda,
@@ -163,13 +172,13 @@ static void gemm_direct_part(const Call *call, int part, int parts)
         .beta = (real)call->beta,
     };
     if (call->trans_a || (call->lda % LANES && call->n >= GEMM_WORTH_ALIGNING * (size_t)parts)) {
-        real *copy = plan->scratch + (size_t)part * gemm_direct_room(call);
+        real *copy = plan->copies + (size_t)part * gemm_direct_room(call);
         run.a = copy;
         run.lda = round_up(call->m, LANES);
         align_columns(call, copy, run.lda);
     }
-    small_multiply(plan, &run, part_start(plan->tiles, 1, part, parts),
-                   part_start(plan->tiles, 1, part + 1, parts));
+    small_multiply(plan->tiling, &run, part_start(plan->tiling.count, 1, part, parts),
+                   part_start(plan->tiling.count, 1, part + 1, parts));
 }
 
 static void gemm(const Call *call)

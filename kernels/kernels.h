@@ -1,7 +1,7 @@
 /* The kernels behind kbench, and the choice of instruction set. Nothing here reads or writes files.
  *
- * Every kernel takes one `Call`. The caller owns all the operands and gets them from
- * kernel_alloc(). The kernel owns `plan`, from prepare() to release(). */
+ * Every kernel takes one `Call`. Its operands and its plan lie in a Pool, which the caller frees.
+ */
 #ifndef KERNELS_KERNELS_H
 #define KERNELS_KERNELS_H
 
@@ -39,6 +39,29 @@ typedef struct {
     void *value;
 } Csr;
 
+typedef struct __attribute__((aligned(8))) {
+    int32_t offset; /* column less row */
+    uint32_t lanes; /* a bit for each row that has an entry on it */
+} Diagonal;
+
+/* The leftmost diagonal that is left in up to 32 rows from `top`, with no lanes if there is none.
+ * `next` starts as those rows' starts, and passes each entry of the diagonal. */
+static inline Diagonal csr_next_diagonal(const Csr *matrix, size_t top, size_t rows, int32_t *next)
+{
+    Diagonal lowest = {INT32_MAX, 0};
+    for (size_t r = 0; r < rows; r++) {
+        if (next[r] == matrix->start[top + r + 1])
+            continue;
+        const int32_t offset = matrix->column[next[r]] - (int32_t)(top + r);
+        lowest.lanes =
+            (offset < lowest.offset ? 0 : lowest.lanes) | (uint32_t)(offset <= lowest.offset) << r;
+        lowest.offset = offset < lowest.offset ? offset : lowest.offset;
+    }
+    for (size_t r = 0; r < rows; r++)
+        next[r] += (int32_t)(lowest.lanes >> r & 1);
+    return lowest;
+}
+
 /* Zero-based numbers of packed, column-major blocks. Entries with the same c are adjacent. */
 typedef struct {
     int32_t a, b, c;
@@ -51,19 +74,40 @@ struct Tracer {
                    double end_s);
 };
 
+/* Blocks of memory with one lifetime. Start from {0}. */
+typedef struct {
+    void **blocks;
+    size_t count, capacity;
+} Pool;
+
+/* Aligned and untouched; kernels may read one vector past `bytes`. Any thread may call it. Running
+ * out ends the program. */
+void *pool_take(Pool *pool, size_t bytes);
+void pool_free(Pool *pool);
+
+/* The bytes of data cache that a call's threads have between them; 0 if there is no such level. */
+typedef struct {
+    size_t l1, l2, l3;
+} Caches;
+
 /* Matrices are column-major and increments are signed, as in the BLAS. */
 typedef struct {
+    KernelId kernel;
+    Precision precision;
     size_t m, n, k, lda, ldb, ldc;
     ptrdiff_t incx, incy;
     double alpha, beta;
     bool upper, trans_a, trans_b;
-    void *a, *b, *c, *x, *y;
+    void *a, *b, *c, *x, *y; /* NULL where the kernel has none */
     const Csr *matrix;
     const StackEntry *stack;
-    size_t batch; /* entries in the stack, or sweeps */
+    size_t batch; /* entries in the stack; sweeps of a level 1 kernel */
     int threads;
+    Caches caches;
     Tracer *tracer; /* or NULL */
+    Pool *pool;
     void *plan;
+    size_t way; /* to run, where prepare() has tried several */
 } Call;
 
 /* Larger blocks go to gemm, as in DBCSR. */
@@ -75,12 +119,11 @@ static inline bool smm_is_small(const Call *call)
 
 typedef struct {
     void (*run)(const Call *call);
-    /* Both or neither. prepare() is false when memory runs out; release() must follow even then. */
-    bool (*prepare)(Call *call);
-    void (*release)(Call *call);
+    /* Optional. It sets call->plan, and may overwrite the output in timing a few ways to run. */
+    void (*prepare)(Call *call);
 } Kernel;
 
-/* One build of the tuned kernels. */
+/* One build of the kernels. */
 typedef struct {
     const char *name;
     bool (*runs_here)(void);
@@ -93,14 +136,16 @@ extern const Target targets[];
 /* The best target that runs here and whose name begins with `prefix`, or NULL. */
 const Target *target_find(const char *prefix);
 
-/* The plain loops, indexed by KernelId. */
-extern const Kernel reference_f32[KERNELS], reference_f64[KERNELS];
+/* The plain loops. */
+extern const Target reference;
 
-/* Aligned, untouched memory for free(), or NULL. Kernels may read one vector past `bytes`. */
-void *kernel_alloc(size_t bytes);
-
-/* The size of the level 1, 2 or 3 data cache, 0 if there is none. Typical sizes until set. */
-extern size_t cache_bytes[4];
+static inline const Kernel *kernel_prepare(const Target *target, Call *call)
+{
+    const Kernel *kernel = &target->kernels[call->precision][call->kernel];
+    if (kernel->prepare)
+        kernel->prepare(call);
+    return kernel;
+}
 
 /* The first row of a thread's part of a sparse matrix. It defines relax's blocks. */
 size_t csr_part_start(const Csr *matrix, int part, int parts);

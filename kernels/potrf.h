@@ -7,8 +7,6 @@
 
 #include "kernels/tile.h"
 
-#include <math.h>
-
 enum { POTRF_BLOCK = 192, BLOCK_REALS = POTRF_BLOCK * POTRF_BLOCK };
 _Static_assert(POTRF_BLOCK % TILE_ROWS == 0 && TILE_ROWS % TILE_COLUMNS == 0, "whole panels");
 
@@ -27,10 +25,10 @@ static View block_view(const Call *call, size_t i, size_t j)
     return view_from(view_of(call->a, call->lda, call->upper), i * POTRF_BLOCK, j * POTRF_BLOCK);
 }
 
-static bool potrf_prepare(Call *call)
+static void potrf_prepare(Call *call)
 {
     const size_t blocks = divide_up(call->n, POTRF_BLOCK);
-    return plan_workspace(call, blocks * (blocks + 1) / 2 * BLOCK_REALS);
+    call->plan = pool_take(call->pool, blocks * (blocks + 1) / 2 * BLOCK_REALS * sizeof(real));
 }
 
 /* Row i of a packed block: its elements are TILE_ROWS apart. */

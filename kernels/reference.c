@@ -1,10 +1,7 @@
 /* The plain loops, as applications write them: the `ref` back end, and what the others are checked
  * against. rules.mk compiles this file once for each precision. */
-#include "kernels/l1_norm.h"
-#include "kernels/team.h"
+#include "kernels/real.h"
 
-#include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 #define PARALLEL_FOR _Pragma("omp parallel for num_threads(call->threads)")
@@ -167,11 +164,9 @@ static void spmv(const Call *call)
 
 /* The plan holds each row's l1 norm, then room for the old x. alpha weights the sweep: it is 1,
  * unless a check is finding out how much rounding errors grow. */
-static bool relax_prepare(Call *call)
+static void relax_prepare(Call *call)
 {
-    real *l1 = call->plan = kernel_alloc(2 * call->matrix->rows * sizeof(real));
-    if (!l1)
-        return false;
+    real *l1 = call->plan = pool_take(call->pool, 2 * call->matrix->rows * sizeof(real));
     PARALLEL_FOR
     for (int part = 0; part < call->threads; part++) {
         const size_t first = csr_part_start(call->matrix, part, call->threads);
@@ -179,13 +174,6 @@ static bool relax_prepare(Call *call)
         for (size_t row = first; row < end; row++)
             l1[row] = l1_norm(call->matrix, row, first, end) / (real)call->alpha;
     }
-    return true;
-}
-
-static void relax_release(Call *call)
-{
-    free(call->plan);
-    call->plan = NULL;
 }
 
 static void relax(const Call *call)
@@ -237,7 +225,7 @@ const Kernel BY_PRECISION(reference_f32, reference_f64)[KERNELS] = {
     [SET] = {.run = set},           [GEMV] = {.run = gemv},
     [SYR2] = {.run = syr2},         [GEMM] = {.run = gemm},
     [POTRF] = {.run = potrf},       [SMM] = {.run = smm},
-    [SPMV] = {.run = spmv},         [RELAX] = {relax, relax_prepare, relax_release},
+    [SPMV] = {.run = spmv},         [RELAX] = {relax, relax_prepare},
     [PEAK_FMA] = {.run = peak_fma}, [PEAK_READ] = {.run = peak_read},
     [PEAK_COPY] = {.run = copy},    [PEAK_UPDATE] = {.run = peak_update},
 };

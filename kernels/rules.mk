@@ -33,36 +33,7 @@ $(REFERENCE_OBJECTS): $(OBJ)/kernels/%.o: kernels/reference.c | $(BUILD)/have-bu
 $(OBJ)/kernels/dispatch.o: ALL_CPPFLAGS += $(if $(filter sve%,$(KERNEL_TARGETS)),-DBUILT_SVE)
 
 $(OBJ)/kbench.a: $(TARGET_OBJECTS) $(REFERENCE_OBJECTS) \
-    $(patsubst %,$(OBJ)/kernels/%.o,dispatch memory team)
+    $(patsubst %,$(OBJ)/kernels/%.o,dispatch pool team)
 
 $(BUILD)/tidy/kernels/target.c.ok $(BUILD)/tidy/kernels/reference.c.ok: \
     TIDY_FLAGS = -DREAL_BITS=64 -DKERNEL_TABLE=table $(target_flags_$(firstword $(KERNEL_TARGETS)))
-
-# Every instruction set at awkward sizes. It needs an x86-64 host, qemu-user and ARM_CC.
-# The Arm program leaves zlib unresolved, so that no Arm copy need be installed: it reads no gzip.
-ARM_CC ?= aarch64-linux-gnu-gcc
-.PHONY: check-targets
-check-targets: $(BIN)/kbench ## check the kernels for every instruction set, Arm and old x86 under qemu
-	$(Q)$(MAKE) --no-print-directory BUILD=$(BUILD)/arm CC=$(ARM_CC) DEPS=true LDFLAGS=-static \
-	    ALL_LDLIBS='-lm -Wl,--unresolved-symbols=ignore-all,--no-warnings' $(BUILD)/arm/bin/kbench
-	$(Q)tests/cli/kbench/targets.bash $(BIN)/kbench $(BUILD)/arm/bin/kbench
-
-# Speed beside the peers. It needs Debian's libxsmm-dev and libhypre-dev, and 8 GB of memory.
-# KERNEL_PEERS is a conda environment with mkl, openblas and blis, made here if it is not there.
-KERNEL_PEERS ?= $(BUILD)/bench/kernel-peers
-PEER_SOURCES := $(wildcard tests/bench/kernels/*.c)
-HYPRE_CFLAGS ?= -isystem /usr/include/hypre $(shell pkg-config --cflags mpi)
-PEER_LIBS ?= -lxsmm -lxsmmnoblas -lHYPRE $(shell pkg-config --libs mpi)
-TIDY_SKIP += tests/bench/kernels/hypre.c tests/bench/kernels/xsmm.c
-$(OBJ)/tests/bench/kernels/hypre.o: ALL_CPPFLAGS += $(HYPRE_CFLAGS)
-
-$(KERNEL_PEERS)/lib/libmkl_rt.so:
-	micromamba create -y -q -p $(abspath $(KERNEL_PEERS)) -c conda-forge mkl openblas blis
-
-$(BUILD)/bench/kbench-peers: $(OBJ)/tools/kbench/main.o $(PEER_SOURCES:%.c=$(OBJ)/%.o) \
-    $(OBJ)/kbench.a $(OBJ)/lib.a
-	$(Q)mkdir -p $(@D) && $(LINK) -o $@ $^ $(PEER_LIBS) $(ALL_LDLIBS)
-
-.PHONY: bench-kernels
-bench-kernels: $(BIN)/kbench $(BUILD)/bench/kbench-peers $(KERNEL_PEERS)/lib/libmkl_rt.so ## time the kernels beside their peers; KERNELS= and THREADS= pick some
-	$(Q)python3 tests/bench/kernels/targets.py $(BUILD) $(KERNEL_PEERS)/lib $(KERNELS)

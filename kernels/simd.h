@@ -38,6 +38,9 @@
 #define LANES ((size_t)(VECTOR_BYTES * 8 / REAL_BITS))
 #define LINE_REALS (64 / sizeof(real))
 
+/* From memory, a core reads so many distant streams at once much faster than one. */
+enum { STREAMS = 4 };
+
 /* For code whose loop bounds must be constants in its caller, so that arrays become registers. */
 #define INLINE static inline __attribute__((always_inline))
 #if defined NO_UNROLLING

@@ -8,7 +8,8 @@
 /* c = alpha (the sum of a b over a run of entries) + beta c. A lone product has no entries. */
 typedef struct {
     const StackEntry *entries, *later; /* the blocks of `later` are fetched meanwhile */
-    size_t count, k, lda, ldb, ldc;
+    uint32_t count, tiles;
+    size_t k, lda, ldb, ldc;
     size_t b_down;         /* a lone product's b may be transposed: from one row to the next */
     size_t a_size, b_size; /* from one block to the next */
     size_t a_step, b_step; /* the bytes to fetch in each of a tile's k steps */
@@ -20,75 +21,60 @@ typedef struct SmallTile SmallTile;
 typedef void TileFunction(const Run *run, const SmallTile *tile);
 struct SmallTile {
     TileFunction *multiply;
-    size_t index, row, column, last_lanes;
+    uint32_t index;
+    size_t row, column, rows;
 };
 
-INLINE void small_store(const Run *run, const SmallTile *place, Tile *tile, size_t vectors,
-                        size_t columns)
+/* Masked stores are slow on some processors. So a tile's last vector ends at its last row, and
+ * overlaps the one before: 13 rows in vectors of 4 start at 0, 4, 8 and 9. Only a tile of one
+ * vector needs a mask; its lanes past the last row read whatever follows. */
+INLINE void small_tile(const Run *run, const SmallTile *place, size_t vectors, size_t columns)
 {
-    const mask last = lanes_between(0, place->last_lanes);
+    const size_t k = run->k, lda = run->lda, ldb = run->ldb, ldc = run->ldc;
+    const size_t last = vectors > 1 ? place->rows - LANES : 0;
+    const real *a_corner = run->a + place->row, *b_corner = run->b + place->column * ldb;
+    Tile tile;
+    tile_clear(&tile, vectors, columns);
+    for (size_t p = 0, b_down = run->b_down; !run->entries && p < k; p++)
+        tile_add_outer(&tile, vectors, columns, a_corner + p * lda, last, b_corner + p * b_down,
+                       ldb);
+    for (uint32_t e = 0; e < run->count; e++) {
+        /* Each pass of a tile over an entry fetches the next share of the later blocks. */
+        const uint32_t pass = place->index * run->count + e, share = pass % run->tiles;
+        const StackEntry entry = run->entries[e], later = run->later[pass / run->tiles];
+        const real *a = a_corner + (size_t)entry.a * run->a_size,
+                   *b = b_corner + (size_t)entry.b * run->b_size;
+        const real *a_later = run->a + (size_t)later.a * run->a_size;
+        const real *b_later = run->b + (size_t)later.b * run->b_size;
+        for (size_t p = 0, a_step = run->a_step, b_step = run->b_step; p < k; p++) {
+            prefetch(a_later, (share * k + p) * a_step);
+            prefetch(b_later, (share * k + p) * b_step);
+            tile_add_outer(&tile, vectors, columns, a + p * lda, last, b + p, ldb);
+        }
+    }
+    const mask some = lanes_between(0, min_size(place->rows, LANES));
     const real alpha = run->alpha, beta = run->beta;
-    const size_t ldc = run->ldc;
     real *c = run->c + place->column * ldc + place->row;
+    /* All loads come first, since the stores overlap them. */
+    UNROLLED
+    for (size_t j = 0; j < columns; j++) {
+        UNROLLED
+        for (size_t v = 0; v < vectors; v++) {
+            const real *from = c + j * ldc + (v + 1 < vectors ? v * LANES : last);
+            tile.sum[j][v] *= alpha;
+            if (beta != 0)
+                tile.sum[j][v] += beta * (vectors > 1 ? load(from) : load_some(from, some));
+        }
+    }
     UNROLLED
     for (size_t j = 0; j < columns; j++) {
         UNROLLED
         for (size_t v = 0; v < vectors; v++)
-            tile->sum[j][v] *= alpha;
+            if (vectors > 1 || place->rows == LANES)
+                store(c + j * ldc + (v + 1 < vectors ? v * LANES : last), tile.sum[j][v]);
+            else
+                store_some(c + j * ldc, tile.sum[j][v], some);
     }
-    /* All loads come first: one that overlaps a masked store would wait for it. */
-    if (beta != 0) {
-        UNROLLED
-        for (size_t j = 0; j < columns; j++) {
-            UNROLLED
-            for (size_t v = 0; v < vectors; v++)
-                tile->sum[j][v] +=
-                    beta * (v + 1 < vectors ? load(c + j * ldc + v * LANES)
-                                            : load_some(c + j * ldc + v * LANES, last));
-        }
-    }
-    UNROLLED
-    for (size_t j = 0; j < columns; j++) {
-        UNROLLED
-        for (size_t v = 0; v + 1 < vectors; v++)
-            store(c + j * ldc + v * LANES, tile->sum[j][v]);
-        store_some(c + j * ldc + (vectors - 1) * LANES, tile->sum[j][vectors - 1], last);
-    }
-}
-
-/* Lanes past the block's last row read whatever follows it; they are never stored. */
-INLINE void stack_tile(const Run *run, const SmallTile *place, size_t vectors, size_t columns)
-{
-    const size_t k = run->k, lda = run->lda, ldb = run->ldb, a_step = run->a_step,
-                 b_step = run->b_step;
-    const real *a_corner = run->a + place->row, *b_corner = run->b + place->column * ldb;
-    const size_t a_fetched = place->index * k * a_step, b_fetched = place->index * k * b_step;
-    Tile tile;
-    tile_clear(&tile, vectors, columns);
-    for (size_t e = 0; e < run->count; e++) {
-        const real *a = a_corner + (size_t)run->entries[e].a * run->a_size;
-        const real *b = b_corner + (size_t)run->entries[e].b * run->b_size;
-        const real *a_later = run->a + (size_t)run->later[e].a * run->a_size;
-        const real *b_later = run->b + (size_t)run->later[e].b * run->b_size;
-        for (size_t p = 0; p < k; p++) {
-            prefetch(a_later, a_fetched + p * a_step);
-            prefetch(b_later, b_fetched + p * b_step);
-            tile_add_outer(&tile, vectors, columns, a + p * lda, b + p, ldb);
-        }
-    }
-    small_store(run, place, &tile, vectors, columns);
-}
-
-/* The same for one product, with nothing to fetch. */
-INLINE void lone_tile(const Run *run, const SmallTile *place, size_t vectors, size_t columns)
-{
-    const size_t lda = run->lda, ldb = run->ldb, b_down = run->b_down;
-    const real *a = run->a + place->row, *b = run->b + place->column * ldb;
-    Tile tile;
-    tile_clear(&tile, vectors, columns);
-    for (size_t p = 0; p < run->k; p++)
-        tile_add_outer(&tile, vectors, columns, a + p * lda, b + p * b_down, ldb);
-    small_store(run, place, &tile, vectors, columns);
 }
 
 /* The widest tile of so many vectors that leaves registers for a and b. */
@@ -96,61 +82,49 @@ INLINE void lone_tile(const Run *run, const SmallTile *place, size_t vectors, si
     ((REGISTERS - 1) / (vectors)-1 < MAX_TILE_COLUMNS ? (REGISTERS - 1) / (vectors)-1 \
                                                       : MAX_TILE_COLUMNS)
 
-#define SMALL_SHAPES_OF(X, f, v) \
-    X(f, v, 1) X(f, v, 2) X(f, v, 3) X(f, v, 4) X(f, v, 5) X(f, v, 6) X(f, v, 7) X(f, v, 8)
-#define SMALL_SHAPES(X, f)   \
-    SMALL_SHAPES_OF(X, f, 1) \
-    SMALL_SHAPES_OF(X, f, 2) SMALL_SHAPES_OF(X, f, 3) SMALL_SHAPES_OF(X, f, 4)
-#define SMALL_DEFINE(function, vectors, columns)                                         \
-    static void function##_##vectors##x##columns(const Run *run, const SmallTile *place) \
+#define SMALL_SHAPES_OF(X, v) X(v, 1) X(v, 2) X(v, 3) X(v, 4) X(v, 5) X(v, 6) X(v, 7) X(v, 8)
+#define SMALL_SHAPES(X) \
+    SMALL_SHAPES_OF(X, 1) SMALL_SHAPES_OF(X, 2) SMALL_SHAPES_OF(X, 3) SMALL_SHAPES_OF(X, 4)
+#define SMALL_DEFINE(vectors, columns)                                                   \
+    static void small_tile_##vectors##x##columns(const Run *run, const SmallTile *place) \
     {                                                                                    \
         if ((vectors) <= MAX_TILE_VECTORS && (columns) <= SMALL_COLUMNS(vectors))        \
-            function(run, place, vectors, columns);                                      \
+            small_tile(run, place, vectors, columns);                                    \
     }
-#define SMALL_LIST(function, vectors, columns) \
-    [vectors][columns] = function##_##vectors##x##columns,
+#define SMALL_LIST(vectors, columns) [vectors][columns] = small_tile_##vectors##x##columns,
 
-typedef TileFunction *const TileTable[5][9]; /* by vectors and columns */
-
-SMALL_SHAPES(SMALL_DEFINE, stack_tile)
-SMALL_SHAPES(SMALL_DEFINE, lone_tile)
-static TileTable stack_tiles = {SMALL_SHAPES(SMALL_LIST, stack_tile)};
-static TileTable lone_tiles = {SMALL_SHAPES(SMALL_LIST, lone_tile)};
+SMALL_SHAPES(SMALL_DEFINE)
+static TileFunction *const small_tiles[5][9] = {SMALL_SHAPES(SMALL_LIST)};
 
 typedef struct {
-    size_t tiles;
-    real *scratch;
-    SmallTile tile[];
-} SmallPlan;
+    size_t count;
+    SmallTile *each;
+} Tiling;
 
-/* The plan is one allocation, with room for so many reals. */
-static bool small_prepare(Call *call, TileTable tiles, size_t scratch)
+/* Of an m by n result, in bands of rows that are at most so many vectors high. */
+static Tiling small_tiling(const Call *call, size_t most_vectors)
 {
-    const size_t vectors = divide_up(call->m, LANES);
-    const int down = (int)divide_up(vectors, MAX_TILE_VECTORS);
-    const int across = (int)divide_up(call->n, SMALL_COLUMNS(divide_up(vectors, (size_t)down)));
-    const size_t head =
-        round_up(sizeof(SmallPlan) + (size_t)(down * across) * sizeof(SmallTile), 64);
-    if (!plan_workspace(call, head / sizeof(real) + scratch))
-        return false;
-    SmallPlan *plan = call->plan;
-    plan->tiles = 0;
-    plan->scratch = (real *)call->plan + head / sizeof(real);
-    for (int j = 0; j < across; j++)
-        for (int i = 0; i < down; i++, plan->tiles++) {
-            const size_t row = part_start(call->m, LANES, i, down);
-            const size_t rows = part_start(call->m, LANES, i + 1, down) - row;
+    const int bands = (int)divide_up(divide_up(call->m, LANES), most_vectors);
+    const size_t most = (size_t)bands * divide_up(call->n, SMALL_COLUMNS(most_vectors));
+    Tiling tiling = {0, pool_take(call->pool, most * sizeof(SmallTile))};
+    for (int i = 0; i < bands; i++) {
+        const size_t row = part_start(call->m, LANES, i, bands);
+        const size_t rows = part_start(call->m, LANES, i + 1, bands) - row,
+                     vectors = divide_up(rows, LANES);
+        const int across = (int)divide_up(call->n, SMALL_COLUMNS(vectors));
+        for (int j = 0; j < across; j++, tiling.count++) {
             const size_t column = part_start(call->n, 1, j, across);
             const size_t columns = part_start(call->n, 1, j + 1, across) - column;
-            plan->tile[plan->tiles] = (SmallTile){tiles[divide_up(rows, LANES)][columns],
-                                                  plan->tiles, row, column, (rows - 1) % LANES + 1};
+            tiling.each[tiling.count] = (SmallTile){small_tiles[vectors][columns],
+                                                    (uint32_t)tiling.count, row, column, rows};
         }
-    return true;
+    }
+    return tiling;
 }
 
-static inline void small_multiply(const SmallPlan *plan, const Run *run, size_t first, size_t end)
+static inline void small_multiply(Tiling tiling, const Run *run, size_t first, size_t end)
 {
-    for (const SmallTile *tile = plan->tile + first; tile < plan->tile + end; tile++)
+    for (const SmallTile *tile = tiling.each + first; tile < tiling.each + end; tile++)
         tile->multiply(run, tile);
 }
 

@@ -6,25 +6,38 @@
 #include "kernels/gemm.h"
 
 enum {
-    SMM_RUN_BYTES = 32 << 10,  /* of a and b, to be read again by the next tile */
-    SMM_AHEAD_BYTES = 8 << 10, /* the least distance to fetch ahead */
-    SMM_TRACE_ENTRIES = 1000,  /* DBCSR's host stack: one event in a trace */
+    SMM_LONGEST_RUN = 24,
+    SMM_SAMPLE_BYTES = 8 << 20,
+    SMM_TRACE_ENTRIES = 1000, /* DBCSR's host stack: one event in a trace */
 };
 
-static bool smm_prepare(Call *call)
-{
-    return smm_is_small(call) ? small_prepare(call, stack_tiles, 0) : gemm_packed_prepare(call);
-}
+/* The ways of the trial. */
+static const struct {
+    size_t lower; /* the tiles are so many vectors lower than the registers allow */
+    size_t run;   /* the a and b that the next tile reads again, in halves of L1 */
+    size_t ahead; /* how many bytes of a and b beyond those to fetch */
+} smm_ways[] = {{0, 1, 2048}, {0, 1, 16384}, {0, 2, 8192},
+                {0, 4, 4096}, {1, 1, 4096},  {1, 2, 16384}};
+
+typedef struct {
+    Tiling tilings[2]; /* by `lower` */
+    size_t tried;      /* the entries that the trial has run */
+} SmmPlan;
 
 static void smm_small(const Call *call, size_t first, size_t end)
 {
-    const SmallPlan *plan = call->plan;
+    const SmmPlan *plan = call->plan;
+    const Tiling tiling = plan->tilings[smm_ways[call->way].lower];
     const StackEntry *stack = call->stack;
-    const size_t m = call->m, n = call->n, k = call->k, steps = plan->tiles * k;
-    const size_t entry_bytes = (m + n) * k * sizeof(real);
-    const size_t read_again = plan->tiles == 1 ? 0 : divide_up(SMM_RUN_BYTES, entry_bytes);
-    const size_t ahead = read_again + divide_up(SMM_AHEAD_BYTES, entry_bytes);
-    Run run = {.k = k,
+    const size_t m = call->m, n = call->n, k = call->k, entry_bytes = (m + n) * k * sizeof(real);
+    const size_t run_bytes = smm_ways[call->way].run * call->caches.l1 / (size_t)call->threads / 2;
+    const size_t longest = tiling.count == 1
+                               ? SMM_LONGEST_RUN
+                               : min_size(run_bytes / entry_bytes + 1, SMM_LONGEST_RUN);
+    const size_t ahead =
+        (tiling.count == 1 ? 0 : longest) + divide_up(smm_ways[call->way].ahead, entry_bytes);
+    Run run = {.tiles = (uint32_t)tiling.count,
+               .k = k,
                .lda = m,
                .ldb = k,
                .ldc = m,
@@ -34,10 +47,11 @@ static void smm_small(const Call *call, size_t first, size_t end)
                .b = call->b,
                .alpha = 1,
                .beta = 1};
+    const size_t steps = tiling.count * k;
     run.a_step = divide_up(run.a_size * sizeof(real), steps - (steps > 1));
     run.b_step = divide_up(run.b_size * sizeof(real), steps - (steps > 1));
     for (size_t e = first; e < end; e += run.count) {
-        const size_t most = read_again ? min_size(read_again, end - e) : end - e;
+        const size_t most = min_size(longest, end - e);
         for (run.count = 1; run.count < most && stack[e + run.count].c == stack[e].c;)
             run.count++;
         run.entries = stack + e;
@@ -46,7 +60,7 @@ static void smm_small(const Call *call, size_t first, size_t end)
         if (e == first || stack[e].c != stack[e - 1].c)
             for (size_t i = 0; i < m * n; i += LINE_REALS)
                 prefetch(run.c, i * sizeof(real));
-        small_multiply(plan, &run, 0, plan->tiles);
+        small_multiply(tiling, &run, 0, tiling.count);
     }
 }
 
@@ -81,6 +95,31 @@ static void smm(const Call *call)
     /* Scattered blocks come several times slower than a stream. */
     const size_t bytes = call->batch * (call->m + call->n) * call->k * sizeof(real);
     run_parts(smm_part, call, parts_for(call, 4 * bytes));
+}
+
+/* For the trial: the next few megabytes of the stack, whose blocks are as far away as any. */
+static void smm_sample(const Call *call)
+{
+    SmmPlan *plan = call->plan;
+    const size_t entry_bytes = (call->m + call->n) * call->k * sizeof(real);
+    Call sample = *call;
+    sample.batch = min_size(call->batch, (size_t)call->threads * SMM_SAMPLE_BYTES / entry_bytes);
+    sample.stack += plan->tried % (call->batch - sample.batch + 1);
+    plan->tried += sample.batch;
+    smm(&sample);
+}
+
+static void smm_prepare(Call *call)
+{
+    if (!smm_is_small(call)) {
+        gemm_packed_prepare(call);
+        return;
+    }
+    SmmPlan *plan = call->plan = pool_take(call->pool, sizeof *plan);
+    for (size_t lower = 0; lower < 2; lower++)
+        plan->tilings[lower] = small_tiling(call, MAX_TILE_VECTORS - lower);
+    plan->tried = 0;
+    keep_fastest(smm_sample, call, COUNT_OF(smm_ways));
 }
 
 #endif

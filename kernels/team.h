@@ -1,9 +1,11 @@
-/* Sharing a kernel's work among OpenMP threads. */
+/* Sharing a kernel's work among OpenMP threads, and timing it. */
 #ifndef KERNELS_TEAM_H
 #define KERNELS_TEAM_H
 
 #include "kernels/kernels.h"
+#include "lib/base/str.h"
 
+#include <math.h>
 #include <omp.h>
 
 static inline size_t min_size(size_t a, size_t b)
@@ -50,6 +52,26 @@ static inline void run_parts(PartFunction *function, const Call *call, int parts
 #pragma omp parallel for num_threads(call->threads) schedule(static, 1)
     for (int part = 0; part < parts; part++)
         function(call, part, parts);
+}
+
+/* A trial, for what suits one processor and harms the next: sets call->way to the
+ * fastest of so many. Each has several turns, fewer if they are long. */
+static inline void keep_fastest(void (*run)(const Call *), Call *call, size_t ways)
+{
+    enum { LEAST_TURNS = 2, MOST_TURNS = 8 };
+    const double enough_s = omp_get_wtime() + 0.02;
+    double least_s = INFINITY;
+    size_t fastest = 0;
+    for (int turn = 0; turn < LEAST_TURNS || (turn < MOST_TURNS && omp_get_wtime() < enough_s);
+         turn++)
+        for (call->way = 0; call->way < ways; call->way++) {
+            const double start_s = omp_get_wtime();
+            run(call);
+            const double seconds = omp_get_wtime() - start_s;
+            fastest = seconds < least_s ? call->way : fastest;
+            least_s = fmin(seconds, least_s);
+        }
+    call->way = fastest;
 }
 
 static inline double task_begin(const Call *call)

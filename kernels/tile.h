@@ -4,7 +4,7 @@
 #ifndef KERNELS_TILE_H
 #define KERNELS_TILE_H
 
-#include "kernels/workspace.h"
+#include "kernels/simd.h"
 
 enum {
     MAX_TILE_VECTORS = REGISTERS == 32 ? 4 : 3,
@@ -30,14 +30,15 @@ INLINE void tile_clear(Tile *tile, size_t vectors, size_t columns)
     }
 }
 
-/* Adds the outer product of a column of a and a row of b, whose elements are b_step apart. */
-INLINE void tile_add_outer(Tile *tile, size_t vectors, size_t columns, const real *a, const real *b,
-                           size_t b_step)
+/* Adds the outer product of a column of a, whose last vector starts at row `last`, and a row of b,
+ * whose elements are b_step apart. */
+INLINE void tile_add_outer(Tile *tile, size_t vectors, size_t columns, const real *a, size_t last,
+                           const real *b, size_t b_step)
 {
     vec column[MAX_TILE_VECTORS];
     UNROLLED
     for (size_t v = 0; v < vectors; v++)
-        column[v] = load(a + v * LANES);
+        column[v] = load(a + (v + 1 < vectors ? v * LANES : last));
     UNROLLED
     for (size_t j = 0; j < columns; j++) {
         UNROLLED
@@ -60,7 +61,8 @@ static void tile_multiply(size_t depth, real alpha, const real *a, const real *b
             prefetch(c + j * ldc, min_size(i, TILE_ROWS - 1) * sizeof(real));
         for (const size_t end = depth * (j + 1) / TILE_COLUMNS; p < end; p++) {
             prefetch(b + p * b_rows, 16 * b_rows * sizeof(real));
-            tile_add_outer(&tile, TILE_VECTORS, TILE_COLUMNS, a + p * TILE_ROWS, b + p * b_rows, 1);
+            tile_add_outer(&tile, TILE_VECTORS, TILE_COLUMNS, a + p * TILE_ROWS, TILE_ROWS - LANES,
+                           b + p * b_rows, 1);
         }
     }
     UNROLLED

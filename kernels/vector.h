@@ -1,11 +1,14 @@
-/* Level 1: axpy, scal, copy, set and dot. They differ only in one line of arithmetic. */
+/* Level 1, and the peaks: the same loops swept many times, and multiply-adds on registers. */
 #ifndef KERNELS_VECTOR_H
 #define KERNELS_VECTOR_H
 
 #include "kernels/simd.h"
-#include "kernels/team.h"
 
-enum { VECTOR_UNROLL = 8, VECTOR_STEP = VECTOR_UNROLL * LANES, VECTOR_AHEAD_BYTES = 2048 };
+enum {
+    VECTOR_UNROLL = 2 * STREAMS,
+    VECTOR_STEP = VECTOR_UNROLL * LANES,
+    VECTOR_AHEAD_BYTES = 2048
+};
 
 /* One thread's share of the operands. A kernel with one vector has it as both x and y. */
 typedef struct {
@@ -16,15 +19,17 @@ typedef struct {
     bool in_l3, past_l3;
 } Span;
 
-INLINE Span span_of(const Call *call, bool has_y, int part, int parts)
+INLINE Span span_of(const Call *call, int part, int parts)
 {
+    const bool has_y = call->y;
     const size_t first = part_start(call->n, VECTOR_STEP, part, parts);
     const size_t end = part_start(call->n, VECTOR_STEP, part + 1, parts);
     const ptrdiff_t incx = call->incx, incy = has_y ? call->incy : incx;
     real *x = first_element(call->x, call->n, incx) + (ptrdiff_t)first * incx;
     real *y = has_y ? first_element(call->y, call->n, incy) + (ptrdiff_t)first * incy : x;
     const size_t bytes = (has_y ? 2 : 1) * call->n * sizeof(real);
-    const bool past_l2 = bytes > cache_bytes[2] * (size_t)parts, past_l3 = bytes > cache_bytes[3];
+    const bool past_l2 = bytes * (size_t)call->threads > call->caches.l2 * (size_t)parts;
+    const bool past_l3 = bytes > call->caches.l3;
     return (Span){x, y, incx, incy, end - first, past_l2 && !past_l3, past_l2 && past_l3};
 }
 
@@ -41,6 +46,18 @@ INLINE void fetch_step(Span s, bool has_y, size_t i)
     }
 }
 
+/* A step takes two vectors from each of the STREAMS, which are `gap` apart. They are adjacent, but
+ * for a span in memory; there an odd gap keeps them in different sets of the caches. */
+INLINE size_t in_step(size_t vector, size_t gap)
+{
+    return vector / 2 * gap + vector % 2 * LANES;
+}
+
+INLINE size_t memory_gap(Span s)
+{
+    return s.past_l3 && s.n >= VECTOR_STEP ? ((s.n / VECTOR_STEP - 1) | 1) * 2 * LANES : 0;
+}
+
 /* The new y, for scalars and vectors alike. What a kernel does not use is never loaded. */
 #define UPDATED(kernel, alpha, x, y)          \
     ((kernel) == AXPY   ? (alpha) * (x) + (y) \
@@ -48,25 +65,31 @@ INLINE void fetch_step(Span s, bool has_y, size_t i)
      : (kernel) == COPY ? (x)                 \
                         : (alpha))
 
-INLINE void update_part(KernelId kernel, const Call *call, int part, int parts)
+INLINE void update_span(KernelId kernel, Span s, real alpha)
 {
-    const bool has_y = kernel == AXPY || kernel == COPY;
-    const Span s = span_of(call, has_y, part, parts);
-    const real alpha = (real)call->alpha;
     if (s.incx != 1 || s.incy != 1) {
         for (ptrdiff_t i = 0; i < (ptrdiff_t)s.n; i++)
             s.y[i * s.incy] = UPDATED(kernel, alpha, s.x[i * s.incx], s.y[i * s.incy]);
         return;
     }
     const vec alphas = splat(alpha);
-    size_t i = 0;
-    if ((kernel == COPY || kernel == SET) && s.past_l3) {
+    const bool only_writes = kernel == COPY || kernel == SET;
+    const size_t gap = only_writes ? 0 : memory_gap(s);
+    for (size_t i = 0; i < gap; i += 2 * LANES) {
+        UNROLLED
+        for (size_t u = 0; u < VECTOR_UNROLL; u++) {
+            const size_t at = i + in_step(u, gap);
+            store(s.y + at, UPDATED(kernel, alphas, load(s.x + at), load(s.y + at)));
+        }
+    }
+    size_t i = STREAMS * gap;
+    if (only_writes && s.past_l3) {
         for (; i + LANES <= s.n; i += LANES)
             stream(s.y + i, UPDATED(kernel, alphas, load(s.x + i), alphas));
         end_streaming();
     }
     for (; i + VECTOR_STEP <= s.n; i += VECTOR_STEP) {
-        fetch_step(s, has_y, i);
+        fetch_step(s, kernel == AXPY || kernel == COPY, i);
         UNROLLED
         for (size_t u = 0; u < VECTOR_STEP; u += LANES)
             store(s.y + i + u, UPDATED(kernel, alphas, load(s.x + i + u), load(s.y + i + u)));
@@ -78,44 +101,30 @@ INLINE void update_part(KernelId kernel, const Call *call, int part, int parts)
     }
 }
 
-static void axpy_part(const Call *call, int part, int parts)
+static void update_part(const Call *call, int part, int parts)
 {
-    update_part(AXPY, call, part, parts);
+    const Span span = span_of(call, part, parts);
+    const real alpha = (real)call->alpha;
+    for (size_t sweep = 0; sweep < call->batch; sweep++)
+        if (call->kernel == AXPY)
+            update_span(AXPY, span, alpha);
+        else if (call->kernel == SET)
+            update_span(SET, span, alpha);
+        else if (call->y)
+            update_span(COPY, span, alpha);
+        else
+            update_span(SCAL, span, alpha);
 }
 
-static void scal_part(const Call *call, int part, int parts)
+static int vector_parts(const Call *call)
 {
-    update_part(SCAL, call, part, parts);
+    return call->kernel >= PEAK_FMA ? call->threads
+                                    : parts_for(call, (call->y ? 2 : 1) * call->n * sizeof(real));
 }
 
-static void copy_part(const Call *call, int part, int parts)
+static void update(const Call *call)
 {
-    update_part(COPY, call, part, parts);
-}
-
-static void set_part(const Call *call, int part, int parts)
-{
-    update_part(SET, call, part, parts);
-}
-
-static void axpy(const Call *call)
-{
-    run_parts(axpy_part, call, parts_for(call, 2 * call->n * sizeof(real)));
-}
-
-static void scal(const Call *call)
-{
-    run_parts(scal_part, call, parts_for(call, call->n * sizeof(real)));
-}
-
-static void copy(const Call *call)
-{
-    run_parts(copy_part, call, parts_for(call, 2 * call->n * sizeof(real)));
-}
-
-static void set(const Call *call)
-{
-    run_parts(set_part, call, parts_for(call, call->n * sizeof(real)));
+    run_parts(update_part, call, vector_parts(call));
 }
 
 static real strided_dot(Span s)
@@ -133,18 +142,27 @@ static real strided_dot(Span s)
     return (real)((sum[0] + sum[1]) + (sum[2] + sum[3]));
 }
 
+INLINE void sum_step(vec *sum, Span s, bool has_y, size_t i, size_t gap)
+{
+    UNROLLED
+    for (size_t u = 0; u < VECTOR_UNROLL; u++)
+        sum[u] +=
+            load(s.x + i + in_step(u, gap)) * (has_y ? load(s.y + i + in_step(u, gap)) : splat(1));
+}
+
 /* The sum of x[i] y[i], or of a contiguous x alone. */
 INLINE real reduce_span(Span s, bool has_y)
 {
     if (s.incx != 1 || s.incy != 1)
         return strided_dot(s);
     vec sum[VECTOR_UNROLL] = {0};
-    size_t i = 0;
+    const size_t gap = memory_gap(s);
+    for (size_t i = 0; i < gap; i += 2 * LANES)
+        sum_step(sum, s, has_y, i, gap);
+    size_t i = STREAMS * gap;
     for (; i + VECTOR_STEP <= s.n; i += VECTOR_STEP) {
         fetch_step(s, has_y, i);
-        UNROLLED
-        for (size_t u = 0; u < VECTOR_UNROLL; u++)
-            sum[u] += load(s.x + i + u * LANES) * (has_y ? load(s.y + i + u * LANES) : splat(1));
+        sum_step(sum, s, has_y, i, 2 * LANES);
     }
     vec total = ((sum[0] + sum[1]) + (sum[2] + sum[3])) + ((sum[4] + sum[5]) + (sum[6] + sum[7]));
     for (; i < s.n; i += LANES) {
@@ -154,29 +172,56 @@ INLINE real reduce_span(Span s, bool has_y)
     return sum_lanes(total);
 }
 
-typedef real SumFunction(const Call *call, int part, int parts);
+/* Enough independent chains for four pipes of four cycles each, where the registers allow. */
+enum { CHAINS = REGISTERS == 32 ? 16 : 12 };
 
-static inline void sum_parts(SumFunction *function, const Call *call, int parts)
+/* With alpha = beta = 1, which the compiler cannot know, each multiply-add counts itself. */
+static real fma_part(const Call *call, int part, int parts)
 {
+    const size_t n = part_start(call->n, 1, part + 1, parts) - part_start(call->n, 1, part, parts);
+    const vec factor = splat((real)call->alpha), step = splat((real)call->beta);
+    vec chain[CHAINS], total = {0};
+    UNROLLED
+    for (size_t c = 0; c < CHAINS; c++)
+        chain[c] = splat((real)c);
+    for (size_t i = 0; i < n / (CHAINS * LANES); i++) {
+        UNROLLED
+        for (size_t c = 0; c < CHAINS; c++)
+            chain[c] = chain[c] * factor + step;
+    }
+    UNROLLED
+    for (size_t c = 0; c < CHAINS; c++)
+        total += chain[c] - (real)c;
+    return sum_lanes(total) + (real)(n % (CHAINS * LANES));
+}
+
+static real sum_part(const Call *call, int part, int parts)
+{
+    if (call->kernel == PEAK_FMA)
+        return fma_part(call, part, parts);
+    const Span span = span_of(call, part, parts);
+    if (call->kernel == DOT)
+        return reduce_span(span, true);
+    real sum = 0;
+    for (size_t sweep = 0; sweep < call->batch; sweep++) {
+        sum = reduce_span(span, false);
+        __asm__ volatile("" : : "g"(&sum) : "memory"); /* or only the last sweep would be made */
+    }
+    return sum;
+}
+
+static void reduce(const Call *call)
+{
+    const int parts = vector_parts(call);
     if (parts == 1) {
-        *(real *)call->c = function(call, 0, 1);
+        *(real *)call->c = sum_part(call, 0, 1);
         return;
     }
     double sum = 0;
 #pragma omp parallel for num_threads(call->threads) schedule(static, 1) reduction(+ : sum)
     for (int part = 0; part < parts; part++)
-        sum += function(call, part, parts);
+        sum += sum_part(call, part, parts);
     *(real *)call->c = (real)sum;
-}
-
-static real dot_part(const Call *call, int part, int parts)
-{
-    return reduce_span(span_of(call, true, part, parts), true);
-}
-
-static void dot(const Call *call)
-{
-    sum_parts(dot_part, call, parts_for(call, 2 * call->n * sizeof(real)));
 }
 
 #endif

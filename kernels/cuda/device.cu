@@ -2,32 +2,8 @@
 
 #include <cmath>
 #include <cstdio>
-#include <cstring>
 
 Device device;
-
-static void die_in(const char *call, const char *reason)
-{
-    device.host.die("on the GPU, %.*s failed: %s", int(strcspn(call, "(")), call, reason);
-}
-
-void check(cudaError_t status, const char *call)
-{
-    if (status != cudaSuccess)
-        die_in(call, cudaGetErrorString(status));
-}
-
-void check(cublasStatus_t status, const char *call)
-{
-    if (status != CUBLAS_STATUS_SUCCESS)
-        die_in(call, cublasGetStatusString(status));
-}
-
-void check(cusparseStatus_t status, const char *call)
-{
-    if (status != CUSPARSE_STATUS_SUCCESS)
-        die_in(call, cusparseGetErrorString(status));
-}
 
 static void select_device(int number)
 {
@@ -83,7 +59,7 @@ static void open_libraries()
     CHECK(cusparseSetStream(device.sparse, device.queue));
 }
 
-void device_open(const GpuHost *host, int number)
+const GpuFacts *device_open(const GpuHost *host, int number)
 {
     device.host = *host;
     select_device(number);
@@ -95,49 +71,19 @@ void device_open(const GpuHost *host, int number)
     snprintf(facts.isa, sizeof facts.isa, "sm_%d%d", card.major, card.minor);
     facts.l2_bytes = size_t(card.l2CacheSize);
     device.multiprocessors = unsigned(card.multiProcessorCount);
+    facts.peak_fmas = peak_fma_count();
+    facts.peak_l2_bytes = peak_l2_bytes();
     CHECK(cudaStreamCreateWithFlags(&device.queue, cudaStreamNonBlocking));
     open_libraries();
+    return &facts;
 }
 
-void device_close()
+void device_copy(void *to, const void *from, size_t bytes, bool to_device)
 {
-    device_wait();
-    CHECK(cusparseDestroy(device.sparse));
-    CHECK(cublasDestroy(device.blas));
-    CHECK(cudaStreamDestroy(device.queue));
-}
-
-void *device_allocate(size_t bytes)
-{
-    void *memory = nullptr;
-    if (bytes)
-        CHECK(cudaMalloc(&memory, bytes));
-    return memory;
-}
-
-void device_deallocate(void *memory)
-{
-    if (!memory)
-        return;
-    device_wait();
-    CHECK(cudaFree(memory));
-}
-
-static void copy_and_wait(void *to, const void *from, size_t bytes, cudaMemcpyKind direction)
-{
+    const cudaMemcpyKind direction = to_device ? cudaMemcpyHostToDevice : cudaMemcpyDeviceToHost;
     if (bytes)
         CHECK(cudaMemcpyAsync(to, from, bytes, direction, device.queue));
     device_wait();
-}
-
-void device_upload(void *to, const void *from, size_t bytes)
-{
-    copy_and_wait(to, from, bytes, cudaMemcpyHostToDevice);
-}
-
-void device_fetch(void *to, const void *from, size_t bytes)
-{
-    copy_and_wait(to, from, bytes, cudaMemcpyDeviceToHost);
 }
 
 void device_wait()
@@ -145,54 +91,20 @@ void device_wait()
     CHECK(cudaStreamSynchronize(device.queue));
 }
 
-Event::Event(unsigned flags)
-{
-    CHECK(cudaEventCreateWithFlags(&event, flags));
-}
-
-Event::~Event()
-{
-    CHECK(cudaEventDestroy(event));
-}
-
-void Event::record(cudaStream_t stream)
-{
-    CHECK(cudaEventRecord(event, stream));
-}
-
-void Event::hold_up(cudaStream_t stream) const
-{
-    CHECK(cudaStreamWaitEvent(stream, event, 0));
-}
-
-void Event::wait() const
-{
-    CHECK(cudaEventSynchronize(event));
-}
-
-double Event::seconds_since(const Event &earlier) const
-{
-    float milliseconds;
-    wait();
-    CHECK(cudaEventElapsedTime(&milliseconds, earlier.event, event));
-    return milliseconds * 1e-3;
-}
-
-int fastest_way(int ways, const std::function<void(int)> &queue_work)
+void keep_fastest(GpuPlan &plan, const std::vector<std::function<void()>> &ways)
 {
     constexpr int TRIALS = 3, CALLS = 2; /* the first trial also loads the library's kernels */
-    Event start, end;
+    const Event start, end;
     double least_s = INFINITY;
-    int fastest = 0;
     for (int trial = 0; trial < TRIALS; trial++)
-        for (int way = 0; way < ways; way++) {
-            start.record(device.queue);
+        for (const std::function<void()> &way : ways) {
+            start.record();
             for (int call = 0; call < CALLS; call++)
-                queue_work(way);
-            end.record(device.queue);
+                way();
+            end.record();
             const double seconds = end.seconds_since(start);
-            fastest = seconds < least_s ? way : fastest;
+            if (seconds < least_s)
+                plan.run = [way](const Call &) { way(); };
             least_s = std::min(least_s, seconds);
         }
-    return fastest;
 }

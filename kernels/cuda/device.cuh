@@ -1,4 +1,4 @@
-/* The open device: checked calls, memory and events that free themselves, and launches. */
+/* The open device: checked calls, events, launches, and the plans that own its memory. */
 #ifndef KERNELS_CUDA_DEVICE_CUH
 #define KERNELS_CUDA_DEVICE_CUH
 
@@ -9,7 +9,9 @@
 #include <cusparse.h>
 
 #include <algorithm>
+#include <cstring>
 #include <functional>
+#include <tuple>
 #include <type_traits>
 #include <vector>
 
@@ -28,18 +30,20 @@ struct Device {
 };
 extern Device device;
 
-void device_open(const GpuHost *host, int number);
-void device_close();
-void *device_allocate(size_t bytes);
-void device_deallocate(void *memory);
-void device_upload(void *to, const void *from, size_t bytes);
-void device_fetch(void *to, const void *from, size_t bytes);
+const GpuFacts *device_open(const GpuHost *host, int number);
+void device_copy(void *to, const void *from, size_t bytes, bool to_device);
 void device_wait();
 
-/* Each ends the program unless the status is success. */
-void check(cudaError_t status, const char *call);
-void check(cublasStatus_t status, const char *call);
-void check(cusparseStatus_t status, const char *call);
+/* Ends the program unless the status, of the runtime or either library, is success. */
+template <class Status> void check(Status status, const char *call)
+{
+    using Describe = const char *(*)(Status);
+    const std::tuple describers = {&cudaGetErrorString, &cublasGetStatusString,
+                                   &cusparseGetErrorString};
+    if (status != Status(0))
+        device.host.die("on the GPU, %.*s failed: %s", int(strcspn(call, "(")), call,
+                        std::get<Describe>(describers)(status));
+}
 #define CHECK(call) check(call, #call)
 
 template <class Real, class Single, class Double> auto by_precision(Single single, Double twice)
@@ -60,59 +64,75 @@ inline cublasFillMode_t triangle_of(const Call &call)
     return call.upper ? CUBLAS_FILL_MODE_UPPER : CUBLAS_FILL_MODE_LOWER;
 }
 
-struct Uncopied {
-    Uncopied() = default;
-    Uncopied(const Uncopied &) = delete;
-    Uncopied &operator=(const Uncopied &) = delete;
-};
-
-template <class T> class DeviceArray : Uncopied
-{
-  public:
-    DeviceArray() = default;
-    ~DeviceArray()
-    {
-        device_deallocate(items);
-    }
-    void resize(size_t count) /* and forget the contents */
-    {
-        device_deallocate(items);
-        items = static_cast<T *>(device_allocate(count * sizeof(T)));
-    }
-    void assign(const T *from, size_t count)
-    {
-        resize(count);
-        device_upload(items, from, count * sizeof(T));
-    }
-    void assign(const std::vector<T> &from)
-    {
-        assign(from.data(), from.size());
-    }
-    T *data() const
-    {
-        return items;
-    }
-
-  private:
-    T *items = nullptr;
-};
-
-class Event : Uncopied
-{
-  public:
-    explicit Event(unsigned flags = cudaEventDefault);
-    ~Event();
-    void record(cudaStream_t stream);
-    void hold_up(cudaStream_t stream) const;
-    void wait() const;
-    double seconds_since(const Event &earlier) const;
-
-  private:
+struct Event {
     cudaEvent_t event;
+
+    Event(unsigned flags = cudaEventDefault)
+    {
+        CHECK(cudaEventCreateWithFlags(&event, flags));
+    }
+    Event(const Event &) = delete;
+    ~Event()
+    {
+        CHECK(cudaEventDestroy(event));
+    }
+    void record(cudaStream_t stream = device.queue) const
+    {
+        CHECK(cudaEventRecord(event, stream));
+    }
+    void hold_up(cudaStream_t stream) const
+    {
+        CHECK(cudaStreamWaitEvent(stream, event, 0));
+    }
+    void wait() const
+    {
+        CHECK(cudaEventSynchronize(event));
+    }
+    double seconds_since(const Event &earlier) const
+    {
+        float milliseconds;
+        wait();
+        CHECK(cudaEventElapsedTime(&milliseconds, earlier.event, event));
+        return milliseconds * 1e-3;
+    }
 };
 
-/* Times queue_work(0) to queue_work(ways - 1), and returns the argument of the fastest. */
-int fastest_way(int ways, const std::function<void(int)> &queue_work);
+/* One routine made ready for one case. */
+struct GpuPlan {
+    std::function<void(const Call &)> run;
+    std::vector<std::function<void()>> at_release; /* they run last first */
+
+    template <class T> T *allocate(size_t count)
+    {
+        void *memory = nullptr;
+        if (count) {
+            CHECK(cudaMalloc(&memory, count * sizeof(T)));
+            at_release.push_back([=] { CHECK(cudaFree(memory)); });
+        }
+        return static_cast<T *>(memory);
+    }
+    template <class T> T *upload(const T *from, size_t count)
+    {
+        T *const to = allocate<T>(count);
+        device_copy(to, from, count * sizeof(T), true);
+        return to;
+    }
+    template <class T> T *upload(const std::vector<T> &from)
+    {
+        return upload(from.data(), from.size());
+    }
+};
+
+/* Each sets plan.run, and is indexed by Precision. */
+using Planners = void (*const[PRECISIONS])(GpuPlan &plan, const Call &call);
+extern Planners plan_update, plan_sum, plan_fma, plan_syr2, plan_smm, plan_spmv, plan_potrf;
+extern Planners plan_cublas, plan_copy, plan_cublas_smm, plan_cusparse_spmv;
+
+size_t peak_fma_count();
+size_t peak_l2_bytes();
+
+/* Times each way to queue the call's work, and gives the plan the fastest. */
+void keep_fastest(GpuPlan &plan, const std::vector<std::function<void()>> &ways);
 
 constexpr size_t divide_up(size_t a, size_t b)
 {

@@ -1,7 +1,6 @@
 /* The table of routines, and the plug-in's entry points. */
-#include "kernels/cuda/plans.cuh"
+#include "kernels/cuda/device.cuh"
 
-#include <memory>
 #include <new>
 
 namespace
@@ -9,23 +8,30 @@ namespace
 
 const struct {
     KernelId kernel;
-    PlanMaker *own, *vendor;
-} makers[] = {
-    {AXPY, plan_update, plan_cublas},      {DOT, plan_sum, plan_cublas},
-    {SCAL, plan_update, plan_cublas},      {COPY, plan_update, plan_cublas},
-    {SET, plan_update, nullptr},           {GEMV, nullptr, plan_cublas},
-    {SYR2, plan_syr2, plan_cublas},        {GEMM, nullptr, plan_cublas},
-    {POTRF, plan_potrf, nullptr},          {SMM, plan_smm, plan_cublas_smm},
-    {SPMV, plan_spmv, plan_cusparse_spmv}, {PEAK_FMA, plan_fma, nullptr},
-    {PEAK_READ, plan_sum, nullptr},        {PEAK_COPY, plan_update, plan_cublas},
-    {PEAK_UPDATE, plan_update, nullptr},
+    Planners *own, *vendor;
+} routines[] = {
+    {AXPY, &plan_update, &plan_cublas},
+    {DOT, &plan_sum, &plan_cublas},
+    {SCAL, &plan_update, &plan_cublas},
+    {COPY, &plan_update, &plan_cublas},
+    {SET, &plan_update, nullptr},
+    {GEMV, nullptr, &plan_cublas},
+    {SYR2, &plan_syr2, &plan_cublas},
+    {GEMM, nullptr, &plan_cublas},
+    {POTRF, &plan_potrf, nullptr},
+    {SMM, &plan_smm, &plan_cublas_smm},
+    {SPMV, &plan_spmv, &plan_cusparse_spmv},
+    {PEAK_FMA, &plan_fma, nullptr},
+    {PEAK_READ, &plan_sum, nullptr},
+    {PEAK_COPY, &plan_update, &plan_copy},
+    {PEAK_UPDATE, &plan_update, nullptr},
 };
 
-PlanMaker *maker_of(GpuRoutine routine)
+Planners *planners_of(GpuLibrary library, KernelId kernel)
 {
-    for (const auto &row : makers)
-        if (row.kernel == routine.kernel)
-            return routine.library == GPU_OWN ? row.own : row.vendor;
+    for (const auto &row : routines)
+        if (row.kernel == kernel)
+            return library == GPU_OWN ? row.own : row.vendor;
     return nullptr;
 }
 
@@ -34,57 +40,20 @@ size_t evictor_bytes()
     return 4 * device.facts.l2_bytes;
 }
 
-/* Reads a buffer larger than L2. Writing it would leave dirty lines for the next call to pay for.
- */
-class Evictor
+/* Reads a buffer larger than L2. Writing would leave dirty lines for the next call to pay for. */
+void evict()
 {
-  public:
-    Evictor()
-    {
+    static GpuPlan &plan = *new GpuPlan; /* never released */
+    static Call call;
+    if (!plan.run) {
         call.n = evictor_bytes() / sizeof(float);
-        call.incx = call.incy = 1;
-        call.batch = 1;
-        buffer.resize(call.n + 1);
-        call.x = buffer.data();
-        call.c = buffer.data() + call.n;
+        call.incx = call.incy = call.batch = 1;
+        call.x = plan.allocate<float>(call.n);
+        call.c = plan.allocate<float>(1);
         CHECK(cudaMemsetAsync(call.x, 0, evictor_bytes(), device.queue));
-        plan.reset(plan_sum({GPU_OWN, PEAK_READ, F32}, call));
+        plan_sum[F32](plan, call);
     }
-    void run()
-    {
-        plan->run(call);
-    }
-
-  private:
-    Call call = {};
-    DeviceArray<float> buffer;
-    std::unique_ptr<GpuPlan> plan;
-};
-
-struct Shared {
-    int users = 0;
-    Event start, stop;
-    std::unique_ptr<Evictor> evictor;
-} * shared;
-
-const GpuFacts *open_plugin(const GpuHost *host, int device_number)
-{
-    if (!shared) {
-        device_open(host, device_number);
-        device.facts.peak_fmas = peak_fma_count();
-        shared = new Shared;
-    }
-    shared->users++;
-    return &device.facts;
-}
-
-void close_plugin()
-{
-    if (--shared->users)
-        return;
-    delete shared;
-    shared = nullptr;
-    device_close();
+    plan.run(call);
 }
 
 size_t room()
@@ -95,47 +64,38 @@ size_t room()
     return free_bytes - std::min(free_bytes, evictor_bytes() + total_bytes / 64);
 }
 
-bool has(GpuRoutine routine)
-{
-    return maker_of(routine) != nullptr;
-}
-
-GpuPlan *prepare(GpuRoutine routine, const Call *call)
+void prepare(GpuPlan *plan, GpuLibrary library, const Call *call)
 {
     try {
-        return maker_of(routine)(routine, *call);
+        (*planners_of(library, call->kernel))[call->precision](*plan, *call);
     } catch (const std::bad_alloc &) {
-        return nullptr;
+        device.host.die("out of memory on the host; run a smaller case");
     }
-}
-
-void run(GpuPlan *plan, const Call *call)
-{
-    plan->run(*call);
 }
 
 void release(GpuPlan *plan)
 {
     device_wait();
+    for (; plan && !plan->at_release.empty(); plan->at_release.pop_back())
+        plan->at_release.back()();
     delete plan;
 }
 
-void evict()
-{
-    if (!shared->evictor)
-        shared->evictor = std::make_unique<Evictor>();
-    shared->evictor->run();
-}
+const Event *started, *stopped; /* never destroyed: at exit the runtime may be gone */
 
 void start()
 {
-    shared->start.record(device.queue);
+    if (!started) {
+        started = new Event;
+        stopped = new Event;
+    }
+    started->record();
 }
 
 double stop()
 {
-    shared->stop.record(device.queue);
-    return shared->stop.seconds_since(shared->start);
+    stopped->record();
+    return stopped->seconds_since(*started);
 }
 
 } // namespace
@@ -143,16 +103,17 @@ double stop()
 extern "C" __attribute__((visibility("default"))) const GpuPlugin kbench_gpu = {
     .version = FLOPKIT_VERSION,
     .call_size = sizeof(Call),
-    .open = open_plugin,
-    .close = close_plugin,
+    .open = device_open,
+    .has = [](GpuLibrary library,
+              KernelId kernel) { return planners_of(library, kernel) != nullptr; },
     .room = room,
-    .allocate = device_allocate,
-    .deallocate = device_deallocate,
-    .upload = device_upload,
-    .fetch = device_fetch,
-    .has = has,
+    .plan_start = [] { return new GpuPlan; },
+    .upload = [](GpuPlan *plan, const void *from, size_t bytes) -> void * {
+        return plan->upload(static_cast<const char *>(from), bytes);
+    },
+    .copy = device_copy,
     .prepare = prepare,
-    .run = run,
+    .run = [](GpuPlan *plan, const Call *call) { plan->run(*call); },
     .release = release,
     .evict = evict,
     .wait = device_wait,

@@ -1,7 +1,7 @@
 /* What kbench-cuda.so exports. It drives one device, from one thread.
  *
- * In a `Call` the operands are on the device, from allocate(); the matrix and the stack are on the
- * host. The caller owns them all, and a plan from prepare() to release(). */
+ * In a `Call` the operands are on the device, from upload(); the matrix and the stack are on the
+ * host. A plan owns all the device's memory that its case takes. */
 #ifndef KERNELS_CUDA_PLUGIN_H
 #define KERNELS_CUDA_PLUGIN_H
 
@@ -19,14 +19,9 @@ typedef struct {
 typedef struct {
     char name[256], isa[16], vendor_library[32];
     size_t l2_bytes;
-    size_t peak_fmas; /* the n that PEAK_FMA takes */
+    size_t peak_fmas;     /* the n that PEAK_FMA takes */
+    size_t peak_l2_bytes; /* the operands with which the other peaks measure L2 */
 } GpuFacts;
-
-typedef struct {
-    GpuLibrary library;
-    KernelId kernel;
-    Precision precision;
-} GpuRoutine;
 
 typedef struct GpuPlan GpuPlan;
 
@@ -35,23 +30,20 @@ typedef struct {
     const char *version;
     size_t call_size;
 
-    /* They may nest, with the same device. The facts last until the last close(). */
+    /* Once. The device stays open until the program ends. */
     const GpuFacts *(*open)(const GpuHost *host, int device_number);
-    void (*close)(void);
+    bool (*has)(GpuLibrary library, KernelId kernel);
+    size_t (*room)(void); /* the bytes that plans may take */
 
-    size_t (*room)(void); /* the bytes that operands and plans may take */
-    void *(*allocate)(size_t bytes);
-    void (*deallocate)(void *memory);
+    GpuPlan *(*plan_start)(void);
     /* Both follow the queued work, and wait for the copy. */
-    void (*upload)(void *to, const void *from, size_t bytes);
-    void (*fetch)(void *to, const void *from, size_t bytes);
-
-    bool (*has)(GpuRoutine routine);
-    /* It may overwrite the output operand. NULL if the host's memory runs out. */
-    GpuPlan *(*prepare)(GpuRoutine routine, const Call *call);
+    void *(*upload)(GpuPlan *plan, const void *from, size_t bytes);
+    void (*copy)(void *to, const void *from, size_t bytes, bool to_device);
+    /* It may overwrite the output operand. */
+    void (*prepare)(GpuPlan *plan, GpuLibrary library, const Call *call);
     /* Only queues the work. POTRF alone waits, and alone tells call->tracer. */
     void (*run)(GpuPlan *plan, const Call *call);
-    void (*release)(GpuPlan *plan);
+    void (*release)(GpuPlan *plan); /* takes NULL too */
 
     void (*evict)(void); /* queues work that empties the caches */
     void (*wait)(void);
@@ -64,6 +56,8 @@ typedef struct {
 
 /* A block of c up to this size has a kernel compiled for it. Others share the generic one. */
 enum { GPU_SMM_TILE = 32 };
+/* cuSPARSE also tries Sliced-ELL, if that takes at most so many times the entries. */
+enum { GPU_SELL_GROWTH = 2 };
 
 static inline bool gpu_smm_is_tuned(const Call *call)
 {

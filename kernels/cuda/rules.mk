@@ -10,7 +10,7 @@ have_nvcc = $(shell command -v $(NVCC))
 # The folders that nvcc itself names with the flag $1: they differ from one packaging to the next.
 nvcc_folders = $(filter-out %/stubs,$(realpath $(shell $(NVCC) --dryrun -shared none.o 2>&1 | \
     sed -n 's/^.. \(INCLUDES\|LIBRARIES\)=//p' | tr -d '"' | tr ' ' '\n' | sed -n 's/^$1//p')))
-ALL_NVCCFLAGS = -std=c++17 -Xcompiler -fPIC,-fvisibility=hidden,-Wall,-Wextra $(NVCCFLAGS) \
+ALL_NVCCFLAGS = -std=c++17 -Xcompiler -fPIC,-fvisibility=hidden,-Wall,-Wextra -Xptxas --warn-on-spills $(NVCCFLAGS) \
     $(foreach arch,$(CUDA_ARCHS),-gencode arch=compute_$(arch),code=sm_$(arch)) \
     $(foreach arch,$(lastword $(CUDA_ARCHS)),-gencode arch=compute_$(arch),code=compute_$(arch))
 

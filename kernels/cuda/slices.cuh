@@ -8,21 +8,14 @@
 
 #include "kernels/cuda/threads.cuh"
 
-#include <climits>
 #include <map>
-#include <tuple>
 
 constexpr int32_t LONG_ROW = 1024; /* a row with more entries gets a block to itself */
 
-struct alignas(8) Diagonal {
-    int32_t offset; /* column less row */
-    uint32_t lanes; /* the rows that have an entry on it */
-
-    bool operator<(const Diagonal &other) const
-    {
-        return std::tie(offset, lanes) < std::tie(other.offset, other.lanes);
-    }
-};
+inline bool operator<(const Diagonal &a, const Diagonal &b)
+{
+    return std::tie(a.offset, a.lanes) < std::tie(b.offset, b.lanes);
+}
 
 struct alignas(16) Slice {
     uint32_t first_values; /* in units of WARP */
@@ -78,38 +71,18 @@ template <class Real> class Slices
         return size_t(matrix.start[top + rows_from(top)] - matrix.start[top]);
     }
 
-    /* Merges the slice's rows by offset. It gives up once there are over `most`. */
-    std::vector<Diagonal> find_diagonals(size_t top, size_t most) const
-    {
-        const size_t rows = rows_from(top);
-        int32_t next[WARP];
-        std::copy_n(matrix.start + top, rows, next);
-        std::vector<Diagonal> found;
-        for (size_t left = entries_from(top); left && found.size() <= most;) {
-            Diagonal lowest = {INT32_MAX, 0};
-            for (size_t r = 0; r < rows; r++) {
-                if (next[r] == matrix.start[top + r + 1])
-                    continue;
-                const int32_t offset = matrix.column[next[r]] - int32_t(top + r);
-                if (offset < lowest.offset)
-                    lowest = {offset, 0};
-                lowest.lanes |= uint32_t(offset == lowest.offset) << r;
-            }
-            for (size_t r = 0; r < rows; r++)
-                next[r] += int32_t(lowest.lanes >> r & 1);
-            left -= size_t(__builtin_popcount(lowest.lanes));
-            found.push_back(lowest);
-        }
-        return found;
-    }
-
     Slice classify(size_t top, size_t first_values)
     {
         const size_t entries = entries_from(top),
                      bytes = entries * (sizeof(Real) + sizeof(int32_t));
         const size_t most =
             std::min<size_t>(bytes / (WARP * sizeof(Real) + sizeof(Diagonal)), LONG_ROW);
-        const std::vector<Diagonal> found = find_diagonals(top, most);
+        int32_t next[WARP];
+        std::copy_n(matrix.start + top, rows_from(top), next);
+        std::vector<Diagonal> found;
+        for (Diagonal one; found.size() <= most &&
+                           (one = csr_next_diagonal(&matrix, top, rows_from(top), next)).lanes;)
+            found.push_back(one);
         if (found.size() > most) {
             int32_t lanes = 1; /* about two to four entries for each */
             while (lanes < WARP && size_t(lanes) * 4 * WARP < entries)

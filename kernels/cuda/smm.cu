@@ -4,7 +4,6 @@
  * registers, all loads before any use, and keeps its sum there until the block of c changes. Shares
  * may split a run of entries, so sums reach c by atomic adds. Both precisions multiply in double.
  */
-#include "kernels/cuda/plans.cuh"
 #include "kernels/cuda/threads.cuh"
 
 namespace
@@ -25,8 +24,9 @@ template <class Real> struct Stack {
 
 /* A warp's DOWN by ACROSS fragments of a block of c. */
 template <class Real, int DOWN, int ACROSS> struct Tile {
-    /* The steps along k that are loaded at once: all of them, for a cube. */
-    static constexpr int STEPS = (DOWN > ACROSS ? DOWN : ACROSS) * SIDE / STEP;
+    /* The steps along k that are loaded at once: all of a cube's, or half if they would spill. */
+    static constexpr bool HALVES = !FROM_SM_90 && DOWN * ACROSS * sizeof(Real) > 96;
+    static constexpr int STEPS = (DOWN > ACROSS ? DOWN : ACROSS) * SIDE / STEP / (HALVES ? 2 : 1);
 
     int row, column; /* of this lane's first elements of a and b */
     double sum[DOWN][ACROSS][2];
@@ -77,8 +77,9 @@ template <class Real, int DOWN, int ACROSS> struct Tile {
     }
 };
 
+/* Large tiles may take all the registers that two blocks leave them. */
 template <class Real, int DOWN, int ACROSS>
-__global__ void __launch_bounds__(THREADS) smm_kernel(Stack<Real> s)
+__global__ void __launch_bounds__(THREADS, DOWN *ACROSS >= 8 ? 2 : 0) smm_kernel(Stack<Real> s)
 {
     await_previous_grid();
     const unsigned warp = blockIdx.x * WARPS + threadIdx.x / WARP, place = warp % s.tiles;
@@ -102,65 +103,39 @@ __global__ void __launch_bounds__(THREADS) smm_kernel(Stack<Real> s)
     }
 }
 
-template <class Real> using SmmKernel = void (*)(Stack<Real>);
-
-template <class Real, int DOWN> SmmKernel<Real> kernel_across(size_t across)
-{
-    const SmmKernel<Real> kernels[MOST_FRAGMENTS] = {
-        smm_kernel<Real, DOWN, 1>, smm_kernel<Real, DOWN, 2>, smm_kernel<Real, DOWN, 3>,
-        smm_kernel<Real, DOWN, 4>};
-    return kernels[across - 1];
-}
-
 /* The generic kernel is the largest, with one warp for each tile. */
-template <class Real> SmmKernel<Real> kernel_for(const Call &call)
+template <class Real, int... SHAPE>
+auto kernel_for(const Call &call, std::integer_sequence<int, SHAPE...>)
 {
-    if (!gpu_smm_is_tuned(&call))
-        return kernel_across<Real, MOST_FRAGMENTS>(MOST_FRAGMENTS);
-    SmmKernel<Real> (*const rows[MOST_FRAGMENTS])(size_t) = {
-        kernel_across<Real, 1>, kernel_across<Real, 2>, kernel_across<Real, 3>,
-        kernel_across<Real, 4>};
-    return rows[divide_up(call.m, SIDE) - 1](divide_up(call.n, SIDE));
+    void (*const kernels[])(Stack<Real>) = {
+        smm_kernel<Real, SHAPE / MOST_FRAGMENTS + 1, SHAPE % MOST_FRAGMENTS + 1>...};
+    const size_t shape = (call.m - 1) / SIDE * MOST_FRAGMENTS + (call.n - 1) / SIDE;
+    return kernels[gpu_smm_is_tuned(&call) ? shape : sizeof...(SHAPE) - 1];
 }
 
-template <class Real> class SmmPlan : public GpuPlan
+template <class Real> void prepare(GpuPlan &plan, const Call &call)
 {
-  public:
-    explicit SmmPlan(const Call &call) : kernel(kernel_for<Real>(call))
-    {
-        entries.assign(call.stack, call.batch);
-        const size_t down = divide_up(call.m, GPU_SMM_TILE);
-        const size_t tiles = down * divide_up(call.n, GPU_SMM_TILE);
-        const size_t shares = std::max<size_t>(resident_blocks(kernel, THREADS) * WARPS / tiles, 1);
-        const size_t share = divide_up(call.batch, shares);
-        blocks = unsigned(divide_up(divide_up(call.batch, share) * tiles, WARPS));
-        stack = {.entries = entries.data(),
-                 .count = unsigned(call.batch),
-                 .share = unsigned(share),
-                 .m = int(call.m),
-                 .n = int(call.n),
-                 .k = int(call.k),
-                 .tiles_down = unsigned(down),
-                 .tiles = unsigned(tiles),
-                 .a = static_cast<Real *>(call.a),
-                 .b = static_cast<Real *>(call.b),
-                 .c = static_cast<Real *>(call.c)};
-    }
-    void run(const Call &) override
-    {
-        launch(kernel, blocks, THREADS, stack);
-    }
-
-  private:
-    const SmmKernel<Real> kernel;
-    DeviceArray<StackEntry> entries;
-    Stack<Real> stack;
-    unsigned blocks;
-};
+    const auto kernel =
+        kernel_for<Real>(call, std::make_integer_sequence<int, MOST_FRAGMENTS * MOST_FRAGMENTS>());
+    const size_t down = divide_up(call.m, GPU_SMM_TILE);
+    const size_t tiles = down * divide_up(call.n, GPU_SMM_TILE);
+    const size_t shares = std::max<size_t>(resident_blocks(kernel, THREADS) * WARPS / tiles, 1);
+    const size_t share = divide_up(call.batch, shares);
+    const unsigned blocks = unsigned(divide_up(divide_up(call.batch, share) * tiles, WARPS));
+    const Stack<Real> stack = {.entries = plan.upload(call.stack, call.batch),
+                               .count = unsigned(call.batch),
+                               .share = unsigned(share),
+                               .m = int(call.m),
+                               .n = int(call.n),
+                               .k = int(call.k),
+                               .tiles_down = unsigned(down),
+                               .tiles = unsigned(tiles),
+                               .a = static_cast<Real *>(call.a),
+                               .b = static_cast<Real *>(call.b),
+                               .c = static_cast<Real *>(call.c)};
+    plan.run = [=](const Call &) { launch(kernel, blocks, THREADS, stack); };
+}
 
 } // namespace
 
-GpuPlan *plan_smm(GpuRoutine routine, const Call &call)
-{
-    return new_plan<SmmPlan>(routine, call);
-}
+Planners plan_smm = {prepare<float>, prepare<double>};

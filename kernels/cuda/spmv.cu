@@ -1,6 +1,5 @@
 /* Sparse matrix times vector, on the slices of slices.cuh. The matrix streams past the caches, so
  * that they keep x. */
-#include "kernels/cuda/plans.cuh"
 #include "kernels/cuda/slices.cuh"
 
 namespace
@@ -113,51 +112,28 @@ __global__ void __launch_bounds__(LONG_ROW_THREADS) long_rows_kernel(Product<Rea
         p.store(row, sum);
 }
 
-template <class Real> class SpmvPlan : public GpuPlan
+template <class Real> void prepare(GpuPlan &plan, const Call &call)
 {
-  public:
-    explicit SpmvPlan(const Call &call)
-    {
-        const Slices<Real> host(*call.matrix);
-        slices.assign(host.slices);
-        diagonals.assign(host.diagonals);
-        diagonal_values.assign(host.diagonal_values);
-        start.assign(host.start);
-        column.assign(host.column);
-        value.assign(host.value);
-        long_rows.assign(host.long_rows);
-        long_row_count = unsigned(host.long_rows.size());
-    }
-    void run(const Call &call) override
-    {
-        const Product<Real> product = {.rows = unsigned(call.matrix->rows),
-                                       .slices = slices.data(),
-                                       .diagonals = diagonals.data(),
-                                       .start = start.data(),
-                                       .column = column.data(),
-                                       .long_rows = long_rows.data(),
-                                       .diagonal_values = diagonal_values.data(),
-                                       .value = value.data(),
-                                       .x = static_cast<Real *>(call.x),
-                                       .y = static_cast<Real *>(call.y),
-                                       .alpha = Real(call.alpha),
-                                       .beta = Real(call.beta)};
+    const Slices<Real> host(*call.matrix);
+    const Product<Real> product = {.rows = unsigned(call.matrix->rows),
+                                   .slices = plan.upload(host.slices),
+                                   .diagonals = plan.upload(host.diagonals),
+                                   .start = plan.upload(host.start),
+                                   .column = plan.upload(host.column),
+                                   .long_rows = plan.upload(host.long_rows),
+                                   .diagonal_values = plan.upload(host.diagonal_values),
+                                   .value = plan.upload(host.value),
+                                   .x = static_cast<Real *>(call.x),
+                                   .y = static_cast<Real *>(call.y),
+                                   .alpha = Real(call.alpha),
+                                   .beta = Real(call.beta)};
+    plan.run = [product, long_rows = unsigned(host.long_rows.size())](const Call &) {
         launch(slices_kernel<Real>, unsigned(divide_up(product.rows, THREADS)), THREADS, product);
-        if (long_row_count)
-            launch(long_rows_kernel<Real>, long_row_count, LONG_ROW_THREADS, product);
-    }
-
-  private:
-    DeviceArray<Slice> slices;
-    DeviceArray<Diagonal> diagonals;
-    DeviceArray<int32_t> start, column, long_rows;
-    DeviceArray<Real> diagonal_values, value;
-    unsigned long_row_count;
-};
+        if (long_rows)
+            launch(long_rows_kernel<Real>, long_rows, LONG_ROW_THREADS, product);
+    };
+}
 
 } // namespace
 
-GpuPlan *plan_spmv(GpuRoutine routine, const Call &call)
-{
-    return new_plan<SpmvPlan>(routine, call);
-}
+Planners plan_spmv = {prepare<float>, prepare<double>};

@@ -2,7 +2,6 @@
  *
  * A row of the grid takes a strip of columns from the left and its mirror from the right. Together
  * they are about n high, so hardly any block falls outside the triangle. */
-#include "kernels/cuda/plans.cuh"
 #include "kernels/cuda/threads.cuh"
 
 namespace
@@ -102,28 +101,24 @@ __global__ void __launch_bounds__(THREADS, BLOCKS_AT_ONCE) syr2_kernel(Syr2<Real
         update_columns<false, WIDTH>(s, row, column);
 }
 
-template <class Real> struct Syr2Plan : GpuPlan {
-    void run(const Call &call) override
-    {
-        const Syr2<Real> s = {unsigned(call.n),
-                              unsigned(divide_up(call.n, STRIP)),
-                              call.upper,
-                              Real(call.alpha),
-                              Vector<Real>(call.x, call.n, call.incx),
-                              Vector<Real>(call.y, call.n, call.incy),
-                              static_cast<Real *>(call.a),
-                              call.lda};
-        const bool wide = call.n % WIDEST<Real> == 0 && call.lda % WIDEST<Real> == 0 &&
-                          call.incx == 1 && call.incy == 1;
-        const size_t tiles_down = divide_up(call.n, THREADS_DOWN * (wide ? WIDEST<Real> : 1));
-        const dim3 blocks(unsigned(tiles_down + 2), unsigned(divide_up(s.strips, 2)));
-        launch(wide ? syr2_kernel<WIDEST<Real>, Real> : syr2_kernel<1, Real>, blocks, THREADS, s);
-    }
-};
+template <class Real> void prepare(GpuPlan &plan, const Call &call)
+{
+    const Syr2<Real> s = {unsigned(call.n),
+                          unsigned(divide_up(call.n, STRIP)),
+                          call.upper,
+                          Real(call.alpha),
+                          Vector<Real>(call.x, call.n, call.incx),
+                          Vector<Real>(call.y, call.n, call.incy),
+                          static_cast<Real *>(call.a),
+                          call.lda};
+    const bool wide = call.n % WIDEST<Real> == 0 && call.lda % WIDEST<Real> == 0 &&
+                      call.incx == 1 && call.incy == 1;
+    const size_t tiles_down = divide_up(call.n, THREADS_DOWN * (wide ? WIDEST<Real> : 1));
+    const dim3 blocks(unsigned(tiles_down + 2), unsigned(divide_up(s.strips, 2)));
+    const auto kernel = wide ? syr2_kernel<WIDEST<Real>, Real> : syr2_kernel<1, Real>;
+    plan.run = [=](const Call &) { launch(kernel, blocks, THREADS, s); };
+}
 
 } // namespace
 
-GpuPlan *plan_syr2(GpuRoutine routine, const Call &)
-{
-    return new_plan<Syr2Plan>(routine);
-}
+Planners plan_syr2 = {prepare<float>, prepare<double>};

@@ -5,8 +5,6 @@
 #include "kernels/cuda/device.cuh"
 #include "kernels/cuda/ptx.cuh"
 
-#include <cstring>
-
 #define UNROLLED _Pragma("unroll")
 #define NOT_UNROLLED _Pragma("unroll 1")
 
@@ -77,6 +75,11 @@ struct GridSum {
     double *parts;
     unsigned *arrived; /* 0 between launches */
 
+    GridSum(GpuPlan &plan, size_t blocks)
+        : parts(plan.allocate<double>(blocks)), arrived(plan.upload(std::vector<unsigned>{0}))
+    {
+    }
+
     template <class Real> __device__ void finish(double value, Real *result) const
     {
         __shared__ bool is_last;
@@ -97,25 +100,6 @@ struct GridSum {
         if (threadIdx.x == 0)
             *result = Real(value);
     }
-};
-
-/* Owns the memory of a GridSum. */
-class GridSumSpace
-{
-  public:
-    explicit GridSumSpace(size_t blocks)
-    {
-        parts.resize(blocks);
-        arrived.assign({0});
-    }
-    GridSum view() const
-    {
-        return {parts.data(), arrived.data()};
-    }
-
-  private:
-    DeviceArray<double> parts;
-    DeviceArray<unsigned> arrived;
 };
 
 #endif

@@ -88,6 +88,7 @@ VARIANT(five_triangles,   5*s*triangle)
 VARIANT(unscaled_dgmm,    2*s*m*n + a)
 VARIANT(in_compute_type,  t->common / s * size_of(t, "compute_type"))
 VARIANT(updated_gemm,     s*(m*k + k*n + 2*m*n))
+VARIANT(unshared_smm,     s*(m*k + k*n + m*n))
 VARIANT(nothing,          0)
 VARIANT(two_per_element,  2*n)
 VARIANT(real_syr,         n*(n + 2))
@@ -219,6 +220,7 @@ static const struct {
     {BLASPP, COUNT_FLOPS, "syr2 her2", blaspp_syr2},
     {BLASPP, COUNT_FLOPS, "trmv trsv", lawn_trmv},
     {BLASPP, COUNT_BYTES, "gemm", updated_gemm},
+    {COMMON, COUNT_BYTES, "smm", unshared_smm}, /* kbench 0.1.0 */
     {COMMON, COUNT_BYTES, NULL, of_estimated_size},
 };
 

@@ -106,6 +106,7 @@ MODEL(tbmv,     2*BAND + n,           8*BAND + 4*n,          BAND + 3*n)
 MODEL(tbsv,     2*BAND + n,           8*BAND + 4*n,          BAND + 2*n)
 
 MODEL(gemm,     2*m*n*k,              8*m*n*k,               m*k + n*k + m*n)
+MODEL(smm,      2*m*n*k,              8*m*n*k,               m*k + n*k) /* and C: see count() */
 MODEL(symm,     2*m*n*a,              8*m*n*a,               3*m*n + T(a))
 MODEL(syrk,     n*n*k,                4*n*n*k,               T(n) + n*k)
 MODEL(syr2k,    2*n*n*k,              8*n*n*k,               2*T(n) + 2*n*k)
@@ -213,7 +214,7 @@ enum { NR = NEEDS_N | NEEDS_NRHS };
 // clang-format off
 static const Routine routines[] = {
     {"spmv", N | NEEDS_NNZ, csr_product}, {"relax", N | NEEDS_NNZ, csr_relax},
-    {"smm", MNK, gemm},    {"set", N, set},       {"scale", N, mul},     {"hpl", N, hpl},
+    {"smm", MNK, smm},     {"set", N, set},       {"scale", N, mul},     {"hpl", N, hpl},
     {"peak_fma", N, peak_fma},   {"peak_read", N, set},
     {"peak_copy", N, move},      {"peak_update", N, move},
     {"mul", N, mul},       {"add", N, add},       {"triad", N, axpy},    {"nstream", N, nstream},
@@ -335,6 +336,8 @@ static inline bool count(const Routine *routine, const ElementType *type, const 
         work->flops *= problem->batch;
         work->bytes *= work->bytes == NO_COUNT ? 1 : problem->batch;
     }
+    if (routine->count == smm && in_range(work))
+        work->bytes += bytes_in(type, (Wide)problem->m * problem->n * smm_c_blocks(problem->batch));
     return in_range(work);
 }
 

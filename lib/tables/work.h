@@ -66,6 +66,13 @@ static inline Work work_count(const Routine *routine, const ElementType *type,
     return work;
 }
 
+/* As in DBCSR's benchmarks, about 16 entries of an smm stack add to each block of C. */
+enum { SMM_ENTRIES_PER_C = 16 };
+static inline int64_t smm_c_blocks(int64_t entries)
+{
+    return entries > SMM_ENTRIES_PER_C ? entries / SMM_ENTRIES_PER_C : 1;
+}
+
 /* The elements in a triangle of order n, and in the k diagonals beside its main one. */
 static inline Wide triangle(int64_t n)
 {

@@ -249,12 +249,6 @@ Status cublasCreate(Handle *handle)
     return CUBLAS_STATUS_SUCCESS;
 }
 
-Status cublasDestroy(Handle handle)
-{
-    delete handle;
-    return CUBLAS_STATUS_SUCCESS;
-}
-
 Status cublasGetVersion(Handle, int *version)
 {
     *version = 0;

@@ -1,4 +1,4 @@
-/* Mock cuSPARSE: y = alpha matrix x + beta y on compressed rows. */
+/* Mock cuSPARSE: y = alpha matrix x + beta y on compressed rows or Sliced-ELL. */
 #include "tests/cuda/mock.cuh"
 
 #include <cusparse.h>
@@ -18,7 +18,8 @@ struct cusparseSpMatDescr {
     const int32_t *start, *column;
     const void *values;
     cudaDataType type;
-    mutable void *buffer; /* the one that was preprocessed */
+    mutable void *buffer;               /* the one that was preprocessed */
+    int64_t slice_rows = 0, padded = 0; /* for Sliced-ELL, whose `start` is by slice */
 };
 
 using Status = cusparseStatus_t;
@@ -34,13 +35,20 @@ static std::function<void()> product(const void *alpha, Sparse matrix, Dense x, 
     return
         [f = *static_cast<const Real *>(alpha), g = *static_cast<const Real *>(beta), a = *matrix,
          in = static_cast<Real *>(x->values), out = static_cast<Real *>(y->values)] {
-            REQUIRE(a.start[a.rows] == a.entries);
+            const int64_t step = std::max<int64_t>(a.slice_rows, 1);
+            REQUIRE(a.start[(a.rows + step - 1) / step] == (a.slice_rows ? a.padded : a.entries));
+            int64_t entries = 0;
             for (int64_t row = 0; row < a.rows; row++) {
                 Real sum = 0;
-                for (int32_t e = a.start[row]; e < a.start[row + 1]; e++)
-                    sum += static_cast<const Real *>(a.values)[e] * in[a.column[e]];
+                for (int64_t e = a.start[row / step] + row % step; e < a.start[row / step + 1];
+                     e += step)
+                    if (!a.slice_rows || a.column[e] != -1) {
+                        sum += static_cast<const Real *>(a.values)[e] * in[a.column[e]];
+                        entries++;
+                    }
                 out[row] = f * sum + (g == 0 ? 0 : g * out[row]);
             }
+            REQUIRE(entries == a.entries);
         };
 }
 
@@ -49,10 +57,14 @@ Status cusparseSpMV(Handle handle, Op op, const void *alpha, Sparse matrix, Dens
                     cusparseSpMVAlg_t algorithm, void *buffer)
 {
     FAILS_ON_REQUEST(CUSPARSE_STATUS_EXECUTION_FAILED);
-    REQUIRE(op == CUSPARSE_OPERATION_NON_TRANSPOSE && buffer == matrix->buffer);
+    REQUIRE(op == CUSPARSE_OPERATION_NON_TRANSPOSE && is_on_device(buffer));
+    REQUIRE(matrix->slice_rows ? algorithm == CUSPARSE_SPMV_SELL_ALG1 : buffer == matrix->buffer);
     REQUIRE(x->size == matrix->columns && y->size == matrix->rows);
     REQUIRE(x->type == type && y->type == type && matrix->type == type);
-    enqueue(handle->stream, algorithm == CUSPARSE_SPMV_CSR_ALG1 ? "SpMV-1" : "SpMV-2",
+    enqueue(handle->stream,
+            matrix->slice_rows                    ? "SpMV-sliced"
+            : algorithm == CUSPARSE_SPMV_CSR_ALG1 ? "SpMV-1"
+                                                  : "SpMV-2",
             (type == CUDA_R_32F ? product<float> : product<double>)(alpha, matrix, x, beta, y));
     return CUSPARSE_STATUS_SUCCESS;
 }
@@ -86,6 +98,19 @@ Status cusparseCreateCsr(cusparseSpMatDescr_t *matrix, int64_t rows, int64_t col
     return CUSPARSE_STATUS_SUCCESS;
 }
 
+Status cusparseCreateSlicedEll(cusparseSpMatDescr_t *matrix, int64_t rows, int64_t columns,
+                               int64_t entries, int64_t padded, int64_t slice_rows, void *offsets,
+                               void *column, void *values, cusparseIndexType_t offset_type,
+                               cusparseIndexType_t column_type, cusparseIndexBase_t base,
+                               cudaDataType type)
+{
+    const Status status = cusparseCreateCsr(matrix, rows, columns, entries, offsets, column, values,
+                                            offset_type, column_type, base, type);
+    (*matrix)->slice_rows = slice_rows;
+    (*matrix)->padded = padded;
+    return status;
+}
+
 Status cusparseDestroySpMat(Sparse matrix)
 {
     delete matrix;
@@ -114,12 +139,6 @@ const char *cusparseGetErrorString(Status)
 Status cusparseCreate(Handle *handle)
 {
     *handle = new cusparseContext;
-    return CUSPARSE_STATUS_SUCCESS;
-}
-
-Status cusparseDestroy(Handle handle)
-{
-    delete handle;
     return CUSPARSE_STATUS_SUCCESS;
 }
 

@@ -74,8 +74,15 @@ inline unsigned atomicInc(unsigned *counter, unsigned last)
 
 /* These stand in for the assembly of ptx.cuh. */
 #define KERNELS_CUDA_PTX_CUH
+#define FROM_SM_90 0
 #define load_with_line __ldg
 void await_previous_grid();
 void warp_multiply_add(double a, double b, double (&sum)[2]);
+
+inline void warp_multiply_add_wide(double a, double b, double (&sum)[2][2])
+{
+    for (int e = 0; e < 4; e++)
+        sum[e / 2][e % 2] += 8 * a * b;
+}
 
 #endif

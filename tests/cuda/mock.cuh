@@ -1,8 +1,8 @@
 /* What the parts of the emulation share. Tests steer it through the environment:
  *
- *   EMULATED_CARD=KIND   no-driver, old-driver, no-device, old-card or other-build
+ *   EMULATED_CARD=KIND   no-driver, old-driver, no-device, old-card, other-build or large-l2
  *   EMULATED_FAIL=NAME   the mock of this name fails
- *   EMULATED_SLOW=NAME   tasks of this name seem to take a second longer
+ *   EMULATED_SLOW=LIST   tasks of these names seem to take a second longer
  *   EMULATED_LOG=FILE    the name of each task that runs is added to this file */
 #ifndef TESTS_CUDA_MOCK_CUH
 #define TESTS_CUDA_MOCK_CUH

@@ -30,10 +30,19 @@ last_with() {
     EMULATED_SLOW=$1 EMULATED_LOG=log right --backend cublas "${@:3}" >/dev/null &&
         grep "$2" log | tail -n 1
 }
-prints SpMV-2 'last_with SpMV-1 SpMV -f spmv --grid 4 --beta 2'
-prints SpMV-1 'last_with SpMV-2 SpMV -f spmv --grid 4 --beta 2'
+prints SpMV-2 'last_with SpMV-1,SpMV-sliced SpMV -f spmv --grid 5 --beta 2'
+prints SpMV-1 'last_with SpMV-2,SpMV-sliced SpMV -f spmv --grid 5 --beta 2'
+prints SpMV-sliced 'last_with SpMV-1,SpMV-2 SpMV -f spmv --grid 5 --beta 2'
+# One long row would pad its whole slice.
+sparse 40 99 'r ? 1 : 99' e >arrow.mtx
+prints '' 'last_with SpMV-1,SpMV-2 SpMV -f spmv --matrix arrow.mtx | sed -n /sliced/p'
 prints gemmBatched-adds 'last_with gemmBatched-writes gemm -f smm -m 3 -n 5 -k 7 --stack 1,100'
 prints gemmBatched-writes 'last_with gemmBatched-adds gemm -f smm -m 3 -n 5 -k 7 --stack 1,100'
+
+# The vendor's sweeps of L2 are one launch, in the check and in the sample.
+prints 2 'rm -f log; EMULATED_LOG=log once --backend cublas -f peak_copy --level L2 >/dev/null && grep -cx graph log'
+# Three multiprocessors hold 12 tiles of 16 KiB at once, though a quarter of L2 is 15.6.
+prints $'n\n24576' 'EMULATED_CARD=large-l2 once --backend cuda -f peak_update --level L2 --columns n'
 
 # Times are the device's, not the host's.
 prints 1 "EMULATED_SLOW=kernel $axpy --columns time_us | awk 'NR == 2 { print (\$1 >= 1e6) }'"

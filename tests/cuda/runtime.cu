@@ -79,8 +79,8 @@ cudaError_t cudaGetDeviceProperties(cudaDeviceProp *card, int)
     *card = {};
     strcpy(card->name, "emulation on the CPU");
     card->major = card_is("old-card") ? 7 : 9;
-    card->multiProcessorCount = 1;
-    card->l2CacheSize = 64 << 10;
+    card->multiProcessorCount = card_is("large-l2") ? 3 : 1;
+    card->l2CacheSize = card_is("large-l2") ? 1000 << 10 : 64 << 10;
     return cudaSuccess;
 }
 

@@ -9,8 +9,18 @@
 #include <cstdio>
 #include <deque>
 #include <memory>
+#include <utility>
+#include <vector>
+
+struct CUgraph_st {
+    std::vector<std::function<void()>> nodes;
+};
+
+struct CUgraphExec_st : CUgraph_st {
+};
 
 struct CUstream_st {
+    cudaGraph_t capture = nullptr;
     std::deque<std::function<void()>> tasks;
     double free_s = 0;
 };
@@ -44,7 +54,8 @@ static double now()
 
 static void push(cudaStream_t stream, std::function<void()> task)
 {
-    REQUIRE(stream != nullptr); /* the default stream is not ordered with ours */
+    REQUIRE(stream != nullptr &&
+            !stream->capture); /* the default stream is not ordered with ours */
     stream->tasks.push_back([=, queued_s = now()] {
         stream->free_s = std::max(stream->free_s, queued_s);
         task();
@@ -60,12 +71,20 @@ static void log_task(const std::string &name)
     }
 }
 
+static bool is_slow(const std::string &name)
+{
+    const char *names = getenv("EMULATED_SLOW");
+    return names && ("," + std::string(names) + ",").find("," + name + ",") != std::string::npos;
+}
+
 void enqueue(cudaStream_t stream, const std::string &name, std::function<void()> work)
 {
+    if (stream->capture)
+        return stream->capture->nodes.push_back(work);
     push(stream, [=] {
         const double start_s = now();
         with_device_memory(work);
-        stream->free_s += now() - start_s + (is_set("EMULATED_SLOW", name) ? 1 : 0);
+        stream->free_s += now() - start_s + (is_slow(name) ? 1 : 0);
         log_task(name);
     });
 }
@@ -117,6 +136,45 @@ cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned
         mark->reach();
         stream->free_s = std::max(stream->free_s, mark->time_s);
     });
+    return cudaSuccess;
+}
+
+cudaError_t cudaStreamBeginCapture(cudaStream_t stream, cudaStreamCaptureMode)
+{
+    stream->capture = new CUgraph_st;
+    return cudaSuccess;
+}
+
+cudaError_t cudaStreamEndCapture(cudaStream_t stream, cudaGraph_t *graph)
+{
+    *graph = std::exchange(stream->capture, nullptr);
+    return *graph ? cudaSuccess : cudaErrorIllegalState;
+}
+
+cudaError_t cudaGraphInstantiate(cudaGraphExec_t *ready, cudaGraph_t graph, unsigned long long)
+{
+    *ready = new CUgraphExec_st{*graph};
+    return cudaSuccess;
+}
+
+cudaError_t cudaGraphLaunch(cudaGraphExec_t ready, cudaStream_t stream)
+{
+    enqueue(stream, "graph", [=] {
+        for (const std::function<void()> &node : ready->nodes)
+            node();
+    });
+    return cudaSuccess;
+}
+
+cudaError_t cudaGraphDestroy(cudaGraph_t graph)
+{
+    delete graph;
+    return cudaSuccess;
+}
+
+cudaError_t cudaGraphExecDestroy(cudaGraphExec_t ready)
+{
+    delete ready;
     return cudaSuccess;
 }
 

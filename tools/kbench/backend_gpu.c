@@ -1,110 +1,119 @@
 /* The `cuda` and `cublas` back ends, which keep a copy of the operands on the device. */
 #include "tools/kbench/backend.h"
 
-#include "lib/base/memory.h"
+#include "kernels/cuda/plugin.h"
 #include "lib/base/message.h"
-#include "tools/kbench/gpu_plugin.h"
 
+#include <dlfcn.h>
+#include <errno.h>
+#include <libgen.h>
 #include <omp.h>
+#include <stdlib.h>
+#include <unistd.h>
 
 static const GpuPlugin *gpu;
-static GpuHost host;
-static PeakSizes peaks;
+static const Target *host_target;
 
-static GpuRoutine routine_of(const Contender *contender, const Case *c)
+/* It lies in ../lib/flopkit from the program, and stays loaded. */
+static const GpuPlugin *load_plugin(void)
 {
-    return (GpuRoutine){contender->backend == &cuda_backend ? GPU_OWN : GPU_VENDOR,
-                        c->benchmark->kernel, case_precision(c)};
+    char *program = realpath("/proc/self/exe", NULL);
+    if (!program)
+        die("cannot look for the CUDA plug-in: /proc/self/exe: %s", strerror(errno));
+    Buf text = {0};
+    buf_printf(&text, "%s/lib/flopkit/kbench-cuda.so", dirname(dirname(program)));
+    free(program);
+    const char *path = buf_text(&text);
+    if (access(path, F_OK) != 0)
+        die("no CUDA plug-in at %s; build it with make cuda, before make install", path);
+    void *handle = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+    if (!handle)
+        die("the CUDA plug-in does not load: %s; load the CUDA module that it was built with, or "
+            "run make cuda again",
+            dlerror());
+    const GpuPlugin *plugin = dlsym(handle, GPU_PLUGIN_SYMBOL);
+    if (!plugin || strcmp(plugin->version, FLOPKIT_VERSION) != 0 ||
+        plugin->call_size != sizeof(Call))
+        die("%s is not the CUDA plug-in of this kbench; run make cuda again", path);
+    buf_free(&text);
+    return plugin;
+}
+
+static GpuLibrary library_of(const Impl *impl)
+{
+    return impl->backend == &cuda_backend ? GPU_OWN : GPU_VENDOR;
 }
 
 /* As in DBCSR, blocks that are too large for the device's kernels are multiplied on the host. */
-static bool falls_back(const Contender *contender, const Case *c)
+static bool falls_back(const Impl *impl, const Call *call)
 {
-    const Call call = case_call(c);
-    return contender->backend == &cuda_backend && c->benchmark->kernel == SMM &&
-           !smm_is_small(&call);
+    return library_of(impl) == GPU_OWN && call->kernel == SMM && !smm_is_small(call);
 }
 
-static void gpu_open(Contender *contender)
+static void gpu_open(Impl *impl)
 {
-    simd_backend.open(contender); /* settles --isa for the host's share */
-    host = (GpuHost){die, omp_get_wtime, target_find(contender->isa)};
-    gpu = gpu ? gpu : gpu_plugin_load();
-    const GpuFacts *facts = gpu->open(&host, contender->device_number);
-    contender->device = facts->name;
-    contender->isa = facts->isa;
-    contender->library = contender->backend == &cuda_backend ? NULL : facts->vendor_library;
-    /* Large cards split L2 in two, and keep in each half a copy of what the other serves. */
+    static const GpuFacts *facts;
+    static PeakSizes peaks;
+    simd_backend.open(impl); /* settles --isa for the host's share */
+    if (!gpu) {
+        host_target = target_find(impl->isa);
+        gpu = load_plugin();
+        facts = gpu->open(&(GpuHost){die, omp_get_wtime, host_target}, impl->device_number);
+    }
+    impl->device = facts->name;
+    impl->isa = facts->isa;
+    impl->library = library_of(impl) == GPU_OWN ? NULL : facts->vendor_library;
     peaks = (PeakSizes){
         .fmas = facts->peak_fmas,
-        .footprint = {[LEVEL_L2] = facts->l2_bytes / 4, [LEVEL_MEMORY] = facts->l2_bytes * 40},
+        .footprint = {[LEVEL_L2] = facts->peak_l2_bytes, [LEVEL_MEMORY] = facts->l2_bytes * 40},
         .traffic = facts->l2_bytes * 40};
-    contender->peaks = &peaks;
+    impl->peaks = &peaks;
 }
 
-static void gpu_close(Contender *contender)
+static const char *gpu_refusal(const Impl *impl, const Case *c)
 {
-    (void)contender;
-    gpu->close();
-}
-
-static const char *gpu_refusal(const Contender *contender, const Case *c)
-{
-    if (!gpu->has(routine_of(contender, c)))
+    if (!gpu->has(library_of(impl), c->benchmark->kernel))
         return "does not have it";
-    return contender->backend == &cublas_backend && case_is_trivial(c) ? TRIVIAL_REFUSAL : NULL;
+    return library_of(impl) == GPU_VENDOR && case_is_trivial(c) ? TRIVIAL_REFUSAL : NULL;
 }
 
-/* Upper bounds on the plans, as are those on the device. */
-static double gpu_host_bytes(const Case *c)
+/* The vendor's plans are the larger: a sliced copy of the matrix, or every product of a stack. */
+static Footprint gpu_footprint(const Impl *impl, const Case *c)
 {
-    if (c->benchmark->kernel == SMM)
-        return simd_backend.host_bytes(c) + c->value[P_BATCH] * 12 * sizeof(void *);
-    return c->benchmark->traits & SPARSE ? operands_bytes(c) : 0;
-}
-
-static double gpu_device_bytes(const Contender *contender, const Case *c)
-{
-    if (falls_back(contender, c))
-        return 0;
     const Call call = case_call(c);
-    double plan = (double)(case_nnz(c) + call.m); /* a sparse matrix's lists and buffers */
-    if (c->benchmark->kernel == SMM && contender->backend == &cublas_backend)
-        plan = (double)call.batch *
-               ((double)call.m * (double)call.n * (double)element_bytes(case_precision(c)) +
-                7 * sizeof(void *));
-    return operands_bytes(c) + plan;
-}
-
-static double gpu_room(const Contender *contender)
-{
-    (void)contender;
-    return (double)gpu->room();
+    if (falls_back(impl, &call))
+        return simd_backend.footprint(impl, c);
+    const bool vendor = library_of(impl) == GPU_VENDOR;
+    const double element = (double)element_bytes(call.precision);
+    const double entries = call.kernel == SMM ? (double)call.batch : 0, nnz = (double)case_nnz(c);
+    const double matrix = nnz * (element + 4) * (vendor ? GPU_SELL_GROWTH : 1);
+    const double products = entries * ((double)(call.m * call.n) * element + 7 * sizeof(void *));
+    return (Footprint){.host = matrix + (nnz > 0 ? 8 * (double)call.m : 0) + entries * 96,
+                       .gpu = operands_bytes(c) + nnz + (double)call.m +
+                              (vendor ? matrix + products : 0),
+                       .gpu_free = (double)gpu->room()};
 }
 
 static size_t bytes_of(const Session *session, OperandId id)
 {
-    return session->operands->elements[id] * element_bytes(case_precision(session->operands->of));
+    return session->operands->elements[id] * element_bytes(session->call.precision);
 }
 
-static bool gpu_prepare(Session *session)
+static void gpu_prepare(Session *session)
 {
-    const Case *c = session->operands->of;
-    if (falls_back(session->contender, c)) {
-        session->path = PATH_BLAS;
-        session->kernel = &host.target->kernels[case_precision(c)][SMM];
-        return session->kernel->prepare(&session->call);
+    Call *call = &session->call;
+    if (falls_back(session->impl, call)) {
+        session->kernel = kernel_prepare(host_target, call);
+        return;
     }
+    session->state = gpu->plan_start();
     for (OperandId id = 0; id < OPERANDS; id++) {
-        void **slot = operand_slot(&session->call, id), *on_host = *slot;
-        *slot = gpu->allocate(bytes_of(session, id));
-        gpu->upload(*slot, on_host, bytes_of(session, id));
+        void **slot = operand_slot(call, id);
+        *slot = gpu->upload(session->state, *slot, bytes_of(session, id));
     }
-    const GpuRoutine routine = routine_of(session->contender, c);
     session->path = PATH_ACC;
-    session->untuned = routine.library == GPU_OWN && !gpu_smm_is_tuned(&session->call);
-    session->state = gpu->prepare(routine, &session->call);
-    return session->state != NULL;
+    session->untuned = library_of(session->impl) == GPU_OWN && !gpu_smm_is_tuned(call);
+    gpu->prepare(session->state, library_of(session->impl), call);
 }
 
 static void gpu_run(Session *session)
@@ -127,53 +136,36 @@ static void gpu_run(Session *session)
 
 static void gpu_release(Session *session)
 {
-    if (session->kernel) {
-        session->kernel->release(&session->call);
-        return;
-    }
     gpu->release(session->state);
-    for (OperandId id = 0; id < OPERANDS; id++)
-        gpu->deallocate(*operand_slot(&session->call, id));
 }
 
-static void gpu_upload(Session *session)
+static void gpu_copy_output(Session *session, bool to_gpu)
 {
     const OperandId id = session->operands->of->benchmark->output;
+    void *on_host = operands_output(session->operands), *on_gpu = *operand_slot(&session->call, id);
     if (!session->kernel)
-        gpu->upload(*operand_slot(&session->call, id), operands_output(session->operands),
-                    bytes_of(session, id));
+        gpu->copy(to_gpu ? on_gpu : on_host, to_gpu ? on_host : on_gpu, bytes_of(session, id),
+                  to_gpu);
 }
 
-static void gpu_fetch(Session *session)
+static void gpu_evict(void)
 {
-    const OperandId id = session->operands->of->benchmark->output;
-    if (!session->kernel)
-        gpu->fetch(operands_output(session->operands), *operand_slot(&session->call, id),
-                   bytes_of(session, id));
-}
-
-static void gpu_evict(const Contender *contender)
-{
-    (void)contender;
     gpu->evict();
 }
 
-static void gpu_start(const Contender *contender)
+static void gpu_start(void)
 {
-    (void)contender;
     gpu->start();
 }
 
-static double gpu_stop(const Contender *contender)
+static double gpu_stop(void)
 {
-    (void)contender;
     return gpu->stop();
 }
 
-#define GPU_HOOKS                                                                               \
-    .open = gpu_open, .close = gpu_close, .refusal = gpu_refusal, .host_bytes = gpu_host_bytes, \
-    .device_bytes = gpu_device_bytes, .device_room = gpu_room, .prepare = gpu_prepare,          \
-    .run = gpu_run, .release = gpu_release, .upload = gpu_upload, .fetch = gpu_fetch,           \
+#define GPU_HOOKS                                                                       \
+    .open = gpu_open, .prepare = gpu_prepare, .run = gpu_run, .release = gpu_release,   \
+    .refusal = gpu_refusal, .footprint = gpu_footprint, .copy_output = gpu_copy_output, \
     .evict = gpu_evict, .start = gpu_start, .stop = gpu_stop
 
 const Backend cuda_backend = {.name = "cuda", GPU_HOOKS};

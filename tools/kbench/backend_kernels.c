@@ -5,35 +5,34 @@
 
 #include <math.h>
 
-static void simd_open(Contender *contender)
+static void simd_open(Impl *impl)
 {
-    const Target *target = target_find(contender->isa ? contender->isa : "");
+    const Target *target = target_find(impl->isa ? impl->isa : "");
     /* Only SVE's width may be left out: avx is not avx512. */
-    if (!target || (contender->isa && strcmp(contender->isa, target->name) != 0 &&
-                    strcmp(contender->isa, "sve") != 0)) {
+    if (!target ||
+        (impl->isa && strcmp(impl->isa, target->name) != 0 && strcmp(impl->isa, "sve") != 0)) {
         Buf usable = {0};
         for (target = targets; target->name; target++)
             if (target->runs_here())
                 buf_printf(&usable, "%s%s", usable.n ? ", " : "", target->name);
-        die("--isa %s does not run on this machine, which has %s", contender->isa,
-            buf_text(&usable));
+        die("--isa %s does not run on this machine, which has %s", impl->isa, buf_text(&usable));
     }
-    contender->isa = target->name;
+    impl->isa = target->name;
 }
 
-static void ref_open(Contender *contender)
+static void ref_open(Impl *impl)
 {
-    contender->isa = NULL;
+    impl->isa = NULL;
 }
 
-static const char *ref_refusal(const Contender *contender, const Case *c)
+static const char *ref_refusal(const Impl *impl, const Case *c)
 {
-    (void)contender;
+    (void)impl;
     return c->benchmark->traits & PEAK ? "has no peak loops" : NULL;
 }
 
 /* Upper bounds on the plans. A sparse one is at its largest while its rest is being bundled. */
-static double simd_host_bytes(const Case *c)
+static double plan_bytes(const Case *c)
 {
     const Call call = case_call(c);
     const double element = (double)element_bytes(case_precision(c));
@@ -55,24 +54,17 @@ static double simd_host_bytes(const Case *c)
     }
 }
 
-static bool prepare_from(const Kernel *table, Session *session)
+static Footprint simd_footprint(const Impl *impl, const Case *c)
 {
-    const Kernel *kernel = &table[session->operands->of->benchmark->kernel];
-    session->kernel = kernel;
-    return !kernel->prepare || kernel->prepare(&session->call);
+    (void)impl;
+    return (Footprint){.host = plan_bytes(c)};
 }
 
-static bool simd_prepare(Session *session)
+static void prepare(Session *session)
 {
-    const Target *target = target_find(session->contender->isa);
-    session->path = smm_is_small(&session->call) ? PATH_SMM : PATH_BLAS;
-    return prepare_from(target->kernels[case_precision(session->operands->of)], session);
-}
-
-static bool ref_prepare(Session *session)
-{
-    return prepare_from(
-        case_precision(session->operands->of) == F32 ? reference_f32 : reference_f64, session);
+    const char *isa = session->impl->isa;
+    session->path = isa && smm_is_small(&session->call) ? PATH_SMM : PATH_BLAS;
+    session->kernel = kernel_prepare(isa ? target_find(isa) : &reference, &session->call);
 }
 
 static void run(Session *session)
@@ -80,22 +72,7 @@ static void run(Session *session)
     session->kernel->run(&session->call);
 }
 
-static void release(Session *session)
-{
-    if (session->kernel->release)
-        session->kernel->release(&session->call);
-}
-
-const Backend simd_backend = {.name = "simd",
-                              .open = simd_open,
-                              .host_bytes = simd_host_bytes,
-                              .prepare = simd_prepare,
-                              .run = run,
-                              .release = release};
-
-const Backend ref_backend = {.name = "ref",
-                             .open = ref_open,
-                             .refusal = ref_refusal,
-                             .prepare = ref_prepare,
-                             .run = run,
-                             .release = release};
+const Backend simd_backend = {
+    .name = "simd", .open = simd_open, .prepare = prepare, .run = run, .footprint = simd_footprint};
+const Backend ref_backend = {
+    .name = "ref", .open = ref_open, .prepare = prepare, .run = run, .refusal = ref_refusal};

@@ -1,5 +1,7 @@
 #include "tools/kbench/benchmarks.h"
 
+#include "lib/tables/work.h"
+
 #include <stdlib.h>
 
 static Shape vector(size_t n, ptrdiff_t inc)
@@ -79,7 +81,7 @@ static Shapes potrf_shapes(const Call *call)
 static Shapes smm_shapes(const Call *call)
 {
     const size_t m = call->m, n = call->n, k = call->k;
-    const size_t c_blocks = (call->batch + ENTRIES_PER_C - 1) / ENTRIES_PER_C;
+    const size_t c_blocks = (size_t)smm_c_blocks((int64_t)call->batch);
     return (Shapes){{[OPERAND_A] = {m * k, 10 * c_blocks, m * k},
                      [OPERAND_B] = {k * n, 10 * c_blocks, k * n},
                      [OPERAND_C] = {m * n, c_blocks, m * n}},

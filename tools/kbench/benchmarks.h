@@ -47,7 +47,4 @@ static inline bool benchmark_takes(const Benchmark *benchmark, ParameterId id)
     return (benchmark->takes | TAKES(P_TYPE) | TAKES(P_THREADS)) & TAKES(id);
 }
 
-/* As in DBCSR's benchmark, about this many entries add to each block of c. */
-enum { ENTRIES_PER_C = 16 };
-
 #endif

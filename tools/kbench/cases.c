@@ -3,6 +3,7 @@
 #include "lib/base/memory.h"
 #include "lib/base/message.h"
 #include "lib/io/blocks.h"
+#include "tools/kbench/host.h"
 
 #include <math.h>
 #include <omp.h>
@@ -28,6 +29,8 @@ Call case_call(const Case *c)
 {
     const bool flips = c->benchmark->kernel == PEAK_UPDATE;
     return (Call){
+        .kernel = c->benchmark->kernel,
+        .precision = case_precision(c),
         .m = (size_t)value_or(c, P_M, 0),
         .n = (size_t)value_or(c, P_N, 0),
         .k = (size_t)value_or(c, P_K, 0),
@@ -115,16 +118,15 @@ static double default_value(const Case *c, ParameterId id)
     }
 }
 
-/* The bytes that fill about half of a level, or that no cache holds. 0 if there is no such level.
- */
-static size_t level_footprint(Level level, size_t threads)
+/* The bytes that fill about half of a level, or that no cache holds. 0 if there is no such one. */
+static size_t level_footprint(Level level, int threads)
 {
-    const size_t all_l2 = cache_bytes[2] * threads, l3 = cache_bytes[3];
+    const Caches caches = team_caches(threads);
     if (level == LEVEL_MEMORY)
-        return (size_t)fmax(fmax(16.0 * (double)l3, 32.0 * (double)all_l2), 256 << 20);
+        return (size_t)fmax(fmax(16 * (double)caches.l3, 32 * (double)caches.l2), 256 << 20);
     if (level == LEVEL_L3)
-        return l3 ? all_l2 + l3 / 4 : 0;
-    return cache_bytes[level == LEVEL_L1 ? 1 : 2] * threads / 2;
+        return caches.l3 ? caches.l2 + caches.l3 / 4 : 0;
+    return (level == LEVEL_L1 ? caches.l1 : caches.l2) / 2;
 }
 
 static bool size_peak(Case *c, const PeakSizes *device)
@@ -136,9 +138,10 @@ static bool size_peak(Case *c, const PeakSizes *device)
         return true;
     }
     const Level level = (Level)c->value[P_LEVEL];
-    const size_t bytes = device ? device->footprint[level] : level_footprint(level, threads);
+    const size_t bytes = device ? device->footprint[level] : level_footprint(level, (int)threads);
     const size_t traffic = device ? device->traffic : threads * BYTES_PER_THREAD;
-    const size_t vectors = c->benchmark->kernel == PEAK_COPY ? 2 : 1, grain = GRAIN * threads;
+    const size_t vectors = c->benchmark->kernel == PEAK_COPY ? 2 : 1,
+                 grain = GRAIN * (device ? 1 : threads);
     const size_t n = bytes / vectors / element_bytes(case_precision(c)) / grain * grain;
     c->value[P_N] = (double)n;
     /* An odd count of sweeps leaves a result that differs from the input. */

@@ -1,7 +1,6 @@
 #include "tools/kbench/host.h"
 
-#include "kernels/kernels.h"
-#include "lib/base/buf.h"
+#include "lib/base/groups.h"
 
 #include <dirent.h>
 #include <limits.h>
@@ -54,18 +53,55 @@ const char *cpu_model(void)
     return model;
 }
 
-void detect_caches(void)
+/* The CPUs that share a cache all give the same shared_cpu_list, so each list counts once. Two
+ * threads on one core have one L1; 4 threads on a node with 16 L3s have 4 of them. */
+static size_t level_bytes(const char *root, const cpu_set_t *cpus, int threads, int level)
 {
-    size_t bytes[4] = {0};
-    for (int index = 0; index < 8; index++) {
-        char folder[64];
-        snprintf(folder, sizeof folder, "/sys/devices/system/cpu/cpu0/cache/index%d", index);
-        const int level = (int)number(folder, "level", "", 0);
-        if (level >= 1 && level <= 3 && !field(folder, "type", "Instruction"))
-            bytes[level] = (size_t)number(folder, "size", "", 0) * 1024;
+    Groups caches = {.size = 1};
+    double bytes = 0;
+    for (size_t cpu = 0; cpu < CPU_SETSIZE; cpu++)
+        for (int index = 0; index < 8 && CPU_ISSET(cpu, cpus); index++) {
+            char folder[PATH_MAX / 2];
+            snprintf(folder, sizeof folder, "%s/sys/devices/system/cpu/cpu%zu/cache/index%d", root,
+                     cpu, index);
+            if (number(folder, "level", "", 0) != level || field(folder, "type", "Instruction"))
+                continue;
+            const char *sharers = field(folder, "shared_cpu_list", "");
+            bool is_new;
+            groups_enter(&caches, str_of(sharers ? sharers : folder), &is_new);
+            bytes += is_new ? 1024 * number(folder, "size", "", 0) : 0;
+        }
+    const double count = fmax((double)groups_count(&caches), 1);
+    groups_free(&caches);
+    return (size_t)(bytes * fmin(threads, count) / count);
+}
+
+Caches caches_of(const char *root, const cpu_set_t *cpus, int threads)
+{
+    const Caches found = {level_bytes(root, cpus, threads, 1), level_bytes(root, cpus, threads, 2),
+                          level_bytes(root, cpus, threads, 3)};
+    const size_t each = (size_t)threads;
+    return found.l1 && found.l2
+               ? found
+               : (Caches){each * (32 << 10), each * (512 << 10), (each + 7) / 8 << 25};
+}
+
+Caches team_caches(int threads)
+{
+    static Groups known = {.size = sizeof(Caches)};
+    bool is_new;
+    Caches *caches = groups_enter(&known, (Str){(const char *)&threads, sizeof threads}, &is_new);
+    if (!is_new)
+        return *caches;
+    cpu_set_t all = {0};
+#pragma omp parallel num_threads(threads)
+    {
+        cpu_set_t own = {0};
+        sched_getaffinity(0, sizeof own, &own);
+#pragma omp critical(cpus)
+        CPU_OR(&all, &all, &own);
     }
-    for (int level = 1; bytes[1] && bytes[2] && level <= 3; level++)
-        cache_bytes[level] = bytes[level];
+    return *caches = caches_of("", &all, threads);
 }
 
 static double sum_over_threads(double (*of)(const char *folder))

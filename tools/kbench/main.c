@@ -1,10 +1,9 @@
 /* kbench: runs numerical kernels on this machine, verifies them, and prints their speed. */
 #include "lib/base/message.h"
-#include "tools/kbench/contenders.h"
-#include "tools/kbench/counters.h"
 #include "tools/kbench/host.h"
+#include "tools/kbench/impls.h"
 #include "tools/kbench/replay.h"
-#include "tools/kbench/results.h"
+#include "tools/kbench/tables.h"
 
 #include <omp.h>
 
@@ -91,25 +90,23 @@ static void refuse(const Case *c, const char *why)
 }
 
 /* Drops the cases that cannot run, before any does. Returns how many. */
-static size_t screen(const Settings *settings, Contenders *contenders, Cases *cases)
+static size_t screen(const Settings *settings, Impls *impls, Cases *cases)
 {
     const double room = (double)memory_available("");
     const size_t all = cases->count;
-    Measurement *entered = allocate(contenders->count, sizeof *entered);
     Buf why = {0};
     cases->count = 0;
     for (size_t i = 0; i < all; i++) {
         const Case *c = &cases->each[i];
-        const size_t count = contenders_enter(contenders, c, entered);
+        const size_t count = impls_choose(impls, c);
         why.n = 0;
         if (count && matrix_suits(c, &why) && threads_suit(c, &why) &&
-            contenders_have_room(entered, count, c, &settings->timing, room, &why))
+            impls_have_room(impls, count, c, &settings->timing, room, &why))
             cases->each[cases->count++] = *c;
         else if (count)
             refuse(c, buf_text(&why));
     }
     buf_free(&why);
-    free(entered);
     return all - cases->count;
 }
 
@@ -123,76 +120,50 @@ static void note_disturbance(const Case *c, const Measurement *measurement)
     said = true;
 }
 
-static void run_case(const Case *c, Contenders *contenders, const Results *results,
-                     Counters *counters, Trace *trace)
+static void run_case(const Case *c, Impls *impls, Tables *tables)
 {
-    Measurement *each = allocate(contenders->count, sizeof *each);
-    size_t count = contenders_enter(contenders, c, each);
-    if (!measure(c, &results->settings->timing, trace, each, count)) {
+    Measurement *each = impls->chosen;
+    size_t count = impls_choose(impls, c);
+    if (!measure(c, &tables->settings->timing, tables->trace, each, count)) {
         refuse(c, "overflows this type or loses its digits, so no result could be verified");
         count = 0;
     }
     progress_erase();
     for (size_t i = 0; i < count; i++) {
-        results_add(results, c, &each[i]);
-        counters_add(counters, c, &each[i]);
+        tables_add(tables, c, &each[i]);
         note_disturbance(c, &each[i]);
         if (each[i].right)
             continue;
         warn_at(c->source, c->line, "%s: %s gave a wrong result, with a relative error of %.2g",
-                case_label(c), each[i].contender->impl, each[i].error);
+                case_label(c), each[i].impl->name, each[i].error);
         note_failed_check();
     }
-    free(each);
-}
-
-static void run_cases(const Settings *settings, Contenders *contenders, const Cases *cases)
-{
-    Output *output = output_open(settings->common.output);
-    Output *counters_output = settings->counters ? output_open(settings->counters) : NULL;
-    Output *trace_output = settings->trace ? output_open(settings->trace) : NULL;
-    const Results results = results_open(settings, output);
-    Counters counters = {0};
-    Trace trace = trace_start();
-    for (size_t i = 0; i < cases->count; i++)
-        run_case(&cases->each[i], contenders, &results, &counters, trace_output ? &trace : NULL);
-    results_close(&results);
-    output_close(output);
-    if (counters_output) {
-        counters_write(&counters, counters_output);
-        output_close(counters_output);
-    }
-    if (trace_output) {
-        trace_write(&trace, trace_output);
-        output_close(trace_output);
-    }
-    counters_free(&counters);
-    trace_free(&trace);
 }
 
 int main(int argc, char **argv)
 {
-    Settings settings;
-    settings_parse(&settings, argc, argv);
-    detect_caches();
+    Settings *settings = settings_parse(argc, argv);
     /* A row names its threads, so OpenMP may not grant fewer. */
     omp_set_dynamic(0);
     omp_set_max_active_levels(1);
-    Contenders contenders = contenders_open(&settings);
+    Impls *impls = impls_open(settings);
     Matrix *matrices = NULL;
-    Cases cases = {.peaks = contenders_peaks(&contenders)};
-    if (settings.functions)
-        sweep_functions(&settings, &matrices, &cases);
-    size_t skipped = settings.replay ? replay_files(&settings, &matrices, &cases) : 0;
-    skipped += screen(&settings, &contenders, &cases);
+    Cases cases = {.peaks = impls->peaks};
+    if (settings->functions)
+        sweep_functions(settings, &matrices, &cases);
+    size_t skipped = settings->replay ? replay_files(settings, &matrices, &cases) : 0;
+    skipped += screen(settings, impls, &cases);
     if (skipped && !cases.count && exit_status() == STATUS_OK)
         fail("nothing is left to run");
     /* After bad input no -o file would be kept, so the time would be wasted. */
-    if (exit_status() == STATUS_OK || (cases.count && settings.replay && !settings.common.output))
-        run_cases(&settings, &contenders, &cases);
+    if (exit_status() == STATUS_OK ||
+        (cases.count && settings->replay && !settings->common.output)) {
+        Tables *tables = tables_open(settings);
+        for (size_t i = 0; i < cases.count; i++)
+            run_case(&cases.each[i], impls, tables);
+        tables_close(tables);
+    }
     free(cases.each);
-    matrices_free(matrices);
-    contenders_close(&contenders);
-    settings_free(&settings);
+    common_free(&settings->common);
     return exit_status();
 }

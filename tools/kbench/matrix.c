@@ -8,35 +8,14 @@ const Matrix *matrices_get(Matrix **list, Str path)
     for (const Matrix *matrix = *list; matrix; matrix = matrix->next)
         if (str_is(path, matrix->name))
             return matrix;
-    Matrix *matrix = allocate(1, sizeof *matrix);
+    Matrix *matrix = allocate_lasting(1, sizeof *matrix);
     matrix->name = memcpy(allocate(path.n + 1, 1), path.p, path.n);
+    matrix->next = *list;
     Input input;
     const bool ok = input_open(&input, matrix->name) &&
                     matrix_market_read(&input, memory_available(""), matrix);
     input_close(&input);
-    if (!ok) {
-        matrices_free(matrix);
-        return NULL;
-    }
-    matrix->next = *list;
-    return *list = matrix;
-}
-
-void matrices_free(Matrix *list)
-{
-    for (Matrix *next; list; list = next) {
-        next = list->next;
-        csr_free(&list->csr);
-        free(list->name);
-        free(list);
-    }
-}
-
-void csr_free(Csr *csr)
-{
-    free(csr->start);
-    free(csr->column);
-    free(csr->value);
+    return ok ? *list = matrix : NULL;
 }
 
 size_t matrix_zero_diagonal(const Matrix *matrix)

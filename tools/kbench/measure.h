@@ -1,4 +1,4 @@
-/* Runs one case: every contender is verified, then they take turns on the same data. */
+/* Runs one case: every impl is verified, then they take turns on the same data. */
 #ifndef TOOLS_KBENCH_MEASURE_H
 #define TOOLS_KBENCH_MEASURE_H
 
@@ -12,7 +12,7 @@ typedef struct {
 } Timing;
 
 typedef struct {
-    const Contender *contender;
+    const Impl *impl;
     double median_s,
         spread; /* of one call; the spread is the interquartile range over the median */
     double setup_s, error;
@@ -27,7 +27,7 @@ double measure_bytes(const Case *c, const Timing *timing);
 /* How many sets of operands, and so of sessions, it keeps. */
 size_t measure_sets(const Case *c, const Timing *timing);
 
-/* Fills in the rest of each measurement from its contender. `trace` may be NULL. False, with
+/* Fills in the rest of each measurement from its impl. `trace` may be NULL. False, with
  * nothing reported, if no result could be verified. */
 bool measure(const Case *c, const Timing *timing, Trace *trace, Measurement *each, size_t count);
 

@@ -1,9 +1,8 @@
 #include "tools/kbench/operands.h"
 
-#include "lib/base/message.h"
+#include "tools/kbench/host.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 enum { ELEMENTS_WORTH_THREADS = 1 << 14, GRID_ROW_MOST = 27 };
 
@@ -36,14 +35,6 @@ double operands_bytes(const Case *c)
     return bytes;
 }
 
-void *allocate_operand(size_t bytes)
-{
-    void *memory = kernel_alloc(bytes);
-    if (!memory)
-        die("out of memory for an operand of %.3g GB; run a smaller case", (double)bytes / 1e9);
-    return memory;
-}
-
 void **operand_slot(Call *call, OperandId id)
 {
     void **const slots[OPERANDS] = {&call->a, &call->b, &call->c, &call->x, &call->y};
@@ -74,7 +65,7 @@ static double definite_diagonal(size_t n)
 double operands_initial(const Operands *operands, OperandId id, size_t index)
 {
     const Call *call = &operands->call;
-    return operands->of->benchmark->kernel == POTRF && index % (call->lda + 1) == 0
+    return operands->call.kernel == POTRF && index % (call->lda + 1) == 0
                ? definite_diagonal(call->n)
                : random_value(id, index);
 }
@@ -83,12 +74,12 @@ double operands_initial(const Operands *operands, OperandId id, size_t index)
 static void fill(const Operands *operands, OperandId id, void *to, int threads)
 {
     const Call *call = &operands->call;
-    const Precision precision = case_precision(operands->of);
+    const Precision precision = operands->call.precision;
     const size_t count = operands->elements[id];
 #pragma omp parallel for num_threads(threads) if (count > ELEMENTS_WORTH_THREADS)
     for (size_t i = 0; i < count; i++)
         set_element(to, precision, i, random_value(id, i));
-    for (size_t i = 0; operands->of->benchmark->kernel == POTRF && i < count; i += call->lda + 1)
+    for (size_t i = 0; operands->call.kernel == POTRF && i < count; i += call->lda + 1)
         set_element(to, precision, i, definite_diagonal(call->n));
 }
 
@@ -120,9 +111,9 @@ static void make_matrix(Operands *operands)
     const Case *c = operands->of;
     Call *call = &operands->call;
     Csr *csr = &operands->matrix;
-    *csr = (Csr){call->m, call->n, allocate_operand((call->m + 1) * sizeof(int32_t)),
-                 allocate_operand(case_nnz(c) * sizeof(int32_t)),
-                 allocate_operand(case_nnz(c) * element_bytes(case_precision(c)))};
+    *csr = (Csr){call->m, call->n, pool_take(&operands->pool, (call->m + 1) * sizeof(int32_t)),
+                 pool_take(&operands->pool, case_nnz(c) * sizeof(int32_t)),
+                 pool_take(&operands->pool, case_nnz(c) * element_bytes(case_precision(c)))};
     call->matrix = csr;
     csr->start[0] = 0;
     for (size_t row = 0; row < csr->rows; row++) {
@@ -149,12 +140,13 @@ static void make_stack(Operands *operands)
 {
     const size_t batch = operands->call.batch, pool = operands->shapes.of[OPERAND_A].columns;
     const size_t c_blocks = operands->shapes.of[OPERAND_C].columns;
-    operands->call.stack = operands->stack = allocate_operand(batch * sizeof(StackEntry));
+    StackEntry *stack = pool_take(&operands->pool, batch * sizeof *stack);
+    operands->call.stack = stack;
     for (size_t c = 0, e = 0; c < c_blocks; c++) {
-        const size_t early = (size_t)random_below(ENTRIES_PER_C / 2, 2 * batch + c);
+        const size_t early = (size_t)random_below(SMM_ENTRIES_PER_C / 2, 2 * batch + c);
         const size_t end = c + 1 == c_blocks ? batch : (c + 1) * batch / c_blocks - early;
         for (; e < end; e++)
-            operands->stack[e] =
+            stack[e] =
                 (StackEntry){random_below(pool, 2 * e), random_below(pool, 2 * e + 1), (int32_t)c};
     }
 }
@@ -162,13 +154,15 @@ static void make_stack(Operands *operands)
 void operands_make(Operands *operands, const Case *c)
 {
     *operands = (Operands){.of = c, .call = case_call(c)};
+    operands->call.pool = &operands->pool;
+    operands->call.caches = team_caches(operands->call.threads);
     operands->shapes = c->benchmark->shapes(&operands->call);
     for (OperandId id = 0; id < OPERANDS; id++) {
         const size_t count = operands->elements[id] =
             (size_t)shape_elements(operands->shapes.of[id]);
         if (!count)
             continue;
-        void *data = allocate_operand(count * element_bytes(case_precision(c)));
+        void *data = pool_take(&operands->pool, count * element_bytes(case_precision(c)));
         *operand_slot(&operands->call, id) = data;
         fill(operands, id, data, operands->call.threads);
     }
@@ -176,12 +170,4 @@ void operands_make(Operands *operands, const Case *c)
         make_matrix(operands);
     if (c->benchmark->kernel == SMM)
         make_stack(operands);
-}
-
-void operands_free(Operands *operands)
-{
-    for (OperandId id = 0; id < OPERANDS; id++)
-        free(*operand_slot(&operands->call, id));
-    csr_free(&operands->matrix);
-    free(operands->stack);
 }

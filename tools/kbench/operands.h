@@ -1,5 +1,5 @@
-/* Operands: the data of one case, random but the same in every run. It owns all that `call` points
- * to, and must not move once made. */
+/* Operands: the data of one case, random but the same in every run. Its pool holds all that `call`
+ * points to, and the plans made for it. It must not move once made. */
 #ifndef TOOLS_KBENCH_OPERANDS_H
 #define TOOLS_KBENCH_OPERANDS_H
 
@@ -11,7 +11,7 @@ typedef struct {
     Shapes shapes;
     size_t elements[OPERANDS]; /* from the first to the last, gaps included; 0 if unused */
     Csr matrix;
-    StackEntry *stack;
+    Pool pool;
 } Operands;
 
 /* What the operands of a case would take, and its output alone. No size overflows these. */
@@ -20,7 +20,6 @@ double output_bytes(const Case *c);
 
 /* Running out of memory ends the program. */
 void operands_make(Operands *operands, const Case *c);
-void operands_free(Operands *operands);
 
 /* Writes the first values of the output operand to `to`, which may be that operand. */
 void operands_fill_output(const Operands *operands, void *to, int threads);
@@ -30,9 +29,6 @@ double operands_initial(const Operands *operands, OperandId id, size_t index);
 /* Where a call keeps an operand. */
 void **operand_slot(Call *call, OperandId id);
 void *operands_output(const Operands *operands);
-
-/* kernel_alloc(), but running out ends the program. The caller frees it. */
-void *allocate_operand(size_t bytes);
 
 static inline double element_at(const void *array, Precision precision, size_t i)
 {

@@ -2,19 +2,23 @@
 
 #include "lib/base/memory.h"
 #include "lib/base/message.h"
-#include "lib/tables/work.h"
+#include "lib/tables/machine.h"
 
 #include <math.h>
 #include <stdio.h>
 
 enum { MOST_GRID = 430 /* keeps the entries within 32-bit indices */, MOST_THREADS = 1024 };
 
+static const char *const types[] = {"f32_r", "f64_r"}, *const triangles[] = {"U", "L"};
+static const char *const transposes[] = {"N", "T", "C"};
+#define ONE_OF(choices) choices, 0, COUNT_OF(choices) - 1
+
 const Parameter parameters[PARAMETERS] = {
-    [P_TYPE] = {"precision", "type", "f32_r|f64_r", 0, 0},
-    [P_UPLO] = {"uplo", "uplo", "U|L", 0, 0},
-    [P_TRANS_A] = {"transposeA", "trans_a", "N|T|C", 0, 0},
-    [P_TRANS_B] = {"transposeB", "trans_b", "N|T|C", 0, 0},
-    [P_LEVEL] = {"level", "level", "L1|L2|L3|memory", 0, 0},
+    [P_TYPE] = {"precision", "type", ONE_OF(types)},
+    [P_UPLO] = {"uplo", "uplo", ONE_OF(triangles)},
+    [P_TRANS_A] = {"transposeA", "trans_a", ONE_OF(transposes)},
+    [P_TRANS_B] = {"transposeB", "trans_b", ONE_OF(transposes)},
+    [P_LEVEL] = {"level", "level", ONE_OF(level_names)},
     [P_GRID] = {"grid", "grid", NULL, 1, MOST_GRID},
     [P_SIZE] = {"size", NULL, NULL, 1, INT32_MAX},
     [P_M] = {"sizem", "m", NULL, 1, INT32_MAX},
@@ -33,7 +37,7 @@ const Parameter parameters[PARAMETERS] = {
 
 static bool is_whole(ParameterId id)
 {
-    return parameters[id].most > 0;
+    return !parameters[id].choices && parameters[id].most > 0;
 }
 
 bool parameter_allows(ParameterId id, double value)
@@ -48,39 +52,33 @@ bool parameter_parse(ParameterId id, Str text, double *value)
         return parse_double(text, value) && parameter_allows(id, *value);
     if (id == P_TYPE && type_find(text))
         text = str_of(type_find(text)->name);
-    *value = 0;
-    for (Str rest = str_of(parameters[id].choices); rest.n; ++*value)
-        if (str_equal_fold(str_cut(&rest, '|'), text))
+    for (*value = 0; *value <= parameters[id].most; ++*value)
+        if (str_is_fold(text, parameters[id].choices[(size_t)*value]))
             return true;
     return false;
 }
 
 const char *parameter_describe(ParameterId id)
 {
-    static char text[80];
+    static Buf text;
     const Parameter *parameter = &parameters[id];
-    if (parameter->choices)
-        return parameter->choices;
-    if (!is_whole(id))
-        return "numbers such as 1.5";
-    snprintf(text, sizeof text, "whole numbers from %.0f to %.0f%s", parameter->least,
-             parameter->most, parameter->least < 0 ? " other than 0" : "");
-    return text;
+    text.n = 0;
+    for (int i = 0; parameter->choices && i <= parameter->most; i++)
+        buf_printf(&text, "%s%s", i ? "|" : "", parameter->choices[i]);
+    if (is_whole(id))
+        buf_printf(&text, "whole numbers from %.0f to %.0f%s", parameter->least, parameter->most,
+                   parameter->least < 0 ? " other than 0" : "");
+    return text.n ? buf_text(&text) : "numbers such as 1.5";
 }
 
 Figure parameter_figure(ParameterId id, double value)
 {
+    const char *const *choices = parameters[id].choices;
     Figure figure = {.n = 0};
-    if (isnan(value))
-        return figure;
-    if (!parameters[id].choices) {
-        figure.n = (uint8_t)snprintf(figure.text, sizeof figure.text, "%.15g", value);
-        return figure;
-    }
-    Str rest = str_of(parameters[id].choices), choice = rest;
-    for (int i = 0; i <= (int)value; i++)
-        choice = str_cut(&rest, '|');
-    figure.n = (uint8_t)snprintf(figure.text, sizeof figure.text, "%.*s", STR_ARG(choice));
+    if (!isnan(value))
+        figure.n = (uint8_t)(choices ? snprintf(figure.text, sizeof figure.text, "%s",
+                                                choices[(size_t)value])
+                                     : snprintf(figure.text, sizeof figure.text, "%.15g", value));
     return figure;
 }
 

@@ -33,8 +33,8 @@ typedef enum {
 
 typedef struct {
     const char *option, *column;
-    const char *choices; /* separated by |, and a value is an index; NULL for numbers */
-    double least, most;  /* of a whole number, which is never 0; both 0 for any real number */
+    const char *const *choices; /* a value is an index, up to `most`; NULL for numbers */
+    double least, most; /* of a whole number, which is never 0; both 0 for any real number */
 } Parameter;
 
 extern const Parameter parameters[PARAMETERS];

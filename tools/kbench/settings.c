@@ -1,6 +1,5 @@
 #include "tools/kbench/settings.h"
 
-#include "lib/base/memory.h"
 #include "lib/base/message.h"
 
 #include <unistd.h>
@@ -8,7 +7,7 @@
 enum { DEFAULT_SAMPLES = 11, DEFAULT_WARM_UPS = 2, MOST_SAMPLES = 1000000 };
 
 /* Static, so that the table of options can point into it. */
-static Settings given;
+static Settings given = {.timing = {.samples = DEFAULT_SAMPLES, .warm_ups = DEFAULT_WARM_UPS}};
 static TextList operand_types;
 
 static void set_values(const Option *option, const char *value)
@@ -153,7 +152,6 @@ static void settle_types(void)
             type != types->each[0])
             die("mixed precision is not supported; give one type for all operands with -r");
     }
-    free(operand_types.each);
 }
 
 static bool same_file(const char *a, const char *b)
@@ -182,20 +180,10 @@ static void check_usage(void)
         die("--format hipblas is a fixed layout; use --format csv to pick, sort or tag");
 }
 
-void settings_parse(Settings *settings, int argc, char **argv)
+Settings *settings_parse(int argc, char **argv)
 {
-    given = (Settings){.timing = {.samples = DEFAULT_SAMPLES, .warm_ups = DEFAULT_WARM_UPS}};
     options_parse(&command, argc, argv, &given.common);
     settle_types();
     check_usage();
-    *settings = given;
-}
-
-void settings_free(Settings *settings)
-{
-    for (ParameterId id = 0; id < PARAMETERS; id++)
-        free(settings->lists[id].each);
-    free(settings->libraries.each);
-    free(settings->matrices.each);
-    common_free(&settings->common);
+    return &given;
 }

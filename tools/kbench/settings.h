@@ -1,4 +1,4 @@
-/* Settings: kbench's command line. Its texts point into argv, and it owns its arrays. */
+/* Settings: kbench's command line. It lasts until the program ends. */
 #ifndef TOOLS_KBENCH_SETTINGS_H
 #define TOOLS_KBENCH_SETTINGS_H
 
@@ -19,7 +19,6 @@ typedef struct {
 } Settings;
 
 /* Bad usage ends the program. */
-void settings_parse(Settings *settings, int argc, char **argv);
-void settings_free(Settings *settings);
+Settings *settings_parse(int argc, char **argv);
 
 #endif

@@ -3,21 +3,19 @@
 #define TOOLS_KBENCH_TRACE_H
 
 #include "kernels/kernels.h"
-#include "lib/io/output.h"
+#include "lib/base/buf.h"
 
-/* Start from trace_start(). It owns its array; the names in events must be static. */
 typedef struct {
     Tracer tracer;
-    struct TraceEvent *events;
-    size_t count, capacity, count_before_call;
+    Buf table; /* as CSV */
+    size_t size_before_call;
     double shift_s, end_s;
 } Trace;
 
-Trace trace_start(void);
+/* It lasts until the program ends. */
+Trace *trace_open(void);
 /* Around one call. If it recorded no tasks, it becomes one event of this name. */
 void trace_begin_call(Trace *trace);
 void trace_end_call(Trace *trace, const char *name, double seconds);
-void trace_write(const Trace *trace, Output *output);
-void trace_free(Trace *trace);
 
 #endif

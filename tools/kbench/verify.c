@@ -1,7 +1,6 @@
 #include "tools/kbench/verify.h"
 
 #include "lib/base/memory.h"
-#include "lib/base/message.h"
 
 #include <float.h>
 #include <math.h>
@@ -53,7 +52,7 @@ static Factor triangle_of(const Operands *operands, bool transposed)
 /* y += scale f x, walking f in the order of its memory. */
 static void add_product(double *y, double scale, Factor f, const double *x)
 {
-    const Precision precision = case_precision(f.operands->of);
+    const Precision precision = f.operands->call.precision;
     const bool by_column = f.down == 1;
     for (size_t outer = 0; outer < (by_column ? f.columns : f.rows); outer++)
         for (size_t inner = 0; inner < (by_column ? f.rows : f.columns); inner++) {
@@ -117,17 +116,18 @@ static void probe_smm(const Operands *operands, bool of_result, const double *x,
 static Probe *const probes_of[KERNELS] = {
     [GEMM] = probe_gemm, [POTRF] = probe_potrf, [SMM] = probe_smm};
 
-/* The caller frees it. No element of the vector is near zero, so every column counts. */
+/* No element of the vector is near zero, so every column counts. */
 static double *probe(const Verifier *verifier, bool of_result)
 {
     const Operands *operands = verifier->operands;
-    double *x = allocate(operands->call.n, sizeof *x), *y = allocate(verifier->count, sizeof *y);
+    double *x = pool_take(operands->call.pool, operands->call.n * sizeof *x);
+    double *y = pool_take(operands->call.pool, verifier->count * sizeof *y);
+    memset(y, 0, verifier->count * sizeof *y);
     for (size_t i = 0; i < operands->call.n; i++) {
         const double value = random_value(STREAM_PROBE, i);
         x[i] = value + copysign(1, value);
     }
-    probes_of[operands->of->benchmark->kernel](operands, of_result, x, y);
-    free(x);
+    probes_of[operands->call.kernel](operands, of_result, x, y);
     return y;
 }
 
@@ -136,22 +136,14 @@ bool verifier_would_probe(const Case *c)
     return probes_of[c->benchmark->kernel] && (double)case_work(c).flops > FLOPS_WORTH_PROBING;
 }
 
-/* The caller frees it. */
 static void *reference_result(const Operands *operands, size_t count, double alpha)
 {
-    const Case *c = operands->of;
-    const Kernel *kernel =
-        &(case_precision(c) == F32 ? reference_f32 : reference_f64)[c->benchmark->kernel];
-    void *result = allocate_operand(count * element_bytes(case_precision(c)));
     Call call = operands->call;
+    void *result = pool_take(call.pool, count * element_bytes(call.precision));
     call.alpha = alpha;
-    *operand_slot(&call, c->benchmark->output) = result;
+    *operand_slot(&call, operands->of->benchmark->output) = result;
     operands_fill_output(operands, result, call.threads);
-    if (kernel->prepare && !kernel->prepare(&call))
-        die("%s: out of memory for the reference; run a smaller case", case_label(c));
-    kernel->run(&call);
-    if (kernel->release)
-        kernel->release(&call);
+    kernel_prepare(&reference, &call)->run(&call);
     return result;
 }
 
@@ -160,7 +152,7 @@ static double row_magnitude(const Operands *operands, size_t row)
 {
     const Call *call = &operands->call;
     const Csr *csr = call->matrix;
-    const Precision precision = case_precision(operands->of);
+    const Precision precision = operands->call.precision;
     double sum = 0;
     for (size_t e = (size_t)csr->start[row]; e < (size_t)csr->start[row + 1]; e++)
         sum += fabs(element_at(csr->value, precision, e) *
@@ -182,7 +174,7 @@ static double scale_at(const Verifier *verifier, size_t i)
 static double largest(const Verifier *verifier, const void *a, const void *b)
 {
     const Operands *operands = verifier->operands;
-    const Precision precision = verifier->probes ? F64 : case_precision(operands->of);
+    const Precision precision = verifier->probes ? F64 : operands->call.precision;
     double most = 0;
 #pragma omp parallel for num_threads(operands->call.threads) reduction(max : most)
     for (size_t i = 0; i < verifier->count; i++) {
@@ -200,9 +192,7 @@ static double largest(const Verifier *verifier, const void *a, const void *b)
 static double sweep_growth(const Verifier *verifier, double epsilon)
 {
     void *nudged = reference_result(verifier->operands, verifier->count, 1 + 4 * epsilon);
-    const double growth = largest(verifier, verifier->expected, nudged);
-    free(nudged);
-    return growth;
+    return largest(verifier, verifier->expected, nudged);
 }
 
 bool verifier_make(Verifier *verifier, const Operands *operands, bool probes)
@@ -229,14 +219,6 @@ bool verifier_make(Verifier *verifier, const Operands *operands, bool probes)
 
 double verifier_error(const Verifier *verifier)
 {
-    double *product = verifier->probes ? probe(verifier, true) : NULL;
-    const double error = largest(verifier, verifier->expected,
-                                 product ? product : operands_output(verifier->operands));
-    free(product);
-    return error;
-}
-
-void verifier_free(Verifier *verifier)
-{
-    free(verifier->expected);
+    return largest(verifier, verifier->expected,
+                   verifier->probes ? probe(verifier, true) : operands_output(verifier->operands));
 }

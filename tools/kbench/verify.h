@@ -7,7 +7,7 @@
 
 #include "tools/kbench/operands.h"
 
-/* It owns `expected`. */
+/* What it needs lies in the pool of its operands. */
 typedef struct {
     const Operands *operands;
     bool probes;
@@ -17,11 +17,10 @@ typedef struct {
 } Verifier;
 
 bool verifier_would_probe(const Case *c);
-/* False if the right answer is not finite, or is lost in rounding. Free it either way. */
+/* False if the right answer is not finite, or is lost in rounding. */
 bool verifier_make(Verifier *verifier, const Operands *operands, bool probes);
 /* Of the output operand after one call: the largest difference over the largest right value, or
  * for spmv over the magnitude of its own row. */
 double verifier_error(const Verifier *verifier);
-void verifier_free(Verifier *verifier);
 
 #endif

@@ -16,7 +16,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 SYR2_SAMPLE = Path(__file__).resolve().parents[3] / "fixtures" / "hipblas_syr2.txt"
-# GFLOP/s on an H100, from DBCSR's tuning tables, by the side of the cube.
+# GFLOP/s on an H100, from DBCSR's tuning tables, by the side of the cube. DBCSR tunes on a stack
+# of 16,005, for which kbench has the same pools: 10,000 blocks of A and of B, and 1,000 of C.
 DBCSR_H100 = {5: 695, 13: 4038, 23: 8936, 32: 12344}
 
 
@@ -27,7 +28,7 @@ class Sizes(NamedTuple):
     syr2: str = ""
     vector: str = f"-n {1 << 28}"
     spmv: str = "--grid 160"
-    smm: str = "--stack 30000"
+    smm: str = "--stack 16005"
     potrf: str = "-n 16384 --samples 3"
 
 

@@ -14,30 +14,26 @@ typedef struct {
     HYPRE_Real *l1;
 } System;
 
-static void hypre_open(Contender *contender)
+static void hypre_close(void)
 {
-    /* One rank needs no daemon and no network. */
-    setenv("OMPI_MCA_ess_singleton_isolated", "1", 0);
-    setenv("OMPI_MCA_pml", "ob1", 0);
-    setenv("OMPI_MCA_btl", "self", 0);
-    MPI_Init(NULL, NULL);
-    HYPRE_Init();
-    contender->isa = NULL;
-}
-
-static void hypre_close(Contender *contender)
-{
-    (void)contender;
     HYPRE_Finalize();
     MPI_Finalize();
 }
 
-static const char *hypre_refusal(const Contender *contender, const Case *c)
+static void hypre_open(Impl *impl)
 {
-    (void)contender;
-    const bool suits = c->benchmark->traits & SPARSE && case_precision(c) == F64 &&
-                       c->value[P_THREADS] == 1 && c->value[P_M] == c->value[P_N];
-    return suits ? NULL : "runs only square sparse matrices, in f64_r, on one thread";
+    MPI_Init(NULL, NULL);
+    HYPRE_Init();
+    atexit(hypre_close);
+    impl->isa = NULL;
+}
+
+static const char *hypre_refusal(const Impl *impl, const Case *c)
+{
+    (void)impl;
+    const bool suits =
+        c->benchmark->traits & SPARSE && case_precision(c) == F64 && c->value[P_THREADS] == 1;
+    return suits ? NULL : "runs only sparse matrices, in f64_r, on one thread";
 }
 
 /* With no `data` it gets its own. */
@@ -51,34 +47,36 @@ static hypre_ParVector *make_vector(HYPRE_BigInt n, double *data)
 }
 
 /* hypre wants each row's diagonal first, so it gets a copy, in the same kind of memory as ours. */
-static bool hypre_prepare(Session *session)
+static void hypre_prepare(Session *session)
 {
     const Csr *csr = session->call.matrix;
-    const HYPRE_BigInt n = (HYPRE_BigInt)csr->rows;
+    const HYPRE_BigInt n = (HYPRE_BigInt)csr->rows, columns = (HYPRE_BigInt)csr->columns;
+    Pool *pool = session->call.pool;
     const size_t nnz = (size_t)csr->start[n];
-    HYPRE_BigInt starts[] = {0, n};
     System *system = session->state = allocate(1, sizeof *system);
-    system->matrix = hypre_ParCSRMatrixCreate(MPI_COMM_WORLD, n, n, starts, starts, 0, (int)nnz, 0);
+    system->matrix = hypre_ParCSRMatrixCreate(MPI_COMM_WORLD, n, columns, (HYPRE_BigInt[]){0, n},
+                                              (HYPRE_BigInt[]){0, columns}, 0, (int)nnz, 0);
     hypre_CSRMatrix *local = hypre_ParCSRMatrixDiag(system->matrix);
     hypre_CSRMatrixJ(local) =
-        memcpy(allocate_operand(nnz * sizeof(int)), csr->column, nnz * sizeof(int));
+        memcpy(pool_take(pool, nnz * sizeof(int)), csr->column, nnz * sizeof(int));
     hypre_CSRMatrixData(local) =
-        memcpy(allocate_operand(nnz * sizeof(double)), csr->value, nnz * sizeof(double));
+        memcpy(pool_take(pool, nnz * sizeof(double)), csr->value, nnz * sizeof(double));
     hypre_ParCSRMatrixInitialize(system->matrix);
     memcpy(hypre_CSRMatrixI(local), csr->start, (csr->rows + 1) * sizeof(int));
-    hypre_CSRMatrixReorder(local);
-    hypre_ParCSRComputeL1Norms(system->matrix, 4, NULL, &system->l1);
-    system->x = make_vector(n, session->call.x);
+    if (session->call.kernel == RELAX) {
+        hypre_CSRMatrixReorder(local);
+        hypre_ParCSRComputeL1Norms(system->matrix, 4, NULL, &system->l1);
+    }
+    system->x = make_vector(columns, session->call.x);
     system->y = make_vector(n, session->call.y);
     for (size_t i = 0; i < COUNT_OF(system->spare); i++)
         system->spare[i] = make_vector(n, NULL);
-    return true;
 }
 
 static void hypre_run(Session *session)
 {
     const System *system = session->state;
-    if (session->operands->of->benchmark->kernel == RELAX)
+    if (session->call.kernel == RELAX)
         hypre_BoomerAMGRelax(system->matrix, system->y, NULL, L1_GAUSS_SEIDEL_FORWARD, 0, 1, 1,
                              system->l1, system->x, system->spare[0], system->spare[1]);
     else
@@ -90,6 +88,9 @@ static void hypre_run(Session *session)
 static void hypre_release(Session *session)
 {
     System *system = session->state;
+    hypre_CSRMatrix *local = hypre_ParCSRMatrixDiag(system->matrix);
+    hypre_CSRMatrixJ(local) = NULL; /* these two lie in the pool */
+    hypre_CSRMatrixData(local) = NULL;
     hypre_ParCSRMatrixDestroy(system->matrix);
     hypre_ParVectorDestroy(system->x);
     hypre_ParVectorDestroy(system->y);
@@ -101,7 +102,6 @@ static void hypre_release(Session *session)
 
 const Backend hypre_backend = {.name = "hypre",
                                .open = hypre_open,
-                               .close = hypre_close,
                                .refusal = hypre_refusal,
                                .prepare = hypre_prepare,
                                .run = hypre_run,

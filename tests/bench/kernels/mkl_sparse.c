@@ -35,34 +35,35 @@ static void bind_function(void *library, const char *name, void *function)
     memcpy(function, &address, sizeof address);
 }
 
-static void mkl_open(Contender *contender)
+static void mkl_open(Impl *impl)
 {
     setenv("MKL_THREADING_LAYER", "GNU", 0);
-    void *library = dlopen(contender->library, RTLD_NOW);
+    void *library = dlopen(impl->library, RTLD_NOW);
     bind_function(library, "mkl_sparse_d_create_csr", &mkl.create);
     bind_function(library, "mkl_sparse_set_mv_hint", &mkl.hint);
     bind_function(library, "mkl_sparse_optimize", &mkl.optimise);
     bind_function(library, "mkl_sparse_d_mv", &mkl.multiply);
     bind_function(library, "mkl_sparse_destroy", &mkl.destroy);
     bind_function(library, "MKL_Set_Num_Threads", &mkl.set_threads);
-    contender->isa = NULL;
+    impl->isa = NULL;
 }
 
-static const char *mkl_refusal(const Contender *contender, const Case *c)
+static const char *mkl_refusal(const Impl *impl, const Case *c)
 {
-    (void)contender;
+    (void)impl;
     return c->benchmark->kernel == SPMV && case_precision(c) == F64 ? NULL
                                                                     : "runs only spmv in f64_r";
 }
 
-static bool mkl_prepare(Session *session)
+static void mkl_prepare(Session *session)
 {
     const Csr *csr = session->call.matrix;
     mkl.set_threads(session->call.threads);
-    return mkl.create(&session->state, BASE_ZERO, (int)csr->rows, (int)csr->columns, csr->start,
-                      csr->start + 1, csr->column, csr->value) == 0 &&
-           mkl.hint(session->state, NON_TRANSPOSE, general, EXPECTED_CALLS) == 0 &&
-           mkl.optimise(session->state) == 0;
+    if (mkl.create(&session->state, BASE_ZERO, (int)csr->rows, (int)csr->columns, csr->start,
+                   csr->start + 1, csr->column, csr->value) ||
+        mkl.hint(session->state, NON_TRANSPOSE, general, EXPECTED_CALLS) ||
+        mkl.optimise(session->state))
+        die("MKL does not take this matrix");
 }
 
 static void mkl_run(Session *session)

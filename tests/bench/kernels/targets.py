@@ -1,6 +1,7 @@
 """Runs kbench's kernels beside their peers, and prints each ratio against its target.
 
 Usage: targets.py BUILD_FOLDER LIBRARY_FOLDER [GROUP]...
+THREADS is a list of thread counts. ISA=avx2 holds kbench and every peer to AVX2.
 """
 
 import csv
@@ -15,6 +16,19 @@ from statistics import geometric_mean
 
 Row = dict[str, str]
 KEY = ("function", "uplo", "trans_a", "matrix", "grid", "m", "n", "k", "threads")
+ISA = os.environ.get("ISA", "")
+# Each library's own switch. MKL's is known to act only on Intel's processors.
+HELD_TO = {
+    "": {},
+    "avx2": {
+        "OPENBLAS_CORETYPE": "Haswell",
+        "MKL_ENABLE_INSTRUCTIONS": "AVX2",
+        "BLIS_ARCH_TYPE": "haswell",
+        "LIBXSMM_TARGET": "hsw",
+    },
+}
+# One rank of hypre needs no daemon and no network.
+ONE_RANK = {"OMPI_MCA_ess_singleton_isolated": "1", "OMPI_MCA_pml": "ob1", "OMPI_MCA_btl": "self"}
 
 
 @dataclass
@@ -55,11 +69,13 @@ class Bench:
         # hypre links the system's BLAS, whose symbols would displace those of a loaded OpenBLAS.
         program = self.build / ("bench/kbench-peers" if "--backend" in arguments else "bin/kbench")
         command = [str(program), "-r", "f64_r", "--threads", self.threads, *arguments.split()]
+        command += ["--isa", ISA] if ISA else []
         for library in libraries:
             command += ["--lib", str(self.libraries / f"lib{library}.so")]
         # These two force slower OpenBLAS kernels.
         forced = ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE")
         environment = {name: value for name, value in os.environ.items() if name not in forced}
+        environment.update({**ONE_RANK, **HELD_TO[ISA]})
         done = subprocess.run(command, env=environment, capture_output=True, text=True, check=False)
         if done.returncode:
             sys.exit(f"{' '.join(command)}\n{done.stderr}")
@@ -91,7 +107,7 @@ def syr2(bench: Bench) -> None:
     cases = bench.contest(f"-f syr2 --uplo L -n {sizes}", "gbps", BLAS[:2])
     cases += bench.contest("-f syr2 --uplo U -n 101,2048,8191", "gbps", BLAS[:2])
     bench.judge_worst("syr2", cases, 1)
-    bench.judge("syr2, geometric mean", geometric_mean(case.ratio for case in cases), 1.6)
+    bench.judge("syr2, geometric mean", geometric_mean(case.ratio for case in cases), 2)
 
 
 def syr2_large(bench: Bench) -> None:
@@ -132,7 +148,7 @@ def sparse(bench: Bench, function: str) -> list[Case]:
     """Judges the irregular matrices, and returns the grids."""
     contest = f"-f {function} --backend simd,ref,hypre,mkl-sparse"
     cases = bench.contest(contest + irregular_matrices(bench.build / "bench"), "gflops", ["mkl_rt"])
-    bench.judge_worst(f"{function}, irregular", cases, 1)
+    bench.judge_worst(f"{function}, irregular", cases, 1.3)
     return bench.contest(f"{contest} {GRIDS}", "gflops", ["mkl_rt"])
 
 
@@ -151,14 +167,44 @@ def relax(bench: Bench) -> None:
     bench.judge("relax, worst ratio to hypre", min(ratios), 2)
 
 
+def amg_levels(bench: Bench, points: str, side: str, coarsening: str) -> list[Path]:
+    folder = bench.build / "bench" / f"amg-{points}-{side}-{coarsening}"
+    if not folder.exists():
+        partial = folder.with_suffix(".part")
+        partial.mkdir(exist_ok=True)
+        command = [str(bench.build / "bench/amg-levels"), points, side, coarsening, str(partial)]
+        subprocess.run(command, env={**os.environ, **ONE_RANK}, check=True)
+        partial.rename(folder)
+    return sorted(folder.glob("*.mtx"))
+
+
+def amg(bench: Bench) -> None:
+    """A V-cycle's two sweeps, residual and interpolation on each level. hypre has one thread."""
+    for hierarchy in (("27", "64", "hmis"), ("7", "64", "hmis"), ("7", "80", "pmis")):
+        levels = amg_levels(bench, *hierarchy)
+        cycle_us = {"simd": 0.0, "hypre": 0.0}
+        for function, letters, calls in (("relax", "A", 2), ("spmv", "AP", 1)):
+            matrices = " ".join(f"--matrix {path}" for path in levels if path.name[0] in letters)
+            arguments = f"-f {function} {matrices} --backend simd,hypre"
+            cases = bench.contest(arguments, "gflops") if bench.threads == "1" else []
+            rows = [row for case in cases for row in case.rows.values()]
+            rows = rows or bench.rows(arguments) + bench.rows(
+                f"{arguments} --backend hypre --threads 1"
+            )
+            for row in rows:
+                cycle_us[row["impl"]] += calls * float(row["time_us"])
+        name = "AMG cycle, {}-point, {}^3, {}".format(*hierarchy)
+        bench.judge(name, cycle_us["hypre"] / cycle_us["simd"], 2)
+
+
 def smm(bench: Bench) -> None:
     contest = "-f smm --backend simd,xsmm,xsmm-prefetch,xsmm-reduce"
     cases = bench.contest(f"{contest} --size 5,13,23,32", "gflops")
     for m, n, k in ((13, 32, 13), (5, 32, 5), (13, 13, 32), (5, 13, 23)):
         cases += bench.contest(f"{contest} -m {m} -n {n} -k {k}", "gflops")
-    bench.judge("smm, geometric mean", geometric_mean(case.ratio for case in cases), 1.3)
-    cases = bench.contest(f"{contest} --size 7,17,45 --stack 8000", "gflops")
-    bench.judge_worst("smm, odd sizes", cases, 1)
+    bench.judge("smm, geometric mean", geometric_mean(case.ratio for case in cases), 1.5)
+    cases += bench.contest(f"{contest} --size 7,17,45 --stack 8000", "gflops")
+    bench.judge_worst("smm", cases, 1)
 
 
 def vectors(bench: Bench) -> None:
@@ -187,6 +233,7 @@ GROUPS: dict[str, Callable[[Bench], None]] = {
     "syr2-large": syr2_large,
     "relax": relax,
     "spmv": spmv,
+    "amg": amg,
     "smm": smm,
     "vectors": vectors,
     "streams": streams,
@@ -197,6 +244,8 @@ GROUPS: dict[str, Callable[[Bench], None]] = {
 def main(build: str, libraries: str, *groups: str) -> None:
     if not set(groups) <= set(GROUPS):
         sys.exit(f"KERNELS takes any of: {' '.join(GROUPS)}")
+    if ISA not in HELD_TO:
+        sys.exit("ISA takes only avx2")
     missed = 0
     for group in groups or GROUPS:
         for threads in os.environ.get("THREADS", "1 2").split():

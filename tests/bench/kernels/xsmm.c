@@ -3,38 +3,39 @@
  */
 #include "tests/bench/kernels/peers.h"
 
-#include "lib/base/memory.h"
+#include "lib/base/message.h"
 
 #include <libxsmm.h>
 
 enum { LONGEST_RUN = 64 };
 
-static void xsmm_open(Contender *contender)
+static void xsmm_open(Impl *impl)
 {
     libxsmm_init();
-    contender->isa = libxsmm_get_target_arch();
+    impl->isa = libxsmm_get_target_arch();
 }
 
-static const char *xsmm_refusal(const Contender *contender, const Case *c)
+static const char *xsmm_refusal(const Impl *impl, const Case *c)
 {
-    (void)contender;
+    (void)impl;
     return c->benchmark->kernel == SMM && case_precision(c) == F64 ? NULL
                                                                    : "runs only smm in f64_r";
 }
 
-static bool xsmm_prepare(Session *session)
+static void xsmm_prepare(Session *session)
 {
-    const Backend *backend = session->contender->backend;
+    const Backend *backend = session->impl->backend;
     const int m = (int)session->call.m, n = (int)session->call.n, k = (int)session->call.k;
     const int prefetch = backend == &xsmm_prefetch_backend ? LIBXSMM_GEMM_PREFETCH_AL2BL2_VIA_C
                                                            : LIBXSMM_GEMM_PREFETCH_NONE;
-    libxsmm_xmmfunction *kernel = session->state = allocate(1, sizeof *kernel);
+    libxsmm_xmmfunction *kernel = session->state = pool_take(session->call.pool, sizeof *kernel);
     if (backend == &xsmm_reduce_backend)
         kernel->dmra = libxsmm_dmmdispatch_reducebatch_addr(m, n, k, NULL, NULL, NULL, NULL, NULL,
                                                             NULL, &prefetch);
     else
         kernel->dmm = libxsmm_dmmdispatch(m, n, k, NULL, NULL, NULL, NULL, NULL, NULL, &prefetch);
-    return kernel->dmm != NULL;
+    if (!kernel->dmm)
+        die("LIBXSMM has no kernel for this shape");
 }
 
 static void run_entries(const Session *session, const StackEntry *e, const StackEntry *end)
@@ -44,7 +45,7 @@ static void run_entries(const Session *session, const StackEntry *e, const Stack
     const size_t a_size = call->m * call->k, b_size = call->k * call->n, c_size = call->m * call->n;
     const double *a = call->a, *b = call->b;
     double *c = call->c;
-    for (; session->contender->backend != &xsmm_reduce_backend && e < end; e++) {
+    for (; session->impl->backend != &xsmm_reduce_backend && e < end; e++) {
         const StackEntry *next = e + 1 < end ? e + 1 : e;
         kernel.dmm(a + e->a * a_size, b + e->b * b_size, c + e->c * c_size, a + next->a * a_size,
                    b + next->b * b_size, c + next->c * c_size);
@@ -68,15 +69,10 @@ static void xsmm_run(Session *session)
                     call->stack + stack_part_start(call, part + 1, call->threads));
 }
 
-static void xsmm_release(Session *session)
-{
-    free(session->state);
-}
-
 #define XSMM_BACKEND(title)                                                                   \
     {                                                                                         \
         .name = (title), .open = xsmm_open, .refusal = xsmm_refusal, .prepare = xsmm_prepare, \
-        .run = xsmm_run, .release = xsmm_release                                              \
+        .run = xsmm_run                                                                       \
     }
 
 const Backend xsmm_backend = XSMM_BACKEND("xsmm");

@@ -25,6 +25,29 @@ fails 2 'nothing is left to run' 'quick -f spmv --backend blas --lib ./right.so'
 fails 2 'name a BLAS' 'quick -f dot --lib ./absent.so'
 fails 2 'not a BLAS' 'quick -f dot --lib libm.so.6'
 
+# ILP64 builds of OpenBLAS, and the copies in NumPy and SciPy, rename every function.
+for affix in ,64_ 'scipy_,' scipy_,64_; do
+    cc -shared -fPIC -DERROR=0 -Dint=long "-Ddaxpy_=${affix%,*}daxpy_${affix#*,}" \
+        "-Dbli_thread_set_num_threads=${affix%,*}openblas_set_num_threads${affix#*,}" -o renamed.so axpy.c
+    prints 'openblas,ok' 'cells impl,status -f axpy -r d --incx 3 --backend blas --lib ./renamed.so'
+done
+
+# A library that starts threads in each call, as BLIS does, must be called with every CPU.
+cat >cpus.c <<'C'
+#define _GNU_SOURCE
+#include <sched.h>
+#include <stdio.h>
+void daxpy_(void)
+{
+    cpu_set_t cpus;
+    sched_getaffinity(0, sizeof cpus, &cpus);
+    fprintf(stderr, "cpus %d\n", CPU_COUNT(&cpus));
+}
+C
+cc -shared -fPIC -o cpus.so cpus.c
+fails 1 'wrong result' 'OMP_PROC_BIND=close OMP_PLACES=threads quick -f axpy -r d --threads 2 --lib ./cpus.so 2>&1 | tee log'
+prints "cpus $(env -u OMP_NUM_THREADS nproc)" 'grep ^cpus log | sort -u'
+
 # The system's own, where it has one.
 if quick -f dot --backend blas &>/dev/null; then
     prints 'ok' 'quick -f axpy,dot,scal,copy,gemv,syr2,gemm,potrf,smm -r s,d -m 5 -n 7 -k 3 --stack 20 \

@@ -19,6 +19,13 @@ prints 'peak_fma,f32_r,,ok peak_fma,f64_r,,ok peak_read,f64_r,L1,ok peak_copy,f6
     'cells function,type,level,status -f peak --level l1'
 prints 'ok ok ok' 'cells status -f peak_read,peak_copy,peak_update -r f32_r --level L2 --threads 2'
 
+# A stack of 32 reads 64 blocks of A and B, and 2 of C: 66 times 200 bytes. 0.1.0 counted 96.
+holds 'quick -f smm --size 5 --stack 32 -o smm.csv'
+prints $'bytes\n13200' 'flopsum --by function --columns bytes --format csv smm.csv'
+printf '%s\n' producer,function,type,m,n,k,batch,time_us,gflops,gbps kbench,smm,f64_r,5,5,5,32,1.000,8.000,19.20 >old.csv
+holds 'flopsum --strict old.csv smm.csv'
+fails 1 misprinted 'sed s/19.20/17.20/ old.csv | flopsum --strict'
+
 # A row's threads are those that ran. smm's trace has a lane for each.
 lanes() {
     quick -f smm --stack 100 --threads 3 --trace t.csv >/dev/null && tail -n +2 t.csv | cut -d, -f1 | sort -u | wc -l

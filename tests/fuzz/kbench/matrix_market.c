@@ -25,7 +25,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     if (input_open_memory(&input, "fuzz", (Str){(const char *)data, size}) &&
         matrix_market_read(&input, 1 << 20, &matrix) && !is_well_formed(&matrix.csr))
         abort();
-    csr_free(&matrix.csr);
+    free(matrix.csr.start);
+    free(matrix.csr.column);
+    free(matrix.csr.value);
     input_close(&input);
     return 0;
 }

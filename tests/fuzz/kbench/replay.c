@@ -13,7 +13,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         return 0;
     const Settings settings = {0};
     Input input;
-    Matrix *matrices = NULL;
+    static Matrix *matrices;
     Cases cases = {0};
     if (input_open_memory(&input, "fuzz", bytes))
         replay_read(&settings, &input, &matrices, &cases);
@@ -21,7 +21,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         if (!(operands_bytes(c) > 0) || !*case_label(c) || case_work(c).flops < NO_COUNT)
             abort();
     free(cases.each);
-    matrices_free(matrices);
     input_close(&input);
     return 0;
 }

@@ -69,32 +69,37 @@ static const Example examples[] = {
     {RELAX, X, {.alpha = 1, .matrix = &small}, {[X] = {1, 1, 1}, {5, 11, 8}}, {2, 2, 3}},
 };
 
-static void check_example(const Example *example, const Kernel *table)
+static void check_example(const Example *example, const Target *target)
 {
+    Pool pool = {0};
     Call call = example->call;
     void **slots[] = {&call.a, &call.b, &call.c, &call.x, &call.y};
+    call.kernel = example->kernel;
+    call.precision = F64;
     call.threads = call.threads ? call.threads : 1;
+    call.batch = call.batch ? call.batch : 1;
+    call.caches = (Caches){32 << 10, 1 << 20, 0};
+    call.pool = &pool;
     for (int i = A; i <= Y; i++)
-        *slots[i] = memcpy(kernel_alloc(sizeof *example->operand), example->operand[i],
+        *slots[i] = memcpy(pool_take(&pool, sizeof *example->operand), example->operand[i],
                            sizeof *example->operand);
-    const Kernel *kernel = &table[example->kernel];
-    ck_assert(!kernel->prepare || kernel->prepare(&call));
+    if (call.kernel == SCAL || call.kernel == SET)
+        call.y = NULL;
+    const Kernel *kernel = kernel_prepare(target, &call);
+    memcpy(*slots[example->output], example->operand[example->output], sizeof *example->operand);
     kernel->run(&call);
     for (size_t i = 0; i < MOST; i++)
         ck_assert_double_eq_tol(((double *)*slots[example->output])[i], example->expected[i],
                                 1e-13);
-    if (kernel->release)
-        kernel->release(&call);
-    for (int i = A; i <= Y; i++)
-        free(*slots[i]);
+    pool_free(&pool);
 }
 
 static void check_everywhere(const Example *example)
 {
-    check_example(example, reference_f64);
+    check_example(example, &reference);
     for (const Target *target = targets; target->name; target++)
         if (target->runs_here())
-            check_example(example, target->kernels[F64]);
+            check_example(example, target);
 }
 
 START_TEST(every_build_gives_the_worked_answer)

@@ -1,6 +1,8 @@
 #include "tools/kbench/matrix.h"
 #include "tests/unit/suite.h"
 
+#include <stdlib.h>
+
 static const struct {
     const char *text;
     double dense[2][2];
@@ -24,7 +26,9 @@ START_TEST(a_file_gives_its_matrix)
         for (int32_t e = matrix.csr.start[row]; e < matrix.csr.start[row + 1]; e++)
             dense[row][matrix.csr.column[e]] = ((const double *)matrix.csr.value)[e];
     ck_assert_mem_eq(dense, files[_i].dense, sizeof dense);
-    csr_free(&matrix.csr);
+    free(matrix.csr.start);
+    free(matrix.csr.column);
+    free(matrix.csr.value);
     input_close(&input);
 }
 END_TEST

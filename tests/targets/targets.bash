@@ -4,7 +4,7 @@
 set -euo pipefail
 
 # shellcheck source=tests/cli/kbench/awkward.bash
-source "$(dirname "$0")/awkward.bash"
+source "$(dirname "$0")/../cli/kbench/awkward.bash"
 x86=$(realpath "$1")
 arm=$(realpath "$2")
 scratch=$(mktemp -d)
