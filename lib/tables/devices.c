@@ -70,12 +70,14 @@ LanePlace lane_place(Str lane)
 }
 
 /* By the name too, since --class may have changed the class. A kernel that only moves data within
- * the GPU, such as aten's copy kernel, is compute. */
+ * the GPU, such as aten's copy kernel, is compute. nvprof's page faults lie within kernels, and
+ * are no work. */
 Activity gpu_activity(Str name, Str class, Str category)
 {
     while (class.n && is_digit(class.p[class.n - 1])) /* MAGMA's get2 and set3 */
         class.n--;
-    if (str_among(category, "cuda_sync gpu_user_annotation") || str_is(class, "idle"))
+    if (str_among(category, "cuda_sync gpu_user_annotation") || str_is(class, "idle") ||
+        (str_starts(name, "[Unified Memory") && !str_contains(name, "Memcpy")))
         return ACTIVITY_NONE;
     name = str_from(name, str_starts(name, "void ") ? strlen("void ") : 0);
     const Str function = str_head(name, str_find(name, "<"));

@@ -82,9 +82,7 @@ bool left_out_report(const LeftOut *left_out, const char *source, bool any_good)
     return ok;
 }
 
-/* A spreadsheet saves a long number as 1.23457E+11 or 1.69583554251426E+018, and awk as
- * 1.69584e+18. A program that means it writes 1.5e+12, or all 17 digits of a double. */
-static bool is_rounded(Str cell)
+bool time_is_rounded(Str cell)
 {
     const size_t upper = str_find(cell, "E+"), lower = str_find(cell, "e+");
     int64_t exponent;
@@ -99,7 +97,7 @@ ALWAYS_INLINE CellState read_time(const Row *row, BoundField time, Wide *ns)
     const CellState state = row_decimal(row, time.column, &value);
     if (state != CELL_FILLED)
         return state;
-    if (value.exponent > 0 && is_rounded(row_text(row, time.column)))
+    if (value.exponent > 0 && time_is_rounded(row_text(row, time.column)))
         return row_reject(row, time.column,
                           "which a spreadsheet has rounded: give the file that the profiler wrote");
     if (!decimal_scale(value, time.places, ns))
@@ -146,10 +144,37 @@ CellState span_read(const Row *row, const SpanColumns *columns, LeftOut *left_ou
     return CELL_MISSING;
 }
 
-/* A span from 0 that has a length may be a long first phase, so it must lie further off. */
-bool stamps_are_lost(int64_t zero_end, int64_t first, int64_t last)
+void extent_merge(Extent *into, Extent from)
 {
-    const double minute_ns = 60e9, day_ns = 86400e9, far = 100;
-    return first <= last && (double)first > (zero_end ? day_ns : minute_ns) &&
-           (double)first > far * ((double)last - (double)first);
+    extent_widen(into, from.first, from.last);
+    into->zero_end = from.zero_end > into->zero_end ? from.zero_end : into->zero_end;
+    into->zero_count += from.zero_count;
+}
+
+/* A span from 0 that has a length may be a long first phase, so it must lie further off. */
+bool stamps_are_lost(Extent extent)
+{
+    const double minute_ns = 60e9, day_ns = 86400e9, far = 100, first = (double)extent.first;
+    return extent.zero_count && extent.first <= extent.last &&
+           first > (extent.zero_end ? day_ns : minute_ns) &&
+           first > far * ((double)extent.last - first);
+}
+
+void extent_settle(Extent *extent, bool lost)
+{
+    if (extent->zero_count && !lost)
+        extent_widen(extent, 0, extent->zero_end);
+}
+
+const char *class_meaning(Str class)
+{
+    static const char *const meanings[][2] = {
+        {"set set2 set3", " (copy to GPU)"},    {"get get2 get3", " (copy from GPU)"},
+        {"setsync", " (wait for copy to GPU)"}, {"getsync", " (wait for copy from GPU)"},
+        {"init", " (allocate or fill)"},        {"destroy", " (free memory)"},
+        {"comm", " (communication)"},           {"sync", " (wait)"}};
+    for (size_t i = 0; i < COUNT_OF(meanings); i++)
+        if (str_among(class, meanings[i][0]))
+            return meanings[i][1];
+    return "";
 }

@@ -16,6 +16,9 @@ typedef enum {
 } EventColumn;
 extern const Str event_columns[EVENT_COLUMNS];
 
+/* What to add, for people, to one of MAGMA's terser words: " (copy to GPU)" for set. */
+const char *class_meaning(Str class);
+
 /* The fields of a ColumnSpec. A profiler's lane may come in parts: "GPU " 0 " queue " 2. */
 typedef enum {
     SPAN_START,
@@ -72,6 +75,10 @@ void left_out_merge(LeftOut *into, LeftOut *from);
 /* A warning for each fault, or an error if the file has no good span at all. */
 bool left_out_report(const LeftOut *left_out, const char *source, bool any_good);
 
+/* A spreadsheet saves a long number as 1.23457E+11 or 1.69583554251426E+018, and awk and C++ as
+ * 1.69584e+18. A program that means it writes 1.5e+12, or all 17 digits of a double. */
+bool time_is_rounded(Str cell);
+
 /* CELL_MISSING for a row that it adds to `left_out`. CELL_BAD after reporting a damaged file: a
  * time that is no number or was rounded by a spreadsheet, or a last row that was cut. */
 CellState span_read(const Row *row, const SpanColumns *columns, LeftOut *left_out,
@@ -108,9 +115,35 @@ ALWAYS_INLINE bool span_is_plain(const Row *row, const SpanColumns *columns, Str
            (*end_ns += lasts ? *start_ns : 0) >= *start_ns;
 }
 
-/* Profilers write 0 for a time stamp that they lost, weeks before the rest of the trace. Whether
- * the spans that start at 0, and end by `zero_end`, are such ones. The others run from `first` to
- * `last`. */
-bool stamps_are_lost(int64_t zero_end, int64_t first, int64_t last);
+/* The time that some spans cover. Profilers write 0 for a time stamp that they lost, weeks before
+ * the rest of the trace, so the spans that start at 0 count apart until their file has been read.
+ */
+typedef struct {
+    int64_t first, last, zero_end;
+    uint64_t zero_count;
+} Extent;
+#define EMPTY_EXTENT ((Extent){INT64_MAX, INT64_MIN, 0, 0})
+
+static inline void extent_widen(Extent *extent, int64_t start, int64_t end)
+{
+    extent->first = start < extent->first ? start : extent->first;
+    extent->last = end > extent->last ? end : extent->last;
+}
+
+static inline void extent_add(Extent *extent, int64_t start, int64_t end)
+{
+    if (start) {
+        extent_widen(extent, start, end);
+    } else {
+        extent->zero_end = end > extent->zero_end ? end : extent->zero_end;
+        extent->zero_count++;
+    }
+}
+
+void extent_merge(Extent *into, Extent from);
+/* For a whole file's extent. */
+bool stamps_are_lost(Extent extent);
+/* Takes in the spans that start at 0, unless their stamps were `lost`. */
+void extent_settle(Extent *extent, bool lost);
 
 #endif

@@ -9,7 +9,7 @@ Job job_start(const Settings *settings, Output *output)
 
 bool job_read(Job *job, const Formats *formats, Input *input)
 {
-    intake_start_file(job->intake, input->name);
+    trace_add_file(&job->intake->trace, input->name);
     const bool ok =
         intake_end_file(job->intake, job->settings->x.count ? plot_read(job->plot, input)
                                                             : formats_read(formats, input, job));

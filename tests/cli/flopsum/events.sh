@@ -48,6 +48,9 @@ printf 'class,events,time_s,busy_s\ncopy,2,1,1\ndot,4,3,2\n' >saved.csv
 prints $'dot,4,3,2,,,0.75\ncopy,3,1.00000004,,,,0.333333347\ngemm,4,0.00000021,0.00000018,0.00000019,,0.000000053' \
     'flopsum --format csv saved.csv e.csv | tail -n +2'
 
+shows 'in set (copy to GPU): 3 s or 75.0%; k: 1 s' "printf 'lane,class,start_s,end_s\na,set,0,3\na,k,3,4\n' | flopsum --findings"
+prints '3,27000000000,27000000000,27000000000' "printf '%s\n' lane,start_ns,end_ns {a,b,c},-4e18,5e18 | sums"
+
 # Each file is a trace of its own.
 prints '10,0.0000005,0.0000004,0.00000046' 'sums e.csv e.csv'
 

@@ -196,3 +196,4 @@ fails 2 'a spreadsheet has rounded' 'printf "lane,start_ns,end_ns\na,1.23457E+16
 fails 2 'has rounded' 'printf "lane,start_ns,end_ns\na,1.71234567890123E+018,1.71234567890223E+018\n" | svgtrace'
 fails 2 'has rounded' 'printf "lane,start_ns,dur_ns\na,1.71235e+18,5\n" | svgtrace'
 prints 'a,,unnamed,1000000000000,2000000000000' 'printf "lane,start_ns,end_ns\na,1e12,2e12\n" | events'
+fails 2 'stdin:6: ts is 1.69584e+15, which has been rounded' 'sed "s/1000.25/1.69584e+15/" $t/chrome.json | svgtrace'

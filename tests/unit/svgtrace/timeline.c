@@ -13,7 +13,7 @@ static void add_event(Trace *trace, size_t lane, uint32_t kind, int64_t start, i
         const Figure name = figure_count(trace->lane_count);
         trace_add_lane(trace, figure_str(&name));
     }
-    lane_widen(&trace->lanes[lane], start, end);
+    extent_widen(&trace->lanes[lane].extent, start, end);
     lane_add(&trace->lanes[lane], (Event){start, end, kind, 0});
 }
 

@@ -61,9 +61,13 @@ static void report_largest(const SummaryRows *rows, const EventTotals *total, Re
     Buf text = {0};
     for (size_t rank = 0; rank < rows->count && rank < NAMED_GROUPS; rank++) {
         const EventTotals *totals = summary_totals(rows, rank);
-        buf_put(&text, rank ? ", " : "");
-        name_group(&text, summary_key(rows, rank));
-        buf_printf(&text, " (%s, %.1f%%)", nanoseconds(totals->self).text,
+        buf_put(&text, rank ? "; " : "");
+        Str key = summary_key(rows, rank);
+        name_group(&text, key);
+        buf_put(&text, str_is(rows->grouping->columns->name, "class") && rows->grouping->count == 1
+                           ? class_meaning(key_take(&key))
+                           : "");
+        buf_printf(&text, ": %s or %.1f%%", nanoseconds(totals->self).text,
                    percent_of(totals->self, total->self));
     }
     report_finding(report, (Topic){"Where the time goes", TONE_INFO},
@@ -72,7 +76,7 @@ static void report_largest(const SummaryRows *rows, const EventTotals *total, Re
     buf_free(&text);
 }
 
-/* A GPU's streams are idle by design, so with GPUs the lanes give no finding. */
+/* A GPU's streams are idle by design, and a lone lane is mostly a list of calls: no finding. */
 static void report_lanes(const EventsTally *tally, Report *report)
 {
     Grid grid = {0};
@@ -80,7 +84,8 @@ static void report_lanes(const EventsTally *tally, Report *report)
     grid_columns(&grid, "lane,events,busy %");
     for (size_t i = 0; i < groups_count(&tally->lanes); i++) {
         const Lane *lane = groups_totals(&tally->lanes, i);
-        const double busy = percent_of(lane->busy, (Wide)lane->file->last - lane->file->first);
+        const double busy =
+            percent_of(lane->busy, (Wide)lane->file->extent.last - lane->file->extent.first);
         grid_printf(&grid, tally->files > 1 ? "%.*s (%s)" : "%.*s%.0s", STR_ARG(lane->name),
                     lane->file->source);
         grid_figure(&grid, figure_count((Wide)lane->count));
@@ -93,7 +98,7 @@ static void report_lanes(const EventsTally *tally, Report *report)
     grid_row(&grid, 0, idlest);
     const Figure lanes = figure_counted((Wide)grid.rows, "lane");
     report_heading(report, "%s, idlest first", lanes.text);
-    if (idle && !groups_count(&tally->devices))
+    if (idle && grid.rows > 1 && !groups_count(&tally->devices))
         report_finding(
             report, (Topic){"Idle lanes", TONE_WARN}, percent_of((Wide)idle, 2 * (Wide)grid.rows),
             "%zu of %s %s idle for more than half of the time traced. The idlest, %.*s, "

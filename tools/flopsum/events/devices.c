@@ -254,12 +254,14 @@ static void report_stretches(const EventsTally *tally, bool gaps, Report *report
     grid_columns(&grid, gaps ? "device,from,idle for,host was in,longest host call,next on the GPU"
                              : "device,from,took,kernel");
     for (const Stretch *it = list; it < list + LISTED && it->length; it++) {
-        const Wide from = (Wide)it->start - device_at(devices, it->device)->lane.file->first;
+        const Wide from = (Wide)it->start - device_at(devices, it->device)->lane.file->extent.first;
         const UnitOfTime *unit = time_unit_for(fixed_double(from));
+        /* Enough digits to find the stretch with --from. */
+        const int digits = (int)fmin(3 + fmax(log10((double)from / (double)it->length), 0), 12);
         grid_text(&grid, device_name(devices, it->device));
-        grid_figure(&grid, figure_with_unit(figure_places(fixed_double(from) / unit->seconds,
-                                                          unit->places > 6 ? 6 : 3),
-                                            unit->name));
+        grid_figure(&grid,
+                    figure_with_unit(figure_significant(fixed_double(from) / unit->seconds, digits),
+                                     unit->name));
         grid_figure(&grid, nanoseconds(it->length));
         if (gaps) {
             find_host_spans(tally, *it, &within, &longest);
@@ -282,7 +284,7 @@ static void report_stretches(const EventsTally *tally, bool gaps, Report *report
                                   : "The trace does not show what the host did",
                        STR_ARG(host));
     } else {
-        report_finding(report, (Topic){"Where the time goes", TONE_INFO}, weight,
+        report_finding(report, (Topic){"Where the time goes", TONE_INFO}, weight / 2,
                        "The longest kernel, %.*s, takes %.*s on %.*s.", STR_ARG(first[3]),
                        STR_ARG(first[2]), STR_ARG(first[0]));
     }

@@ -62,8 +62,8 @@ typedef struct Portion {
     size_t file;
     const char *source;
     bool has_names;
-    Groups lanes, sums;            /* of SpanList, and of KindSums */
-    int64_t first, last, zero_end; /* see stamps_are_lost(); the last is -1 if none starts at 0 */
+    Groups lanes, sums; /* of SpanList, and of KindSums */
+    Extent extent;
     LeftOut left_out;
     Arena memory;
     /* By kind. Set by events_settle(), the second only if it `has_names`. */

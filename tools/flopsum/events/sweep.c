@@ -213,24 +213,18 @@ static Portion *join_file(EventsTally *tally, Portion *file, bool *ok)
 {
     Portion *end = file->next;
     for (; end && end->file == file->file; end = end->next) {
-        file->first = end->first < file->first ? end->first : file->first;
-        file->last = end->last > file->last ? end->last : file->last;
-        file->zero_end = end->zero_end > file->zero_end ? end->zero_end : file->zero_end;
+        extent_merge(&file->extent, end->extent);
         left_out_merge(&file->left_out, &end->left_out);
     }
-    const bool lost =
-        file->zero_end >= 0 && stamps_are_lost(file->zero_end, file->first, file->last);
-    if (file->zero_end >= 0 && !lost) {
-        file->first = file->first < 0 ? file->first : 0;
-        file->last = file->last > file->zero_end ? file->last : file->zero_end;
-    }
+    const bool lost = stamps_are_lost(file->extent);
+    extent_settle(&file->extent, lost);
     for (Portion *portion = file; portion != end; portion = portion->next) {
         join_lanes(tally, portion, file, lost);
         join_kinds(&tally->tally.groups, portion);
     }
-    const bool any_good = file->first <= file->last;
+    const bool any_good = file->extent.first <= file->extent.last;
     tally->files += any_good;
-    tally->window += any_good ? (Wide)file->last - file->first : 0;
+    tally->window += any_good ? (Wide)file->extent.last - file->extent.first : 0;
     *ok &= left_out_report(&file->left_out, file->source, any_good);
     return end;
 }

@@ -65,9 +65,7 @@ static Portion *own_portion(EventsTally *tally, const char *source)
                                      .lanes = {.size = sizeof(SpanList)},
                                      .sums = {.size = sizeof(KindSums)},
                                      .has_names = wants_names,
-                                     .first = INT64_MAX,
-                                     .last = INT64_MIN,
-                                     .zero_end = -1};
+                                     .extent = EMPTY_EXTENT};
     }
     return tally->portions;
 }
@@ -100,23 +98,17 @@ SCAN_HOT static bool add_spans(EventsTally *tally, const Row *all, size_t all_co
     groups_ids(&portion->lanes, lane_names, count, lanes);
     KindSums *const sums = groups_totals(&portion->sums, 0);
     SpanList *const lists = groups_totals(&portion->lanes, 0);
-    int64_t first = portion->first, last = portion->last;
+    Extent extent = portion->extent;
     for (size_t i = 0; i < count; i++) {
         const Interval span = {spans[i].start, spans[i].end, (uint32_t)rows[i].line, kinds[i]};
         KindSums *sum = &sums[span.mark];
         sum->carries +=
             __builtin_add_overflow(sum->time, (uint64_t)(span.end - span.start), &sum->time);
         sum->events++;
-        if (span.start) {
-            first = span.start < first ? span.start : first;
-            last = span.end > last ? span.end : last;
-        } else if (span.end > portion->zero_end) {
-            portion->zero_end = span.end;
-        }
+        extent_add(&extent, span.start, span.end);
         spans_add(&lists[lanes[i]], span, &portion->memory);
     }
-    portion->first = first;
-    portion->last = last;
+    portion->extent = extent;
     return true;
 }
 

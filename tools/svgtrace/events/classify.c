@@ -317,16 +317,3 @@ Str classify(const ClassRules *rules, Str name, Str given, Buf *scratch)
     const char *class = magma_class(name, scratch);
     return class ? str_of(class) : without_serial(short_name(name, scratch));
 }
-
-const char *class_meaning(Str class)
-{
-    static const char *const meanings[][2] = {
-        {"set set2 set3", " (copy to GPU)"},    {"get get2 get3", " (copy from GPU)"},
-        {"setsync", " (wait for copy to GPU)"}, {"getsync", " (wait for copy from GPU)"},
-        {"init", " (allocate or fill)"},        {"destroy", " (free memory)"},
-        {"comm", " (communication)"},           {"sync", " (wait)"}};
-    for (size_t i = 0; i < COUNT_OF(meanings); i++)
-        if (str_among(class, meanings[i][0]))
-            return meanings[i][1];
-    return "";
-}

@@ -23,9 +23,6 @@ void class_rules_free(ClassRules *rules);
  * else the short name less any serial number. Never empty. It may lie in `scratch`. */
 Str classify(const ClassRules *rules, Str name, Str given, Buf *scratch);
 
-/* What a legend adds to one of MAGMA's terser words: " (copy to GPU)" for set. Mostly empty. */
-const char *class_meaning(Str class);
-
 /* A C++ signature without its return type, templates, arguments and outer namespaces. Other names
  * stay as they are. The result may lie in `scratch`. */
 Str short_name(Str name, Buf *scratch);

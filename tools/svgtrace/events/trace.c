@@ -3,8 +3,6 @@
 #include "lib/base/groups.h"
 #include "lib/tables/devices.h"
 
-#define NO_EVENTS .first_ns = INT64_MAX, .last_ns = INT64_MIN
-
 void trace_add_file(Trace *trace, const char *source)
 {
     RESERVE(trace->files, trace->file_capacity, trace->file_count + 1);
@@ -16,19 +14,15 @@ void trace_add_lane(Trace *trace, Str name)
 {
     RESERVE(trace->lanes, trace->lane_capacity, trace->lane_count + 1);
     trace->lanes[trace->lane_count++] =
-        (Lane){arena_copy(&trace->lane_names, name), trace->file_count - 1, NO_EVENTS};
+        (Lane){arena_copy(&trace->lane_names, name), trace->file_count - 1, .extent = EMPTY_EXTENT};
 }
 
 /* The lanes from `first` to before `end`, as one. */
-static Lane extent_of(const Trace *trace, size_t first, size_t end)
+static Extent extent_of(const Trace *trace, size_t first, size_t end)
 {
-    Lane extent = {NO_EVENTS};
-    for (const Lane *lane = trace->lanes + first; first++ < end; lane++) {
-        lane_widen(&extent, lane->first_ns, lane->last_ns);
-        extent.zero_count += lane->zero_count;
-        if (lane->zero_end_ns > extent.zero_end_ns)
-            extent.zero_end_ns = lane->zero_end_ns;
-    }
+    Extent extent = EMPTY_EXTENT;
+    while (first < end)
+        extent_merge(&extent, trace->lanes[first++].extent);
     return extent;
 }
 
@@ -36,11 +30,10 @@ static Lane extent_of(const Trace *trace, size_t first, size_t end)
 static void check_clock(const Trace *trace, const TraceFile *file)
 {
     const double far = 1000, least_gap_ns = 60e9;
-    const Lane known = extent_of(trace, 0, file->first_lane);
-    const Lane fresh = extent_of(trace, file->first_lane, trace->lane_count);
-    const Wide later = (Wide)fresh.first_ns - known.last_ns,
-               earlier = (Wide)known.first_ns - fresh.last_ns;
-    const Wide lengths = (Wide)known.last_ns - known.first_ns + fresh.last_ns - fresh.first_ns;
+    const Extent known = extent_of(trace, 0, file->first_lane);
+    const Extent fresh = extent_of(trace, file->first_lane, trace->lane_count);
+    const Wide later = (Wide)fresh.first - known.last, earlier = (Wide)known.first - fresh.last;
+    const Wide lengths = (Wide)known.last - known.first + fresh.last - fresh.first;
     const double gap = (double)(later > earlier ? later : earlier);
     if (gap > least_gap_ns && gap > far * (double)lengths)
         warn_at(file->source, 0,
@@ -52,14 +45,13 @@ static void check_clock(const Trace *trace, const TraceFile *file)
 static void settle_lane(Lane *lane, const TraceFile *file)
 {
     const int64_t clock = file->clock_ns;
-    if (lane->zero_count && !file->lost_stamps)
-        lane_widen(lane, 0, lane->zero_end_ns);
-    if ((!clock && !file->lost_stamps) || lane->first_ns > lane->last_ns) {
-        lane->count = lane->first_ns > lane->last_ns ? 0 : lane->count;
+    Extent *extent = &lane->extent;
+    extent_settle(extent, file->lost_stamps);
+    lane->count = extent->first > extent->last ? 0 : lane->count;
+    if ((!clock && !file->lost_stamps) || extent->first > extent->last)
         return;
-    }
-    lane->first_ns += clock;
-    lane->last_ns += clock;
+    extent->first += clock;
+    extent->last += clock;
     size_t kept = 0;
     for (const Event *event = lane->events; event < lane->events + lane->count; event++)
         if (event->start || !file->lost_stamps)
@@ -70,14 +62,13 @@ static void settle_lane(Lane *lane, const TraceFile *file)
 bool trace_end_file(Trace *trace, LeftOut *left_out, bool for_picture)
 {
     TraceFile *file = trace_last_file(trace);
-    Lane all = extent_of(trace, file->first_lane, trace->lane_count);
-    file->lost_stamps =
-        all.zero_count && stamps_are_lost(all.zero_end_ns, all.first_ns, all.last_ns);
+    Extent all = extent_of(trace, file->first_lane, trace->lane_count);
+    file->lost_stamps = stamps_are_lost(all);
     if (file->lost_stamps)
         left_out_add(left_out, FAULT_LOST_STAMP, all.zero_count, 0);
-    lane_widen(&all, 0, all.zero_end_ns);
-    const bool fits = (Wide)all.first_ns + file->clock_ns >= INT64_MIN &&
-                      (Wide)all.last_ns + file->clock_ns <= INT64_MAX;
+    extent_settle(&all, false);
+    const bool fits = (Wide)all.first + file->clock_ns >= INT64_MIN &&
+                      (Wide)all.last + file->clock_ns <= INT64_MAX;
     file->clock_ns = fits ? file->clock_ns : 0;
     for (size_t i = file->first_lane; i < trace->lane_count; i++)
         settle_lane(&trace->lanes[i], file);
@@ -162,7 +153,7 @@ void trace_join_lanes(Trace *trace)
             *first = lane;
             continue;
         }
-        lane_widen(*first, lane->first_ns, lane->last_ns);
+        extent_merge(&(*first)->extent, lane->extent);
         for (; lane->count; lane->count--)
             lane_add(*first, lane->events[lane->count - 1]);
     }
@@ -206,9 +197,7 @@ static int64_t later_by(int64_t time, int64_t offset)
 
 Window trace_window(const Trace *trace, int64_t from_offset, int64_t to_offset)
 {
-    int64_t origin = INT64_MAX;
-    for (size_t i = 0; i < trace->lane_count; i++)
-        origin = trace->lanes[i].first_ns < origin ? trace->lanes[i].first_ns : origin;
+    const int64_t origin = extent_of(trace, 0, trace->lane_count).first;
     return (Window){origin, from_offset < 0 ? INT64_MIN : later_by(origin, from_offset),
                     to_offset < 0 ? INT64_MAX : later_by(origin, to_offset)};
 }

@@ -34,10 +34,7 @@ typedef struct {
     size_t file;
     Event *events;
     size_t count, capacity;
-    int64_t first_ns, last_ns; /* over all events read, held or not */
-    /* Until the file ends, the spans that start at 0 count here instead: see stamps_are_lost(). */
-    int64_t zero_end_ns;
-    size_t zero_count;
+    Extent extent; /* of all events read, held or not */
 } Lane;
 
 typedef struct {
@@ -73,22 +70,6 @@ static inline TraceFile *trace_last_file(const Trace *trace)
 static inline Str kind_name(const Trace *trace, uint32_t kind)
 {
     return str_from(trace->kinds.keys[kind], sizeof *trace->kind_classes);
-}
-
-static inline void lane_widen(Lane *lane, int64_t start, int64_t end)
-{
-    lane->first_ns = start < lane->first_ns ? start : lane->first_ns;
-    lane->last_ns = end > lane->last_ns ? end : lane->last_ns;
-}
-
-static inline void lane_note(Lane *lane, int64_t start, int64_t end)
-{
-    if (start) {
-        lane_widen(lane, start, end);
-    } else {
-        lane->zero_end_ns = end > lane->zero_end_ns ? end : lane->zero_end_ns;
-        lane->zero_count++;
-    }
 }
 
 static inline void lane_add(Lane *lane, Event event)

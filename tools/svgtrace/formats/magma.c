@@ -1,8 +1,6 @@
 /* The SVG that MAGMA's tracer writes: a layer for each lane, and a labelled rect for each event.
  * The scale follows the events, so they wait for it. */
 #include "tools/svgtrace/formats/all.h"
-#include "tools/svgtrace/job.h"
-#include "tools/svgtrace/syntax/markup.h"
 
 enum { PIXELS_PER_SECOND = 200, TIME_ZERO_X = 85 };
 

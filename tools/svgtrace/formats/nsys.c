@@ -1,5 +1,5 @@
 /* The trace reports of nsys stats: cuda_gpu_trace, cuda_api_trace and nvtx_pushpop_trace. */
-#include "tools/svgtrace/syntax/delimited.h"
+#include "tools/svgtrace/formats/all.h"
 
 static const ColumnSpec on_gpu[] = {
     {SPAN_NAME, "name", REQUIRED, NULL}, {SPAN_START, "start", REQUIRED | TIMED, NULL},

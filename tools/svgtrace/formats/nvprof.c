@@ -1,5 +1,5 @@
 /* nvprof --print-gpu-trace --csv. The row under the header holds each column's unit. */
-#include "tools/svgtrace/syntax/delimited.h"
+#include "tools/svgtrace/formats/all.h"
 
 static const ColumnSpec on_gpu[] = {
     {SPAN_NAME, "name", REQUIRED, NULL},

@@ -1,9 +1,6 @@
 /* pj_dump's CSV. It has no header, and each kind of row has its own cells; only states are spans.
  */
-#include "lib/io/blocks.h"
 #include "tools/svgtrace/formats/all.h"
-#include "tools/svgtrace/job.h"
-#include "tools/svgtrace/syntax/paje.h"
 
 enum { NATURE = 0, START = 3, END = 4, TITLE_LINES = 5 };
 
@@ -25,6 +22,39 @@ typedef struct {
     uint64_t first_line;
     Worker *workers;
 } Dump;
+
+/* Nothing is quoted, and the tracer's own fields may follow the name. So it runs on to the first
+ * number outside brackets: `f<int, 2>(int), 64` is f<int, 2>(int), and `pack, send` stays whole. */
+static Str paje_name(const Row *row, size_t column, size_t cells)
+{
+    Str name = csv_raw(row->text, row->starts, column);
+    int depth = 0;
+    for (size_t next = column + 1, seen = 0; next < cells; next++) {
+        for (; seen < name.n; seen++)
+            depth += !!memchr("(<[{", name.p[seen], 4) - !!memchr(")>]}", name.p[seen], 4);
+        const Str raw = csv_raw(row->text, row->starts, next), cell = csv_unwrap(raw);
+        Decimal number;
+        if (!cell.n || (depth <= 0 && (decimal_parse(cell, &number) || str_is(cell, "NA"))))
+            break;
+        name.n = (size_t)(raw.p + raw.n - name.p);
+    }
+    /* A spreadsheet keeps the space after each comma as part of the next cell. */
+    return str_trim(csv_unwrap(name));
+}
+
+void paje_state(const Row *row, const BoundField *fields, size_t cells, Span *span, Buf *lane)
+{
+    const Str type = str_trim(row_text(row, fields[SPAN_LANE_2].column));
+    buf_set(lane, str_trim(row_text(row, fields[SPAN_LANE].column)));
+    buf_char(lane, ' ');
+    buf_add(lane, str_head(type, type.n - (str_ends(type, " State") ? strlen(" State") : 0)));
+    span->lane = buf_str(lane);
+    span->name = paje_name(row, (size_t)fields[SPAN_NAME].column,
+                           fields[SPAN_NAME].column == PAJE_CELLS - 1 ? cells : 0);
+    span->idle = str_is_fold(span->name, "Idle") || str_is_fold(span->name, "Sleeping") ||
+                 str_is_fold(span->name, "Overhead") || str_is_fold(span->name, "Scheduling");
+    span->class = span->idle ? STR("idle") : STR("");
+}
 
 static bool is_nature(Str word)
 {

@@ -1,5 +1,5 @@
 /* The results.csv of rocprof v1, and its renamed columns in rocprofv2 and rocprofiler-compute. */
-#include "tools/svgtrace/syntax/delimited.h"
+#include "tools/svgtrace/formats/all.h"
 
 static const ColumnSpec kernels[] = {
     {SPAN_NAME, "kernel_name", REQUIRED, NULL},

@@ -1,5 +1,5 @@
 /* rocprofv3's kernel, memory-copy and API traces. */
-#include "tools/svgtrace/syntax/delimited.h"
+#include "tools/svgtrace/formats/all.h"
 
 // clang-format off
 #define NAME_AND_TIMES \

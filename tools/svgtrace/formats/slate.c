@@ -1,8 +1,6 @@
 /* The SVG that SLATE's tracer writes. A comment gives the scale, a "data" comment opens each rank,
  * and a rect's y tells its thread. */
 #include "tools/svgtrace/formats/all.h"
-#include "tools/svgtrace/job.h"
-#include "tools/svgtrace/syntax/markup.h"
 
 typedef struct {
     Intake *intake;

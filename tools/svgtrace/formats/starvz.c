@@ -1,5 +1,5 @@
 /* StarVZ's state tables: pj_dump's rows under a header, some with only the first 8 cells. */
-#include "tools/svgtrace/syntax/delimited.h"
+#include "tools/svgtrace/formats/all.h"
 
 static const ColumnSpec states[] = {
     {SPAN_NAME, "value", REQUIRED, NULL},

@@ -1,7 +1,5 @@
 /* The tables that become charts: loops, results, counters, and what flopsum makes of them. */
-#include "lib/csv/table.h"
 #include "tools/svgtrace/formats/all.h"
-#include "tools/svgtrace/job.h"
 
 static bool recognise(Input *input)
 {

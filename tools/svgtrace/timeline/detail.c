@@ -211,7 +211,7 @@ void scene_detail(const Scene *scene, size_t budget, size_t most, Buf *out)
                figure_count((Wide)scene->window.from_ns - scene->window.origin_ns).text,
                figure_count(length).text, ldexp(1, scene->slice_bits), scene->legend_count);
     add_text(out, "\"summary\":", scene->note, LONGEST_NAME);
-    add_text(out, "\"quantity\":", STR("Time"), LONGEST_NAME);
+    add_text(out, "\"quantity\":", str_of(scene_quantity(scene)), LONGEST_NAME);
     list_arguments(scene->settings, out);
     const size_t start = out->n;
     Lister lister = {scene,

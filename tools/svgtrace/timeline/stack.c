@@ -32,7 +32,7 @@ static inline uint32_t take_row(Track *track, int64_t *ends, size_t limit, Event
 
 static void drop_outside(Lane *lane, Window window)
 {
-    if (lane->first_ns >= window.from_ns && lane->last_ns <= window.to_ns)
+    if (lane->extent.first >= window.from_ns && lane->extent.last <= window.to_ns)
         return;
     size_t kept = 0;
     for (size_t i = 0; i < lane->count; i++)

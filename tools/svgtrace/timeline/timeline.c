@@ -3,7 +3,7 @@
 #include "tools/svgtrace/timeline/timeline.h"
 #include "lib/base/units.h"
 #include "tools/svgtrace/draw/axis.h"
-#include "tools/svgtrace/events/listing.h"
+#include "tools/svgtrace/events/intake.h"
 
 #include <math.h>
 
@@ -83,12 +83,10 @@ static bool choose_lanes(Scene *scene, const Settings *settings)
 /* A side that the user left open ends where the chosen lanes do. */
 static bool choose_window(Scene *scene, const Settings *settings)
 {
-    int64_t first = INT64_MAX, last = INT64_MIN;
-    for (size_t i = 0; i < scene->track_count; i++) {
-        const Lane *lane = scene->tracks[i].lane;
-        first = lane->first_ns < first ? lane->first_ns : first;
-        last = lane->last_ns > last ? lane->last_ns : last;
-    }
+    Extent extent = EMPTY_EXTENT;
+    for (size_t i = 0; i < scene->track_count; i++)
+        extent_merge(&extent, scene->tracks[i].lane->extent);
+    const int64_t first = extent.first, last = extent.last;
     Window *window = &scene->window;
     *window = trace_window(scene->trace, settings->from_ns, settings->to_ns);
     window->from_ns = settings->from_ns == NO_TIME ? first : window->from_ns;
@@ -186,7 +184,7 @@ static void draw_axis(const Scene *scene, Svg *svg, int height)
     Buf title = {0};
     axis_make(&axis, SCALE_EXACT, from / unit_ns, (from + length) / unit_ns, scene->left,
               scene->left + scene->width);
-    buf_printf(&title, "Time (%s)", unit->symbol);
+    buf_printf(&title, "%s (%s)", scene_quantity(scene), unit->symbol);
     axis_draw_grid(&svg->body, &axis, svg->y, svg->y + height + 2);
     axis_draw_below(&svg->body, &axis, svg->y + height + 2, buf_str(&title));
     buf_free(&title);

@@ -62,6 +62,11 @@ static inline uint64_t scene_length(const Scene *scene)
     return (uint64_t)scene->window.to_ns - (uint64_t)scene->window.from_ns;
 }
 
+static inline const char *scene_quantity(const Scene *scene)
+{
+    return scene->settings->x_label ? scene->settings->x_label : "Time";
+}
+
 static inline int row_top(const Track *track, size_t row)
 {
     const int stack = (int)(track->rows - 1) * track->row_pitch + track->bar_height;

@@ -1,7 +1,7 @@
-#include "tools/svgtrace/syntax/delimited.h"
-
+/* The reader that all traces with a header line share. A format only says which columns are what.
+ */
 #include "lib/base/units.h"
-#include "tools/svgtrace/syntax/paje.h"
+#include "tools/svgtrace/formats/all.h"
 
 typedef struct {
     SpanColumns columns;
@@ -104,8 +104,12 @@ static bool take_rows(void *job, const Row *rows, size_t count, size_t worker)
         }
         ok = timed ||
              row_fail(row, "the times have no unit: expected s, ms, us or ns above this row");
+        const Str first_part = row_text(row, fields[SPAN_LANE].column);
         const CellState state =
-            ok ? span_read(row, &bound->columns, left_out, &span.start_ns, &span.end_ns) : CELL_BAD;
+            !ok ? CELL_BAD
+            : span_is_plain(row, &bound->columns, first_part, &span.start_ns, &span.end_ns)
+                ? CELL_FILLED
+                : span_read(row, &bound->columns, left_out, &span.start_ns, &span.end_ns);
         ok = state != CELL_BAD;
         if (state != CELL_FILLED)
             continue;
@@ -140,6 +144,6 @@ bool dialect_read(const Dialect *dialect, HeaderTest *is_header, Input *input, J
                                 .is_furniture = dialect->is_furniture};
     Delivery delivery = {dialect, job, false};
     const bool ok = is_first_table(input, is_header) && table_read(input, &reader, &delivery);
-    trace_last_file(intake_trace(job->intake))->companion = !delivery.has_kernels;
+    trace_last_file(&job->intake->trace)->companion = !delivery.has_kernels;
     return ok;
 }

@@ -1,6 +1,5 @@
-#include "tools/svgtrace/syntax/markup.h"
-
-#include "lib/io/blocks.h"
+/* Reads the SVG that tracers write, tag by tag. */
+#include "tools/svgtrace/formats/all.h"
 
 typedef struct {
     const char *source;
