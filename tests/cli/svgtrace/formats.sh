@@ -84,6 +84,8 @@ prints 'detail,end_ns in.h,2000 out.h,5000' "echo '$includes' | svgtrace --forma
 paje() { echo "State, w0, Worker State, 1.0, 2.0, 1.0, 0.0, $1" | svgtrace --format csv --columns name | tail -n 1; }
 prints '"axpy<float, 4>(int, float*)"' 'paje "axpy<float, 4>(int, float*), 4096, x"'
 prints '"pack, send"' 'paje "pack, send"'
+prints 'dgemm' 'paje "\" dgemm\",\" 4096\",\" M8x8\""'
+prints 'dgemm' "paje $'\xc2\xa0'dgemm"
 prints 'dgemm' 'paje "dgemm, 4096, M8x8"'
 shows '"lu<2, 3>",' 'sed "s/dgemm/lu<2, 3>/; s/>, .*/>/" $t/starvz.csv | events'
 
@@ -197,3 +199,8 @@ fails 2 'has rounded' 'printf "lane,start_ns,end_ns\na,1.71234567890123E+018,1.7
 fails 2 'has rounded' 'printf "lane,start_ns,dur_ns\na,1.71235e+18,5\n" | svgtrace'
 prints 'a,,unnamed,1000000000000,2000000000000' 'printf "lane,start_ns,end_ns\na,1e12,2e12\n" | events'
 fails 2 'stdin:6: ts is 1.69584e+15, which has been rounded' 'sed "s/1000.25/1.69584e+15/" $t/chrome.json | svgtrace'
+
+# Another program's line, printed into a trace. make check-torn tries every place.
+fails 2 'stdin:6: a tag holds text' 'sed "6s/<re/&Killed now\n/" $t/magma.svg | svgtrace'
+fails 2 'stdin:2: a message seems to be printed' 'sed "2s/Agent 2/Agent Killed\n2/" $t/rocprofv3.csv | svgtrace'
+same 'events $t/magma.svg' 'sed "s/\" width/\"\n  width/; s/<rect /<rect\n  /" $t/magma.svg | events'

@@ -22,12 +22,16 @@ typedef struct {
 } Device;
 enum { SPAN_S, BUSY, IDLE, COMPUTE_S, COMM_S, COPY_S, OVERLAP_PCT, OVERLAP };
 
+static double idle_pct(const Device *it)
+{
+    return percent_of(it->span - it->busy, it->span);
+}
+
 static Figure share_cell(const SummaryCell *cell)
 {
     const Device *it = cell->totals;
-    return figure_places(cell->column == IDLE ? percent_of(it->span - it->busy, it->span)
-                                              : percent_of(it->overlap, it->times[ACTIVITY_COMM]),
-                         2);
+    return figure_places(
+        cell->column == IDLE ? idle_pct(it) : percent_of(it->overlap, it->times[ACTIVITY_COMM]), 2);
 }
 
 static const SummaryColumn columns[] = {
@@ -276,8 +280,10 @@ static void report_stretches(const EventsTally *tally, bool gaps, Report *report
     report_heading(report, gaps ? "Longest idle gaps" : "Longest kernels");
     if (gaps) {
         const Str host = first[3].n ? first[3] : first[4];
-        report_finding(report, (Topic){"Idle GPU", weight < NOTABLE_PCT ? TONE_INFO : TONE_WARN},
-                       weight, "The longest gap is %.*s on %.*s, from %.*s into the trace. %s%.*s.",
+        const bool warns =
+            weight >= NOTABLE_PCT && idle_pct(device_at(devices, list->device)) >= IDLE_PCT;
+        report_finding(report, (Topic){"Idle GPU", warns ? TONE_WARN : TONE_INFO}, weight,
+                       "The longest gap is %.*s on %.*s, from %.*s into the trace. %s%.*s.",
                        STR_ARG(first[2]), STR_ARG(first[0]), STR_ARG(first[1]),
                        first[3].n ? "The host was in "
                        : host.n   ? "Most of it lies outside the host's spans; the longest is "
@@ -338,24 +344,20 @@ static bool report_straggler(const SummaryRows *rows, bool saved, bool by_comput
 static void report_idlest(const SummaryRows *rows, Report *report)
 {
     size_t idlest = 0;
-    double idle_pct = 0;
-    for (size_t i = 0; i < rows->count; i++) {
-        const Device *it = summary_totals(rows, i);
-        const double share = percent_of(it->span - it->busy, it->span);
-        idlest = share > idle_pct ? i : idlest;
-        idle_pct = fmax(idle_pct, share);
-    }
+    for (size_t i = 1; i < rows->count; i++)
+        if (idle_pct(summary_totals(rows, i)) > fmax(idle_pct(summary_totals(rows, idlest)), 0))
+            idlest = i;
     const Device *it = summary_totals(rows, idlest);
+    const double idle = fmax(idle_pct(it), 0);
     Buf comm = {0};
     if (it->times[ACTIVITY_COMM])
         buf_printf(&comm, " Compute hides %.1f%% of its %s of communication.",
                    percent_of(it->overlap, it->times[ACTIVITY_COMM]),
                    nanoseconds(it->times[ACTIVITY_COMM]).text);
-    report_finding(report, (Topic){"Idle GPU", idle_pct < IDLE_PCT ? TONE_INFO : TONE_WARN},
-                   idle_pct,
+    report_finding(report, (Topic){"Idle GPU", idle < IDLE_PCT ? TONE_INFO : TONE_WARN}, idle,
                    "%.*s%s is idle for %.1f%% of its %s. It computes for %s and copies for %s.%s",
                    STR_ARG(device_name(rows->groups, rows->order[idlest])),
-                   rows->count > 1 ? ", the idlest," : "", idle_pct, nanoseconds(it->span).text,
+                   rows->count > 1 ? ", the idlest," : "", idle, nanoseconds(it->span).text,
                    nanoseconds(it->times[ACTIVITY_COMPUTE]).text,
                    nanoseconds(it->times[ACTIVITY_COPY]).text, buf_text(&comm));
     buf_free(&comm);

@@ -86,6 +86,17 @@ static inline Str lane_name(const Row *row, const BoundField *fields, Buf *lane)
     return str_trim(buf_str(lane));
 }
 
+/* A line from another program shows as a line end in a quoted part of the lane, or as text glued to
+ * the figure that ends each of rocprof's rows: "8192srun: error". */
+static inline bool is_interrupted(const Dialect *dialect, const Row *row, const Buf *lane)
+{
+    const Str last =
+        dialect->unit == UNIT_NS ? row_text(row, (int)row->header->names.count - 1) : STR("");
+    return (lane->n && memchr(lane->p, '\n', lane->n)) ||
+           (last.n > strlen("18446744073709551615") && is_digit(*last.p) &&
+            memchr(last.p, ':', last.n));
+}
+
 static bool take_rows(void *job, const Row *rows, size_t count, size_t worker)
 {
     const Delivery *delivery = job;
@@ -121,7 +132,11 @@ static bool take_rows(void *job, const Row *rows, size_t count, size_t worker)
             span.name = row_text(row, fields[SPAN_NAME].column);
             span.class = row_text(row, fields[SPAN_CLASS].column);
         }
-        intake_add(intake, worker, &span);
+        if (is_interrupted(dialect, row, &lane))
+            ok = row_fail(row,
+                          "a message seems to be printed into this row: the file may be damaged");
+        else
+            intake_add(intake, worker, &span);
     }
     buf_free(&lane);
     return ok;

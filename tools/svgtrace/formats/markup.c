@@ -8,6 +8,21 @@ typedef struct {
     bool closed;
 } Scan;
 
+/* A tag breaks its line only after an attribute, and lies neither in text nor in a comment, unless
+ * another program printed into the file. */
+static bool is_damaged(const MarkupTag *tag)
+{
+    if (str_contains(tag->before, "\"/>") ||
+        (*tag->name.p == '!' && str_contains(tag->inside, "\n<")))
+        return true;
+    for (Str rest = tag->inside; *tag->name.p != '!' && str_contains(rest, "\n");) {
+        const Str line = str_trim(str_line(&rest));
+        if (line.n && !str_ends(line, "\"") && !str_ends(line, "'"))
+            return true;
+    }
+    return false;
+}
+
 static bool frame(void *job, Block *block)
 {
     Scan *scan = job;
@@ -17,6 +32,9 @@ static bool frame(void *job, Block *block)
         const Str name = markup.tag.name;
         markup.line = block->line + count_lines(markup.tag.before);
         scan->closed = str_is(name, "/svg") || (scan->closed && str_is(name, "!--"));
+        if (is_damaged(&markup.tag))
+            return fail_at(scan->source, markup.line,
+                           "a tag holds text that is no attribute: the file may be damaged");
         if (!scan->take(scan->job, &markup))
             return false;
         block->line += count_lines((Str){from, (size_t)(rest.p - from)});

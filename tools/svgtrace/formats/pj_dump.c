@@ -29,6 +29,7 @@ static Str paje_name(const Row *row, size_t column, size_t cells)
 {
     Str name = csv_raw(row->text, row->starts, column);
     int depth = 0;
+    cells = str_starts(str_trim(name), "\"") ? 0 : cells; /* a spreadsheet has quoted it whole */
     for (size_t next = column + 1, seen = 0; next < cells; next++) {
         for (; seen < name.n; seen++)
             depth += !!memchr("(<[{", name.p[seen], 4) - !!memchr(")>]}", name.p[seen], 4);
@@ -38,8 +39,11 @@ static Str paje_name(const Row *row, size_t column, size_t cells)
             break;
         name.n = (size_t)(raw.p + raw.n - name.p);
     }
-    /* A spreadsheet keeps the space after each comma as part of the next cell. */
-    return str_trim(csv_unwrap(name));
+    /* A spreadsheet keeps the space after each comma as part of the next cell, and a web page
+     * makes it a no-break space. */
+    name = csv_unwrap(name);
+    str_skip(&name, "\xc2\xa0");
+    return str_trim(name);
 }
 
 void paje_state(const Row *row, const BoundField *fields, size_t cells, Span *span, Buf *lane)
@@ -70,6 +74,8 @@ static uint64_t find_first_row(const Input *input, Str *rows, char *separator)
     for (uint64_t number = 1; number <= TITLE_LINES && rest.n; number++) {
         *rows = rest;
         const Str line = str_line(&rest);
+        if (str_contains(line, "ResourceId") || str_contains(line, "JobId"))
+            return 0; /* StarVZ's header, even if it is torn */
         const Separators separators = separators_in(line);
         for (const char *each = separators.each; *each; each++) {
             const size_t cells = csv_split(line, *each, starts).cells;
@@ -108,7 +114,7 @@ static bool take_row(Dump *dump, size_t worker, const Row *row, size_t cells)
 {
     const Str nature = row_text(row, NATURE);
     if (!str_is_fold(nature, "State"))
-        return !nature.n || is_nature(nature) || *nature.p == '#' ||
+        return !nature.n || is_nature(nature) || *nature.p == '#' || str_starts(nature, "```") ||
                row_fail(row, "'%.*s' is not a kind of row that pj_dump writes",
                         STR_ARG(str_excerpt(nature)));
     if (cells < PAJE_CELLS)
