@@ -28,8 +28,8 @@ const Str case_columns[CASE_COLUMNS] = {
 static const char outcomes[] =
     "time_step_us samples iters cold_iters hot_iters iterations num_times spread_pct setup_us cv "
     "rel_iqr avg_time_s max_time_s real_time cpu_time time_unit cpu_us cpu_gflops residual atol "
-    "rtol bytes_per_second items_per_second flops_per_second label error_occurred error_message "
-    "skip_message problem disposition run_status solution_index solution_name kernel_name "
+    "rtol bytes_per_second items_per_second flops_per_second error_occurred error_message "
+    "skip_message problem disposition run_status solution_name kernel_name "
     "n_is_estimate norm_error norm_error_ residual_ gups mean_us min_us skipped counted_ avg_ "
     "median_ lowest_ bench_ counter_";
 

@@ -411,18 +411,21 @@ static size_t make_keys(Matcher *matcher, uint32_t *ids)
     return count;
 }
 
-/* The keys' numbers, in the order of their first `slots` cells. */
+/* The keys' numbers, in the order of their first `slots` cells. On an axis, the empty cell comes
+ * first: no batch is a batch of 1. */
 static uint32_t *order_keys(const Matcher *matcher, size_t count, size_t slots)
 {
     uint32_t *ranks = allocate(count, sizeof *ranks), *order = sort_by_rank(NULL, count, ranks, 1);
     while (slots--) {
         bool differ = false;
         for (size_t id = 0; id < count; id++) {
-            ranks[id] = cell_at(matcher, key_at(matcher, id)[slots])->rank;
+            ranks[id] = cell_at(matcher, key_at(matcher, id)[slots])->rank + 1;
+            ranks[id] *=
+                key_at(matcher, id)[slots] != NONE || slots < matcher->slots.count - matcher->axes;
             differ |= ranks[id] != ranks[0];
         }
         order =
-            differ ? sort_by_rank(order, count, ranks, cell_at(matcher, NONE)->rank + 1) : order;
+            differ ? sort_by_rank(order, count, ranks, cell_at(matcher, NONE)->rank + 2) : order;
     }
     free(ranks);
     return order;

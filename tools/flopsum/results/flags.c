@@ -122,7 +122,7 @@ static void list_faults(Buf *out, const Flags *flags)
     for (size_t i = 0; i < FAULTS; i++)
         if (flags->faults[i])
             buf_printf(out, "%s%s %s", out->n ? ", " : "",
-                       figure_grouped(figure_count(flags->faults[i])).text, fault_phrases[i]);
+                       figure_counted(flags->faults[i], "row").text, fault_phrases[i]);
 }
 
 Topic flags_topic(bool strict)
@@ -138,14 +138,18 @@ void flags_report_finding(Flags *flags, double all_rows, bool strict, Report *re
     Buf faults = {0}, effect = {0};
     list_faults(&faults, flags);
     if (flags->excluded)
-        buf_printf(&effect, " The totals leave out the %s that failed or cannot be true.",
-                   figure_counted(flags->excluded, "row").text);
+        buf_printf(&effect, " No total counts %s.",
+                   flags->excluded < flags->rows ? "a row that failed or cannot be true"
+                   : flags->rows > 1             ? "them"
+                                                 : "it");
     if (flags->excluded < flags->rows)
         buf_put(&effect, " No total uses a misprinted rate.");
-    report_finding(report, flags_topic(strict), 100 * (double)flags->rows / all_rows,
-                   "%s flagged, %sat %.*s:%.*s: %s.%s", figure_counted(flags->rows, "row").text,
+    /* A misprint changes no figure of ours, so little is at stake. */
+    const double at_stake = (double)flags->excluded + (double)(flags->rows - flags->excluded) / 10;
+    report_finding(report, flags_topic(strict), 100 * at_stake / all_rows,
+                   "Flagged: %s, %sat %.*s:%.*s.%s", buf_text(&faults),
                    flags->rows > 1 ? "the first " : "", STR_ARG(first.cells[0]),
-                   STR_ARG(first.cells[1]), buf_text(&faults), buf_text(&effect));
+                   STR_ARG(first.cells[1]), buf_text(&effect));
     buf_free(&faults);
     buf_free(&effect);
 }

@@ -64,7 +64,8 @@ static Figure rare_cell(const SummaryCell *cell)
     const size_t which = cell->column - FIRST_RARE;
     const Wide sum = rare_of(cell)[which];
     if (!sum)
-        return word_cell(which == RARE_FLAGGED ? "0" : "");
+        return word_cell(which == RARE_FLAGGED || (which == RARE_EXCLUDED && !cell->rounded) ? "0"
+                                                                                             : "");
     return figure_scaled(sum, which < RARE_FLOPLESS_TIME ? 0 : FIXED_PLACES);
 }
 
@@ -194,7 +195,7 @@ static void tell_gaps(const ResultsTally *tally, const ResultTotals *all, const 
     for (size_t gap = 0; gap < COUNT_OF(advice); gap++) {
         const Figure rows = figure_counted(tally->gaps[gap], "row");
         if (tally->gaps[gap] && report)
-            report_finding(report, (Topic){"Results that could not be counted", TONE_WARN},
+            report_finding(report, (Topic){"Results that could not be counted", TONE_INFO},
                            100 * (double)tally->gaps[gap] / (double)all->rows,
                            "The flop model cannot count %s, since %s.", rows.text, advice[gap]);
         else if (tally->gaps[gap])

@@ -80,48 +80,66 @@ typedef struct {
     CountKind kind;
 } SweepPoint;
 
+/* A routine's weightiest finding of one kind. The weight is the time at stake, in microseconds. */
 typedef struct {
     double weight;
+    size_t count;
     Buf text;
 } Remark;
-
-/* The weightiest, in order. */
-typedef struct {
-    Remark each[FINDINGS_TOLD + 1];
-    size_t count;
-} Remarks;
 
 typedef struct {
     const Matching *matching;
     size_t series;
     SweepPoint *points;
     size_t count, capacity;
-    Remarks cliffs, rivals;
+    double all_us;
+    Groups cliffs, rivals; /* of Remark, by function and type */
+    Buf scratch;
 } Sweep;
 
-/* Returns where to write it. */
-static Buf *add_remark(Remarks *remarks, double weight)
+/* Returns where to write it, after the name of the series. */
+static Buf *add_remark(Sweep *sweep, Groups *remarks, double weight)
 {
-    size_t at = remarks->count < FINDINGS_TOLD ? remarks->count : FINDINGS_TOLD;
-    const Buf spare = {remarks->each[at].text.p, 0, remarks->each[at].text.capacity};
-    for (; at && remarks->each[at - 1].weight < weight; at--)
-        remarks->each[at] = remarks->each[at - 1];
-    remarks->each[at] = (Remark){weight, spare};
-    remarks->count++;
-    return &remarks->each[at].text;
+    Buf *text = &sweep->scratch;
+    text->n = 0;
+    for (uint32_t column = CASE_FUNCTION; column <= CASE_TYPE; column++)
+        key_add(text, matching_value(sweep->matching, sweep->points->sample, column));
+    Remark *remark = groups_at(remarks, buf_str(text));
+    if (!remark->count++ || weight > remark->weight) {
+        remark->weight = weight;
+        text = &remark->text;
+    }
+    text->n = 0;
+    matching_name(sweep->matching, sweep->series, text);
+    return text;
 }
 
-static void report_remarks(Remarks *remarks, Topic topic, const char *noun, Report *report)
+static int weightiest_first(const void *left, const void *right)
 {
-    for (size_t i = 0; i <= FINDINGS_TOLD; i++) {
-        if (i < remarks->count && i < FINDINGS_TOLD)
-            report_finding(report, topic, remarks->each[i].weight, "%s",
-                           buf_text(&remarks->each[i].text));
-        buf_free(&remarks->each[i].text);
+    const Remark *a = left, *b = right;
+    return (a->weight < b->weight) - (a->weight > b->weight);
+}
+
+/* One that costs less than 1% of the time is no warning. */
+static void report_remarks(const Sweep *sweep, Groups *remarks, Topic topic, Report *report)
+{
+    uint32_t *order = groups_order(remarks, weightiest_first);
+    for (size_t i = 0; i < groups_count(remarks); i++) {
+        Remark *remark = groups_totals(remarks, order[i]);
+        const double weight_pct = 100 * remark->weight / sweep->all_us;
+        if (remark->count > 1)
+            buf_printf(&remark->text, " That is the weightiest of %zu for this routine.",
+                       remark->count);
+        if (i < FINDINGS_TOLD || plan.request->findings)
+            report_finding(report, (Topic){topic.name, weight_pct < 1 ? TONE_INFO : topic.tone},
+                           weight_pct, "%s", buf_text(&remark->text));
+        buf_free(&remark->text);
     }
-    if (remarks->count > FINDINGS_TOLD)
-        report_paragraph(report, "These are the largest of %s.",
-                         figure_counted((Wide)remarks->count, noun).text);
+    if (groups_count(remarks) > FINDINGS_TOLD)
+        report_paragraph(report, "%s: these are %d of %zu routines; --findings lists them all.",
+                         topic.name, FINDINGS_TOLD, groups_count(remarks));
+    free(order);
+    groups_free(remarks);
 }
 
 static int by_contender(const SweepPoint *a, const SweepPoint *b)
@@ -170,6 +188,7 @@ static void gather_points(Sweep *sweep, Repeats *repeats)
         point.rate = sample_rate(matching->cases, repeats->best, point.kind, point.us);
         RESERVE(sweep->points, sweep->capacity, sweep->count + 1);
         sweep->points[sweep->count++] = point;
+        sweep->all_us += point.us;
     }
     if (sweep->count)
         qsort(sweep->points, sweep->count, sizeof(SweepPoint), by_contender_and_size);
@@ -227,11 +246,10 @@ static bool is_cliff(const Sweep *sweep, const SweepPoint *point)
 static void tell_cliff(Sweep *sweep, const SweepPoint *point)
 {
     const bool rated = !isnan(point->rate);
-    Buf *text =
-        add_remark(&sweep->cliffs,
-                   100 * (1 - (rated ? point->rate / point[-1].rate : point[-1].us / point->us)));
+    Buf *text = add_remark(sweep, &sweep->cliffs,
+                           rated ? point->us * (1 - point->rate / point[-1].rate)
+                                 : point->us - point[-1].us);
     const SweepPoint *first = sweep->points, *last = first + sweep->count - 1;
-    matching_name(sweep->matching, sweep->series, text);
     if (by_contender(first, last)) {
         buf_put(text, " with ");
         name_contender(text, point, by_contender(point, first) ? first : last);
@@ -250,6 +268,7 @@ static void tell_cliff(Sweep *sweep, const SweepPoint *point)
 /* Two contenders over the sizes that both have. */
 typedef struct {
     size_t sizes, crossings;
+    double gap_us;               /* what the slower one takes more, in all */
     double log_ratios;           /* of the rival's time over the first one's */
     const SweepPoint *from, *to; /* the last crossing lies between these */
     bool rival_leads;            /* after it */
@@ -264,10 +283,13 @@ static Race race(const SweepPoint *a, const SweepPoint *a_end, const SweepPoint 
         const int order = by_size(a, b);
         const Verdict verdict = order ? VERDICT_SAME : verdict_of(plan.request, a->us, b->us);
         race.sizes += !order;
+        race.gap_us += order ? 0 : fabs(b->us - a->us);
         race.log_ratios += order ? 0 : log(b->us / a->us);
         if (verdict != VERDICT_SAME) {
             if (decided && race.rival_leads != (verdict == VERDICT_FASTER))
-                race = (Race){race.sizes, race.crossings + 1, race.log_ratios, decided, a, false};
+                race =
+                    (Race){race.sizes, race.crossings + 1, race.gap_us, race.log_ratios, decided, a,
+                           false};
             race.rival_leads = verdict == VERDICT_FASTER;
             decided = a;
         }
@@ -280,8 +302,7 @@ static Race race(const SweepPoint *a, const SweepPoint *a_end, const SweepPoint 
 static void tell_race(Sweep *sweep, const SweepPoint *winner, const SweepPoint *rival, Race race)
 {
     const double ratio = exp(race.log_ratios / (double)race.sizes);
-    Buf *text = add_remark(&sweep->rivals, 100 * (1 - 1 / ratio));
-    matching_name(sweep->matching, sweep->series, text);
+    Buf *text = add_remark(sweep, &sweep->rivals, race.gap_us);
     buf_put(text, ": ");
     name_contender(text, winner, rival);
     buf_printf(text, " is %s times as fast as ", figure_significant(ratio, 3).text);
@@ -340,7 +361,9 @@ static void find_winner(Sweep *sweep)
 void report_sweeps(const Cases *cases, Report *report)
 {
     Sweep sweep = {.matching =
-                       matching_make(cases, (MatchRule){plan.match, "m n k batch impl device"})};
+                       matching_make(cases, (MatchRule){plan.match, "m n k batch impl device"}),
+                   .cliffs.size = sizeof(Remark),
+                   .rivals.size = sizeof(Remark)};
     Repeats repeats = {0};
     for (; sweep.series < sweep.matching->count; sweep.series++) {
         gather_points(&sweep, &repeats);
@@ -350,8 +373,9 @@ void report_sweeps(const Cases *cases, Report *report)
         if (sweep.count)
             find_winner(&sweep);
     }
-    report_remarks(&sweep.cliffs, (Topic){"Cliffs", TONE_WARN}, "cliff", report);
-    report_remarks(&sweep.rivals, (Topic){"Which implementation wins", TONE_INFO}, "lead", report);
+    report_remarks(&sweep, &sweep.cliffs, (Topic){"Cliffs", TONE_WARN}, report);
+    report_remarks(&sweep, &sweep.rivals, (Topic){"Which implementation wins", TONE_INFO}, report);
+    buf_free(&sweep.scratch);
     free(sweep.points);
     free(repeats.us);
 }
