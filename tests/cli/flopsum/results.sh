@@ -26,15 +26,15 @@ done
 
 # A misprint stays in the totals, by its time. What failed or cannot be true does not.
 table "$head" hipblas,symm,s,100,100,,10,200,1.402e+10,, >misprint.csv
-prints '14.02,1,' 'cells gbps,flagged,excluded --total misprint.csv'
+prints '14.02,1,0' 'cells gbps,flagged,excluded --total misprint.csv'
 shows 'misprint.csv:2  symm      s     misprinted: 1.402e+10 GB/s should be 14.02' 'flopsum misprint.csv'
 table "$head" ,gemm,d,100,100,100,{'10,,,,','10,,,,failed','10,,,0.5,ok','0.01,,,,',',,,,invalid','99,,,,aggregate'} >bad.csv
 prints '5,2000000,10,4,4' 'cells rows,flops,total_time_us,flagged,excluded --total --peak-gflops 1000 bad.csv'
 prints '3 4 6' 'flopsum --flagged --columns line bad.csv | tail -n +2 | xargs'
 prints '3 6' 'flopsum --flagged --max-error 1 --columns line bad.csv | tail -n +2 | xargs'
-shows 'The totals leave out the 3 rows' 'flopsum --format markdown bad.csv | grep "^- "'
+shows 'the first at bad.csv:3. No total counts them.' 'flopsum --format markdown bad.csv | grep "^- "'
 shows '24000 GB/s is above the peak of 500' 'flopsum --peak-gbps 500 bad.csv'
-fails 1 '3 rows flagged' 'flopsum --strict bad.csv'
+fails 1 'Flagged: 1 row that failed' 'flopsum --strict bad.csv'
 fails 1 '3 flagged rows' 'flopsum --format csv bad.csv | flopsum --strict'
 fails 2 "stdin:2: status is 'so-so'" 'table "$head" ,gemm,d,1,1,1,1,,,,so-so | flopsum'
 fails 2 "stdin:2: n is '1.5'" 'table "$head" ,gemm,d,1,1.5,1,1,,,, | flopsum'

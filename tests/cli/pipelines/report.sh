@@ -17,7 +17,7 @@ echo 'to do' >in/notes
 ln -s . in/self && ln -s trace in/link && ln in/counters in/counters-again
 
 shows '1 profile, 2 benchmark logs, 1 CP2K log or counter table, 1 trace, 1 unknown file' 'report IN=in OUT=out'
-shows 'row flagged' 'page_findings'
+shows 'Flagged: 1 row' 'page_findings'
 shows 'hypre_ParCSRRelaxThreads' page_findings
 shows 'In all: 6,460,129,280 flops' 'cat out/report.txt'
 shows 'CPU fallbacks' findings
