@@ -6,6 +6,8 @@
 #include "lib/base/number.h"
 #include "lib/base/scan.h"
 
+#include <endian.h>
+
 /* True for up to 8 bytes that are digits, with at most one point after the first. The value is
  * digits / 10^places. False means only that decimal_parse() must decide. `text` needs a scan's
  * slack. */
@@ -36,6 +38,24 @@ ALWAYS_INLINE uint64_t first_bytes(const char *p, size_t n)
     memcpy(&word, p, sizeof word);
     memcpy(&mask, ones + sizeof mask - (n < sizeof mask ? n : sizeof mask), sizeof mask);
     return word & mask;
+}
+
+/* True for 1 to 19 digits. They are padded with zeros to a multiple of eight. */
+ALWAYS_INLINE bool short_count(Str text, uint64_t *count)
+{
+    enum { MOST_DIGITS = 19 };
+    const uint64_t zeros = 0x3030303030303030U;
+    const size_t padding = -text.n % 8;
+    uint64_t first;
+    if (text.n - 1 >= MOST_DIGITS)
+        return false;
+    memcpy(&first, text.p, sizeof first);
+    first = htole64((le64toh(first) ^ zeros) << 8 * padding ^ zeros);
+    *count = 0;
+    bool ok = take_eight_digits((const char *)&first, count);
+    for (size_t at = 8 - padding; ok && at < text.n; at += 8)
+        ok = take_eight_digits(text.p + at, count);
+    return ok;
 }
 
 #endif

@@ -101,7 +101,7 @@ CellState row_int64(const Row *row, int column, int64_t *value)
                                                    : state;
 }
 
-CellState row_count(const Row *row, int column, Wide *value)
+CellState row_count_respelt(const Row *row, int column, Wide *value)
 {
     const CellState state = read_whole(row, column, value);
     return state == CELL_FILLED && *value < 0

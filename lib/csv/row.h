@@ -81,7 +81,21 @@ CellState row_double(const Row *row, int column, double *value);
 CellState row_scaled(const Row *row, int column, int places, Wide *value);
 /* A whole number of either sign, and one that is not negative; 0 if missing. */
 CellState row_int64(const Row *row, int column, int64_t *value);
-CellState row_count(const Row *row, int column, Wide *value);
+CellState row_count_respelt(const Row *row, int column, Wide *value);
+
+ALWAYS_INLINE CellState row_count(const Row *row, int column, Wide *value)
+{
+    const Str raw = column == NO_COLUMN ? STR("") : csv_raw(row->text, row->starts, (size_t)column);
+    uint64_t count = 0;
+    if (!raw.n || short_count(raw, &count)) {
+        *value = count;
+        return raw.n ? CELL_FILLED : CELL_MISSING;
+    }
+    Wide respelt;
+    const CellState state = row_count_respelt(row, column, &respelt);
+    *value = respelt;
+    return state;
+}
 
 /* Reports "COLUMN is 'CELL', " and then `problem`. Returns CELL_BAD. */
 CellState row_reject(const Row *row, int column, const char *problem);

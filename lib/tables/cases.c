@@ -31,7 +31,7 @@ static const char outcomes[] =
     "rtol bytes_per_second items_per_second flops_per_second error_occurred error_message "
     "skip_message problem disposition run_status solution_name kernel_name "
     "n_is_estimate norm_error norm_error_ residual_ gups mean_us min_us skipped counted_ avg_ "
-    "median_ lowest_ bench_ counter_";
+    "log_flops median_ lowest_ bench_ counter_";
 
 typedef struct NameUse {
     uint8_t column; /* as in CaseCell */

@@ -1,7 +1,5 @@
 #include "tools/flopsum/comparison.h"
 
-#include "tools/flopsum/present.h"
-
 enum { OLD, NEW, RATIO, VERDICT, AT_MOST, OLD_EVENTS, NEW_EVENTS, UNIT, CHANGE };
 
 static bool is_matched(const MeasurePair *pair)
@@ -61,6 +59,14 @@ void comparison_add(GroupComparison *comparison, RunSide side, Str key, Measure 
 {
     comparison->pairs.size = sizeof(MeasurePair);
     ((MeasurePair *)groups_at(&comparison->pairs, key))->sides[side] = measure;
+}
+
+Verdict verdict_of(const Request *request, double old_time, double new_time)
+{
+    const double factor = 1 + request->threshold_pct / 100;
+    if (new_time > old_time * factor)
+        return VERDICT_SLOWER;
+    return old_time > new_time * factor ? VERDICT_FASTER : VERDICT_SAME;
 }
 
 /* A bound can show a change only in one direction: from at most 1 s, 5 s is slower, but 0.5 s may

@@ -1,6 +1,11 @@
-#include "tools/flopsum/gather.h"
+/* Tells the subject of each input, and takes its rows through that subject's stages. */
+#include "tools/flopsum/subject.h"
 
 #include <omp.h>
+
+extern const Subject counters_subject, loops_subject, events_subject, results_subject;
+const Subject *const subjects[SUBJECTS] = {&counters_subject, &loops_subject, &events_subject,
+                                           &results_subject};
 
 static const char lacks[] =
     "column such as time_us: pipe a log through csvnorm, a profile through loopfilt";
@@ -27,7 +32,7 @@ static bool reads_kind(const Subject *subject, const TableKind *kind)
 
 static const Subject *raw_subject_of(Input *input)
 {
-    for (size_t i = 0; i < subject_count; i++)
+    for (size_t i = 0; i < SUBJECTS; i++)
         if (subjects[i]->raw && subjects[i]->raw->recognise(input))
             return subjects[i];
     return NULL;
@@ -40,7 +45,7 @@ static const Subject *subject_of(Input *input, const TableKind **kind)
     const bool small = input_ends_in_head(input);
     const Subject *raw = small ? raw_subject_of(input) : NULL;
     *kind = raw ? NULL : table_peek_kind(input);
-    for (size_t i = 0; i < subject_count; i++)
+    for (size_t i = 0; i < SUBJECTS; i++)
         if (reads_kind(subjects[i], *kind))
             return subjects[i];
     return small || *kind != NULL ? raw : raw_subject_of(input);
@@ -126,18 +131,17 @@ static bool add_rows(void *job, const Row *rows, size_t count, size_t worker)
     if (!share->tally)
         share->tally = tally_start(summing->gathering, summing->file);
     Row kept[ROW_BATCH];
-    for (size_t i = 0; i < count;) {
-        size_t n = 0;
-        for (; i < count && n < ROW_BATCH; i++) {
-            const CellState state = where->count
-                                        ? where_keeps_row(where, places, &rows[i], &share->scratch)
-                                        : CELL_FILLED;
+    for (size_t first = 0; first < count; first += ROW_BATCH) {
+        const size_t batch = count - first < ROW_BATCH ? count - first : ROW_BATCH;
+        size_t n = where->count ? 0 : batch;
+        for (const Row *row = rows + first; where->count && row < rows + first + batch; row++) {
+            const CellState state = where_keeps_row(where, places, row, &share->scratch);
             if (state == CELL_BAD)
                 return false;
-            kept[n] = rows[i];
+            kept[n] = *row;
             n += state == CELL_FILLED;
         }
-        if (n && !subject->add_rows(share->tally, kept, n))
+        if (n && !subject->add_rows(share->tally, where->count ? kept : rows + first, n))
             return false;
     }
     return true;
@@ -156,21 +160,19 @@ Tally *gather_absorb(Gathering *gathering, Tally *whole, Tally *part)
     return whole;
 }
 
-static bool read_table(Gathering *gathering, Input *input, const TableKind *kind, size_t file,
-                       Tally **tally)
+static bool read_table(Gathering *gathering, Input *input, const TableKind *kind, Tally *tally)
 {
     const Subject *subject = gathering->subject;
     const TableReader reader = {.bind = bind,
                                 .binding_size = (where_offset(subject) + 1) * sizeof(Place *),
                                 .rows = add_rows,
-
                                 .parts_apart = kind == subject->run_per_header};
-    Summing summing = {gathering, file, allocate_aligned(thread_count(), sizeof(Share))};
-    summing.shares[0].tally = *tally;
+    Summing summing = {gathering, tally->file, allocate_aligned(thread_count(), sizeof(Share))};
+    summing.shares[0].tally = tally;
     const bool ok = table_read(input, &reader, &summing);
     for (size_t i = 0; i < thread_count(); i++) {
         if (i)
-            gather_absorb(gathering, *tally, summing.shares[i].tally);
+            gather_absorb(gathering, tally, summing.shares[i].tally);
         buf_free(&summing.shares[i].scratch);
     }
     free(summing.shares);
@@ -191,9 +193,14 @@ static Tally *read_input(Gathering *gathering, Input *input, size_t file, Tally 
         return NULL;
     }
     if (!gathering->subject) {
+        Request *request = gathering->request;
+        Grouping *by = &request->grouping;
+        if (request->by)
+            by->columns = wanted_list(str_of(request->by), "--by", &by->count);
+        else
+            *by = grouping_of(request->total ? "" : subject->default_by);
         gathering->subject = subject;
-        gathering->request->grouping = grouping_requested(gathering->request, subject->default_by);
-        subject->prepare(gathering->request);
+        subject->prepare(request);
     } else if (subject != gathering->subject) {
         fail_mixed(gathering, input->name, 0, subject->name);
         return NULL;
@@ -207,7 +214,7 @@ static Tally *read_input(Gathering *gathering, Input *input, size_t file, Tally 
         ok = subject->raw->read(input, &job);
         note_columns(gathering, job.columns);
     } else {
-        ok = read_table(gathering, input, kind, file, &tally);
+        ok = read_table(gathering, input, kind, tally);
     }
     if (ok && !input->failed)
         return tally;
@@ -261,17 +268,12 @@ Tally *gather_files(Gathering *gathering, const char *const *paths, size_t count
     return files.whole;
 }
 
-bool gathering_check(const Gathering *gathering)
-{
-    const Names seen = {gathering->columns.keys, gathering->columns.count};
-    gathering->request->seen = seen;
-    return grouping_check(&gathering->request->grouping, seen) &&
-           where_check(&gathering->request->common.where, seen) && !gathering->overflowed;
-}
-
 void gathering_answer(const Gathering *gathering, Tally *tally, Tally *baseline, Output *output)
 {
-    if (gathering_check(gathering))
+    Request *request = gathering->request;
+    request->seen = (Names){gathering->columns.keys, gathering->columns.count};
+    if (grouping_check(&request->grouping, request->seen) &&
+        where_check(&request->common.where, request->seen) && !gathering->overflowed)
         gathering->subject->answer(tally, baseline, output);
 }
 

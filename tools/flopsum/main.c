@@ -1,5 +1,4 @@
 /* flopsum: totals, checks and compares. */
-#include "tools/flopsum/gather.h"
 #include "tools/flopsum/page/page.h"
 
 static const char about[] =
@@ -48,17 +47,22 @@ static OwnOption *read_request(Request *request, int argc, char **argv)
          "compare with this older input; repeatable"},
         {"threshold", 0, "PCT", set_threshold, request,
          "the least change that counts as slower (5)"},
-        FRAMING_OPTIONS,
+        {"title", 0, "TEXT", set_text, &framing.title, "the report's heading"},
+        {"link", 0, "TEXT=PATH", set_list, &framing.links, "a link below it; repeatable"},
+        {"outline", 0, "FILE", set_text, &framing.outline,
+         "also save the report as data, for --page"},
+        {"page", 0, "JOB", set_text, &framing.page,
+         "for the pipelines: report, verdict, shown, copies or join"},
     };
     size_t count = COUNT_OF(general);
-    for (size_t i = 0; i < subject_count; i++)
+    for (size_t i = 0; i < SUBJECTS; i++)
         count += subjects[i]->option_count;
     Option *options = memcpy(allocate(count, sizeof *options), general, sizeof general);
     OwnOption *owns = allocate(count, sizeof *owns), *own = owns;
     Option *option = options + COUNT_OF(general);
     Buf formats = {0};
     buf_put(&formats, "text|" TABLE_FORMATS);
-    for (size_t i = 0; i < subject_count; i++) {
+    for (size_t i = 0; i < SUBJECTS; i++) {
         for (size_t j = 0; j < subjects[i]->option_count; j++, own++, option++) {
             *own = (OwnOption){subjects[i], &subjects[i]->options[j], false};
             *option = *own->option;
@@ -91,7 +95,7 @@ static bool options_apply(const Request *request, const OwnOption *own, const Su
         if (own->given && own->subject != subject)
             return fail("--%s is for %s, but the input holds %s", own->option->name,
                         own->subject->name, subject->name);
-    for (size_t i = 0; i < subject_count; i++) {
+    for (size_t i = 0; i < SUBJECTS; i++) {
         const char *format = subjects[i]->own_format;
         if (subjects[i] != subject && format && format_is(&request->common, format))
             return fail("--format %s is for %s, but the input holds %s", format, subjects[i]->name,

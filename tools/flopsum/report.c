@@ -1,9 +1,22 @@
 #include "tools/flopsum/report.h"
 
 #include "lib/base/escape.h"
-#include "lib/csv/csv.h"
+#include "lib/base/units.h"
 
-enum { PROSE_WIDTH = 100, UNBOUNDED_TABLE_WIDTH = 160 };
+enum { PROSE_WIDTH = 100, UNBOUNDED_TABLE_WIDTH = 160, USUAL_ROWS = 25 };
+
+Framing framing;
+
+bool for_people(const Request *request)
+{
+    return request->findings ||
+           (!format_is(&request->common, "csv") && !format_is(&request->common, "jsonl"));
+}
+
+bool wants_report(const Request *request)
+{
+    return request->findings || (for_people(request) && !format_is(&request->common, "table"));
+}
 
 /* A heading is its level. */
 enum { PARAGRAPH, FINDING = 5 };
@@ -41,10 +54,38 @@ Report report_start(Output *output, Style style, const char *title)
     return report;
 }
 
-Report report_start_findings(Output *output, const Common *common)
+static void frame(Report *report)
 {
-    Report report = {.output = output, .findings = writer_open(common, output)};
-    writer_columns(report.findings, NAMES(finding_columns));
+    if (framing.title) {
+        report->level = 1;
+        report_heading(report, "%s", framing.title);
+        report->level = 2;
+    }
+    Link *links = allocate(framing.links.count, sizeof *links);
+    for (size_t i = 0; i < framing.links.count; i++) {
+        links[i].path = str_of(framing.links.each[i]);
+        links[i].text = str_cut(&links[i].path, '=');
+    }
+    if (framing.links.count)
+        report_links(report, links, framing.links.count);
+    free(links);
+}
+
+Report start_report(const Request *request, Output *output)
+{
+    const Common *common = &request->common;
+    const char *title = framing.title ? framing.title : "flopsum report";
+    Report report = {.output = output};
+    if (request->findings) {
+        report.findings = writer_open(&request->shaping, output);
+        writer_columns(report.findings, NAMES(finding_columns));
+    } else {
+        report = report_start(output, style_of(common->format), title);
+        frame(&report);
+    }
+    const char *only = common->file_count == 1 ? common->files[0] : "";
+    report.source = str_of(framing.title ? title : strcmp(only, "-") == 0 ? "stdin" : only);
+    report.outline = framing.outline ? output_open(framing.outline) : NULL;
     return report;
 }
 
@@ -138,11 +179,6 @@ void report_paragraph(Report *report, const char *format, ...)
     va_end(arguments);
 }
 
-void report_table(Report *report, const Grid *grid)
-{
-    report_layout(report, grid, (Layout){0});
-}
-
 static void outline_grid(const Report *report, const Grid *grid, size_t hidden)
 {
     /* The record's name takes the place before the first column that shows. */
@@ -158,8 +194,9 @@ static void outline_grid(const Report *report, const Grid *grid, size_t hidden)
     free(cells);
 }
 
-void report_layout(Report *report, const Grid *grid, Layout layout)
+static void show_grid(void *page, const Grid *grid, Layout layout)
 {
+    Report *report = page;
     if (report->outline)
         outline_grid(report, grid, layout.hidden);
     if (report->findings)
@@ -169,6 +206,44 @@ void report_layout(Report *report, const Grid *grid, Layout layout)
     separate(report, false);
     print_grid(&report->text, grid, layout);
     pass_on(report);
+}
+
+void report_table(Report *report, const Grid *grid)
+{
+    show_grid(report, grid, (Layout){0});
+}
+
+void present_table(const Request *request, Output *output, const Grid *grid)
+{
+    write_grid(&request->shaping, output, grid);
+}
+
+void present_rows(const Request *request, Report *report, size_t rows, size_t most, FillTable *fill,
+                  const void *job)
+{
+    if (request->findings)
+        return;
+    Common shaping = request->shaping;
+    most = most ? most : USUAL_ROWS;
+    if (shaping.top < 0 && rows > most + (most + 4) / 5)
+        shaping.top = (int64_t)most;
+    Writer *writer = writer_open_within(&shaping, report->output, show_grid, report);
+    fill(writer, shaping.sort ? -1 : shaping.top, job);
+    writer_close(writer);
+    if (shaping.top != request->shaping.top)
+        report_paragraph(report, "The first %zu of %s; --top N or --format table shows more.", most,
+                         figure_counted((Wide)rows, "row").text);
+}
+
+static void fill_from_grid(Writer *writer, int64_t top, const void *grid)
+{
+    (void)top;
+    writer_add_grid(writer, grid);
+}
+
+void present_in_report(const Request *request, Report *report, const Grid *grid)
+{
+    present_rows(request, report, grid->rows, 0, fill_from_grid, grid);
 }
 
 void report_verbatim(Report *report, Str lines)

@@ -5,6 +5,7 @@
 
 #include "lib/cli/writer.h"
 #include "lib/tables/findings.h"
+#include "tools/flopsum/subject.h"
 
 typedef struct {
     Output *output; /* the caller's */
@@ -22,9 +23,21 @@ typedef struct {
     bool started, after_finding;
 } Report;
 
+/* What stands around any subject's report. */
+typedef struct {
+    const char *title, *outline, *page;
+    TextList links; /* each is TEXT=PATH */
+} Framing;
+extern Framing framing;
+
+/* False for --format csv, jsonl and table, which print the summary table alone. */
+bool wants_report(const Request *request);
+/* Whether figures may be rounded for reading: everywhere but in CSV and JSON Lines. */
+bool for_people(const Request *request);
+
 Report report_start(Output *output, Style style, const char *title);
-/* A report that prints only its findings, as a table under `common`, which must outlive it. */
-Report report_start_findings(Output *output, const Common *common);
+/* A subject's report: framed, in the --format asked for, or as the table of --findings. */
+Report start_report(const Request *request, Output *output);
 /* Also closes the outline. */
 void report_finish(Report *report);
 
@@ -43,8 +56,15 @@ void report_finding(Report *report, Topic topic, double weight_pct, const char *
 void report_paragraph(Report *report, const char *format, ...) PRINTF_LIKE(2);
 /* Leaves out columns that are empty in every row. Titles may hold spaces. */
 void report_table(Report *report, const Grid *grid);
-/* The same under another layout, whose style and width the report sets. */
-void report_layout(Report *report, const Grid *grid, Layout layout);
+/* These two apply --tag, --sort, --top and --columns. In a report, only the first rows show unless
+ * --top is given, and a line says so. */
+void present_table(const Request *request, Output *output, const Grid *grid);
+void present_in_report(const Request *request, Report *report, const Grid *grid);
+/* The same for any `rows` rows, of which `most` show (0: the usual number). `fill` gives them to
+ * the writer; those past `top`, unless that is negative, will not show. */
+typedef void FillTable(Writer *writer, int64_t top, const void *job);
+void present_rows(const Request *request, Report *report, size_t rows, size_t most, FillTable *fill,
+                  const void *job);
 /* Lines that keep their spacing. */
 void report_verbatim(Report *report, Str lines);
 

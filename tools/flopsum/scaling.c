@@ -1,32 +1,26 @@
 #include "tools/flopsum/scaling.h"
 
-#include "lib/base/quantile.h"
 #include "lib/base/units.h"
-#include "tools/flopsum/present.h"
 
 enum { POOR_EFFICIENCY_PCT = 70, CASES_TOLD = 5, PARTS_NAMED = 3, PARTS_SHOWN = 12 };
 
-typedef struct ScalingSample {
+/* One run at first. Once they are settled, the median of its repeats. */
+typedef struct ScalingPoint {
     double value, seconds;
-    uint32_t key;
-} Sample;
-
-/* A key's points are neighbours, with rising values. A point's own key ends with its value. */
-typedef struct {
-    double value, seconds, speedup, efficiency_pct;
-    uint32_t marks;
+    uint32_t line;
 } Point;
 
-/* Which points a key has. */
+/* The points of one key, with rising values. */
 typedef struct {
-    uint32_t first, count;
-} Curve;
+    Str key;
+    const Point *first, *last;
+} Line;
 
-static void add_sample(ScalingSeries *series, Str key, double value, double seconds)
+static void add_point(ScalingSeries *series, Str key, double value, double seconds)
 {
-    series->keys.size = sizeof(Curve);
-    RESERVE(series->samples, series->capacity, series->count + 1);
-    series->samples[series->count++] = (Sample){value, seconds, groups_id(&series->keys, key)};
+    series->lines.size = sizeof(Line);
+    RESERVE(series->points, series->capacity, series->count + 1);
+    series->points[series->count++] = (Point){value, seconds, groups_id(&series->lines, key)};
 }
 
 void scaling_add(Scaling *scaling, Str key, Str value, double seconds)
@@ -37,7 +31,7 @@ void scaling_add(Scaling *scaling, Str key, Str value, double seconds)
     if (!value.n)
         scaling->unvalued++;
     else if (parse_double(value, &number) && number > 0)
-        add_sample(&scaling->runs, key, number, seconds);
+        add_point(&scaling->runs, key, number, seconds);
     else
         scaling->refused = !fail("--scaling takes a column of numbers above 0, but %s is '%.*s'",
                                  scaling->column, STR_ARG(str_excerpt(value)));
@@ -45,67 +39,57 @@ void scaling_add(Scaling *scaling, Str key, Str value, double seconds)
 
 void scaling_add_part(Scaling *scaling, Str key, Str value, Str part, double seconds)
 {
-    Buf *both = &scaling->parts.keys.scratch;
+    Buf *both = &scaling->parts.lines.scratch;
     double number;
     buf_set(both, key);
     key_add(both, part);
     if (seconds >= 0 && parse_double(value, &number) && number > 0)
-        add_sample(&scaling->parts, buf_str(both), number, seconds);
+        add_point(&scaling->parts, buf_str(both), number, seconds);
 }
 
-static int by_key_and_value(const void *left, const void *right)
+static int by_line_and_value(const void *left, const void *right)
 {
-    const Sample *a = left, *b = right;
-    if (a->key != b->key)
-        return a->key < b->key ? -1 : 1;
-    return (a->value > b->value) - (a->value < b->value);
+    const Point *a = left, *b = right;
+    if (a->line != b->line)
+        return a->line < b->line ? -1 : 1;
+    return a->value != b->value ? (a->value > b->value) - (a->value < b->value)
+                                : (a->seconds > b->seconds) - (a->seconds < b->seconds);
 }
 
-static Figure value_text(double value)
+/* Returns whether some line has two points. */
+static bool settle(ScalingSeries *series)
 {
-    return figure_significant(value, 15);
-}
-
-/* Turns the samples into points. */
-static void settle(ScalingSeries *series)
-{
-    Sample *const samples = series->samples;
-    double *times = allocate(series->count, sizeof *times);
-    Buf *key = &series->keys.scratch;
-    series->points.size = sizeof(Point);
+    Point *const points = series->points, *kept = points;
     if (series->count)
-        qsort(samples, series->count, sizeof *samples, by_key_and_value);
-    for (size_t first = 0, end = 0; first < series->count; first = end) {
-        for (; end < series->count && !by_key_and_value(&samples[first], &samples[end]); end++)
-            times[end - first] = samples[end].seconds;
-        sort_doubles(times, end - first);
-        const Figure value = value_text(samples[first].value);
-        buf_set(key, series->keys.keys.keys[samples[first].key]);
-        key_add(key, figure_str(&value));
-        const uint32_t id = groups_id(&series->points, buf_str(key));
-        Curve *curve = groups_totals(&series->keys, samples[first].key);
-        curve->first = curve->count++ ? curve->first : id;
-        Point *point = groups_totals(&series->points, id);
-        const Point *base = groups_totals(&series->points, curve->first);
-        point->value = samples[first].value;
-        point->seconds = quantile(times, end - first, 0.5);
-        point->speedup = base->seconds / point->seconds;
-        point->efficiency_pct = 100 * point->speedup * base->value / point->value;
+        qsort(points, series->count, sizeof *points, by_line_and_value);
+    for (size_t first = 0, end = 0; first < series->count; first = end, kept++) {
+        Point point = points[first];
+        while (end < series->count && points[end].line == point.line &&
+               points[end].value == point.value)
+            end++;
+        point.seconds =
+            (points[(first + end - 1) / 2].seconds + points[(first + end) / 2].seconds) / 2;
+        *kept = point;
+        Line *line = groups_totals(&series->lines, point.line);
+        *line =
+            (Line){groups_key(&series->lines, point.line), line->first ? line->first : kept, kept};
     }
-    free(times);
+    return (size_t)(kept - points) > groups_count(&series->lines);
 }
 
-/* The points of one key. */
-typedef struct {
-    Str key;
-    const Point *first, *last;
-} Line;
-
-static Line line_of(const ScalingSeries *series, size_t id)
+static double speedup(Line line, const Point *point)
 {
-    const Curve *curve = groups_totals(&series->keys, id);
-    const Point *first = groups_totals(&series->points, curve->first);
-    return (Line){series->keys.keys.keys[id], first, first + curve->count - 1};
+    return line.first->seconds / point->seconds;
+}
+
+static double efficiency_pct(Line line, const Point *point)
+{
+    return 100 * speedup(line, point) * line.first->value / point->value;
+}
+
+static Figure value_text(const Point *point)
+{
+    return figure_significant(point->value, 15);
 }
 
 /* NaN if the line has no such point. */
@@ -117,51 +101,40 @@ static double seconds_at(Line line, double value)
     return NAN;
 }
 
-enum { TIME, SPEEDUP, EFFICIENCY };
-
-static Figure point_cell(const SummaryCell *cell)
-{
-    const Point *point = cell->totals;
-    if (cell->column == TIME)
-        return figure_significant(point->seconds, cell->rounded ? 4 : 9);
-    return cell->column == SPEEDUP ? figure_places(point->speedup, cell->rounded ? 2 : 4)
-                                   : figure_places(point->efficiency_pct, cell->rounded ? 1 : 2);
-}
-
-static const SummaryColumn columns[] = {
-    [TIME] = {"time_s", .cell = point_cell},
-    [SPEEDUP] = {"speedup", .cell = point_cell},
-    [EFFICIENCY] = {"efficiency_pct", .cell = point_cell},
-};
-static const SummaryTable table = {COLUMNS_OF(Point, columns), .rank_count = 0};
-
-/* Within `report`, or else alone. */
+/* Within `report`, or else alone. A case with one value has nothing to show. */
 static void show_table(const Request *request, const Scaling *scaling, Report *report,
                        Output *output)
 {
-    const ScalingSeries *runs = &scaling->runs;
-    Grouping names = grouping_with(scaling->cases, scaling->column);
-    SummaryRows rows = {&table, &names, &runs->points,
-                        .order = allocate(runs->points.keys.count, sizeof(uint32_t))};
-    uint32_t *cases = groups_order(&runs->keys, NULL);
-    for (size_t i = 0; i < runs->keys.keys.count; i++) {
-        const Curve *curve = groups_totals(&runs->keys, cases[i]);
-        for (uint32_t point = 0; point < curve->count; point++)
-            rows.order[rows.count++] = curve->first + point;
+    const Groups *lines = &scaling->runs.lines;
+    const bool rounded = for_people(request);
+    uint32_t *order = groups_order(lines, NULL);
+    Grid grid = {0};
+    grouping_name_columns(scaling->cases, &grid);
+    grid_column(&grid, str_of(scaling->column));
+    grid_columns(&grid, "time_s,speedup,efficiency_pct");
+    for (size_t i = 0; i < groups_count(lines); i++) {
+        const Line line = *(const Line *)groups_totals(lines, order[i]);
+        for (const Point *point = line.first; point <= line.last && line.last > line.first;
+             point++) {
+            grid_key(&grid, line.key);
+            grid_figure(&grid, value_text(point));
+            grid_figure(&grid, figure_significant(point->seconds, rounded ? 4 : 9));
+            grid_figure(&grid, figure_places(speedup(line, point), rounded ? 2 : 4));
+            grid_figure(&grid, figure_places(efficiency_pct(line, point), rounded ? 1 : 2));
+        }
     }
     if (report)
-        summary_report(request, &rows, 1, report);
+        present_in_report(request, report, &grid);
     else
-        summary_print(request, &rows, 1, output);
-    free(cases);
-    free(rows.order);
-    grouping_free(&names);
+        present_table(request, output, &grid);
+    grid_free(&grid);
+    free(order);
 }
 
 /* "cg n=4096": what it is, and the cells that tell it from other cases. */
 static void name_case(Buf *out, const Scaling *scaling, Str key)
 {
-    const Interner *all = &scaling->runs.keys.keys;
+    const Interner *all = &scaling->runs.lines.keys;
     const size_t start = out->n;
     for (size_t column = 0; key.n; column++) {
         const Str name = scaling->cases->columns[column].name, cell = key_take(&key);
@@ -175,7 +148,7 @@ static void name_case(Buf *out, const Scaling *scaling, Str key)
         if (!cell.n || !telling)
             continue;
         buf_put(out, out->n > start ? " " : "");
-        if (!column_is_text(name))
+        if (!column_is_text(name) || is_digit(*cell.p))
             buf_printf(out, "%.*s=", STR_ARG(name));
         name_shortened(out, cell);
     }
@@ -184,35 +157,34 @@ static void name_case(Buf *out, const Scaling *scaling, Str key)
 
 static Topic topic_of(Line line)
 {
-    return (Topic){"Scaling",
-                   line.last->efficiency_pct < POOR_EFFICIENCY_PCT ? TONE_WARN : TONE_INFO};
+    const bool poor = efficiency_pct(line, line.last) < POOR_EFFICIENCY_PCT;
+    return (Topic){"Scaling", poor ? TONE_WARN : TONE_INFO};
 }
 
-static void tell_case(const Scaling *scaling, Line line, Report *report)
+static void tell_case(const Scaling *scaling, Line line, const char *name, Report *report)
 {
+    const double efficiency = efficiency_pct(line, line.last);
     const Point *poor = NULL, *fastest = line.first;
     for (const Point *point = line.last; point > line.first; point--) {
-        poor = point->efficiency_pct < POOR_EFFICIENCY_PCT ? point : poor;
+        poor = efficiency_pct(line, point) < POOR_EFFICIENCY_PCT ? point : poor;
         fastest = point->seconds <= fastest->seconds ? point : fastest;
     }
-    Buf text = {0};
-    name_case(&text, scaling, line.key);
-    buf_printf(&text,
-               " scales %s: from %s=%s to %s it becomes %s times as fast, an efficiency of %s%%.",
-               topic_of(line).tone == TONE_WARN ? "poorly" : "well", scaling->column,
-               value_text(line.first->value).text, value_text(line.last->value).text,
-               figure_places(line.last->speedup, 2).text,
-               figure_places(line.last->efficiency_pct, 0).text);
+    Buf more = {0};
     if (poor && line.last > line.first + 1)
-        buf_printf(&text, " Efficiency falls off between %s and %s, from %s%% to %s%%.",
-                   value_text(poor[-1].value).text, value_text(poor->value).text,
-                   figure_places(poor[-1].efficiency_pct, 0).text,
-                   figure_places(poor->efficiency_pct, 0).text);
+        buf_printf(&more, " Efficiency falls off between %s and %s, from %s%% to %s%%.",
+                   value_text(poor - 1).text, value_text(poor).text,
+                   figure_places(efficiency_pct(line, poor - 1), 0).text,
+                   figure_places(efficiency_pct(line, poor), 0).text);
     if (fastest != line.last)
-        buf_printf(&text, " It is fastest at %s.", value_text(fastest->value).text);
-    report_finding(report, topic_of(line), fmax(0, 100 - line.last->efficiency_pct), "%s",
-                   buf_text(&text));
-    buf_free(&text);
+        buf_printf(&more, " It is fastest at %s.", value_text(fastest).text);
+    report_finding(
+        report, topic_of(line), fmax(0, 100 - efficiency),
+        "%s scales %s: from %s=%s to %s it becomes %s times as fast, an efficiency of %s%%.%s",
+        name, topic_of(line).tone == TONE_WARN ? "poorly" : "well", scaling->column,
+        value_text(line.first).text, value_text(line.last).text,
+        figure_places(speedup(line, line.last), 2).text, figure_places(efficiency, 0).text,
+        buf_text(&more));
+    buf_free(&more);
 }
 
 /* A part of a case, from the case's least value to its greatest. */
@@ -232,10 +204,10 @@ static int most_lost_first(const void *left, const void *right)
 /* The caller frees them. */
 static Part *parts_of(const Scaling *scaling, Line run, size_t *count)
 {
-    Part *parts = allocate(scaling->parts.keys.keys.count, sizeof *parts);
+    Part *parts = allocate(groups_count(&scaling->parts.lines), sizeof *parts);
     *count = 0;
-    for (size_t id = 0; id < scaling->parts.keys.keys.count; id++) {
-        Line line = line_of(&scaling->parts, id);
+    for (size_t id = 0; id < groups_count(&scaling->parts.lines); id++) {
+        Line line = *(const Line *)groups_totals(&scaling->parts.lines, id);
         const double before = seconds_at(line, run.first->value);
         const double after = seconds_at(line, run.last->value);
         if (!str_equal(str_head(line.key, run.key.n), run.key) || isnan(after))
@@ -250,50 +222,41 @@ static Part *parts_of(const Scaling *scaling, Line run, size_t *count)
 }
 
 /* Names the parts that scale poorly and lose at least 1% of the run by it. */
-static void tell_parts(const Scaling *scaling, Line run, Report *report)
+static void tell_parts(const Scaling *scaling, Line run, const char *name, const Part *parts,
+                       size_t count, Report *report)
 {
-    size_t count, named = 0;
-    Part *parts = parts_of(scaling, run, &count);
     Buf text = {0};
     double lost = 0;
-    for (const Part *part = parts; part < parts + count && named < PARTS_NAMED; part++) {
+    for (size_t i = 0, named = 0; i < count && named < PARTS_NAMED; i++) {
+        const Part *part = &parts[i];
         if (part->lost < run.last->seconds / 100 ||
             100 * (1 - part->lost / part->after) >= POOR_EFFICIENCY_PCT)
             continue;
-        if (!named++) {
-            name_case(&text, scaling, run.key);
-            buf_printf(&text, " loses most at %s=%s in %ss that stop scaling", scaling->column,
-                       value_text(run.last->value).text, scaling->part);
-        }
-        buf_put(&text, named > 1 ? ", " : ": ");
+        buf_put(&text, named++ ? ", " : "");
         name_shortened(&text, part->line.key.n ? part->line.key : STR("(none)"));
         buf_printf(&text, " (from %s to %s)",
                    isnan(part->before) ? "unlisted" : figure_seconds(part->before, false).text,
                    figure_seconds(part->after, false).text);
         lost += part->lost;
     }
-    if (named)
-        report_finding(report, topic_of(run), 100 * lost / run.last->seconds, "%s.",
-                       buf_text(&text));
+    if (text.n)
+        report_finding(report, topic_of(run), 100 * lost / run.last->seconds,
+                       "%s loses most at %s=%s in %ss that stop scaling: %s.", name,
+                       scaling->column, value_text(run.last).text, scaling->part, buf_text(&text));
     buf_free(&text);
-    free(parts);
 }
 
-static void show_parts(const Scaling *scaling, Line run, Report *report)
+static void show_parts(const char *kind, Line run, const Part *parts, size_t count, Report *report)
 {
     enum { VALUES_SHOWN = 8 };
     const ptrdiff_t step = run.last - run.first < VALUES_SHOWN ? 1 : run.last - run.first;
-    size_t count;
-    Part *parts = parts_of(scaling, run, &count);
     Grid grid = {0};
     Buf text = {0};
-    grid_columns(&grid, scaling->part);
-    for (ptrdiff_t i = 0; i <= run.last - run.first; i += step) {
-        text.n = 0;
-        buf_printf(&text, "at %s (s)", value_text(run.first[i].value).text);
-        grid_column(&grid, buf_str(&text));
-    }
-    grid_columns(&grid, "speed-up,lost (s)");
+    grid_columns(&grid, kind);
+    for (ptrdiff_t i = 0; i <= run.last - run.first; i += step)
+        buf_printf(&text, "at %s (s),", value_text(run.first + i).text);
+    buf_put(&text, "speed-up,lost (s)");
+    grid_columns(&grid, buf_text(&text));
     for (const Part *part = parts; part < parts + count && grid.rows < PARTS_SHOWN; part++) {
         text.n = 0;
         name_shortened(&text, part->line.key);
@@ -303,80 +266,77 @@ static void show_parts(const Scaling *scaling, Line run, Report *report)
         grid_figure(&grid, figure_places(part->before / part->after, 2));
         grid_figure(&grid, figure_places(part->lost, 3));
     }
-    if (count) {
-        text.n = 0;
-        name_case(&text, scaling, run.key);
-        report_paragraph(report, "%s: the %ss that lose the most time against perfect scaling.",
-                         buf_text(&text), scaling->part);
-        report_table(report, &grid);
-    }
+    report_paragraph(report, "The %ss that lose the most time against perfect scaling:", kind);
+    report_table(report, &grid);
     buf_free(&text);
     grid_free(&grid);
+}
+
+static void report_case(const Scaling *scaling, Line line, Report *report)
+{
+    Buf name = {0};
+    size_t count;
+    Part *parts = parts_of(scaling, line, &count);
+    name_case(&name, scaling, line.key);
+    tell_case(scaling, line, buf_text(&name), report);
+    tell_parts(scaling, line, buf_text(&name), parts, count, report);
+    if (count)
+        show_parts(scaling->part, line, parts, count, report);
+    buf_free(&name);
     free(parts);
 }
 
 static int least_efficient_first(const void *left, const void *right)
 {
     const Line *a = left, *b = right;
-    const double x = a->last->efficiency_pct, y = b->last->efficiency_pct;
+    const double x = efficiency_pct(*a, a->last), y = efficiency_pct(*b, b->last);
     return x != y ? (x > y) - (x < y) : key_compare(a->key, b->key);
 }
 
-static void write_report(const Request *request, const Scaling *scaling, Report *report)
+static void write_report(const Request *request, Scaling *scaling, Report *report)
 {
-    Line *lines = allocate(scaling->runs.keys.keys.count, sizeof *lines);
+    Line *lines = allocate(groups_count(&scaling->runs.lines), sizeof *lines);
     size_t count = 0, poor = 0;
-    for (size_t id = 0; id < scaling->runs.keys.keys.count; id++) {
-        const Line line = lines[count] = line_of(&scaling->runs, id);
+    for (size_t id = 0; id < groups_count(&scaling->runs.lines); id++) {
+        const Line line = lines[count] = *(const Line *)groups_totals(&scaling->runs.lines, id);
         count += line.last > line.first;
         poor += topic_of(line).tone == TONE_WARN;
     }
     qsort(lines, count, sizeof *lines, least_efficient_first);
+    settle(&scaling->parts);
     report_heading(report, "Scaling with %s", scaling->column);
-    for (size_t i = 0; i < count && i < CASES_TOLD; i++) {
-        tell_case(scaling, lines[i], report);
-        tell_parts(scaling, lines[i], report);
-    }
+    for (size_t i = 0; i < count && i < CASES_TOLD; i++)
+        report_case(scaling, lines[i], report);
     if (count > CASES_TOLD)
         report_paragraph(report,
                          "These are the least efficient of %s, of which %zu end below %d%%.",
                          figure_counted((Wide)count, "case").text, poor, POOR_EFFICIENCY_PCT);
     show_table(request, scaling, report, NULL);
-    for (size_t i = 0; scaling->part && i < count && i < CASES_TOLD; i++)
-        show_parts(scaling, lines[i], report);
     report_paragraph(report, "Efficiency assumes that all runs of a case do the same work. Of "
                              "repeated runs, the median counts.");
     free(lines);
 }
 
-/* Whether some case has two values. */
-static bool scaling_settle(Scaling *scaling)
+static void scaling_free(Scaling *scaling)
 {
-    settle(&scaling->runs);
-    settle(&scaling->parts);
-    return !scaling->refused && scaling->runs.points.keys.count > scaling->runs.keys.keys.count;
-}
-
-static void series_free(ScalingSeries *series)
-{
-    groups_free(&series->keys);
-    groups_free(&series->points);
-    free(series->samples);
+    groups_free(&scaling->runs.lines);
+    groups_free(&scaling->parts.lines);
+    free(scaling->runs.points);
+    free(scaling->parts.points);
 }
 
 bool scaling_report(const Request *request, Scaling *scaling, Report *report)
 {
-    const bool scales = scaling_settle(scaling);
+    const bool scales = !scaling->refused && settle(&scaling->runs);
     if (scales)
         write_report(request, scaling, report);
-    series_free(&scaling->runs);
-    series_free(&scaling->parts);
+    scaling_free(scaling);
     return scales;
 }
 
 void scaling_print(const Request *request, Scaling *scaling, Output *output)
 {
-    const bool scales = scaling_settle(scaling);
+    const bool scales = !scaling->refused && settle(&scaling->runs);
     if (scales && scaling->unvalued)
         warn("left out %s with no %s", figure_counted((Wide)scaling->unvalued, "run").text,
              scaling->column);
@@ -388,13 +348,12 @@ void scaling_print(const Request *request, Scaling *scaling, Output *output)
         show_table(request, scaling, NULL, output);
     } else if (!scaling->refused) {
         Buf names = {0};
-        for (size_t i = 0; scaling->runs.keys.keys.count > 1 && i < scaling->cases->count; i++)
+        for (size_t i = 0; groups_count(&scaling->runs.lines) > 1 && i < scaling->cases->count; i++)
             buf_printf(&names, "%s%.*s", i ? ", " : "; cases are told apart by ",
                        STR_ARG(scaling->cases->columns[i].name));
         fail_as(REASON_EMPTY, NULL, 0, "--scaling finds no case with times at two values of %s%s",
                 scaling->column, buf_text(&names));
         buf_free(&names);
     }
-    series_free(&scaling->runs);
-    series_free(&scaling->parts);
+    scaling_free(scaling);
 }

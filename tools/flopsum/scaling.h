@@ -7,8 +7,8 @@
 
 /* Times of some keys at several values. Private. */
 typedef struct {
-    Groups keys, points;
-    struct ScalingSample *samples;
+    Groups lines;
+    struct ScalingPoint *points;
     size_t count, capacity;
 } ScalingSeries;
 

@@ -76,13 +76,35 @@ typedef struct {
     void (*answer)(Tally *tally, Tally *baseline, Output *output);
 } Subject;
 
-/* From --by or --total, or else the comma-separated `defaults`. */
-Grouping grouping_requested(const Request *request, const char *defaults);
-
 /* A copy with one more column at the end, unless it has that already. The caller frees it. */
 Grouping grouping_with(const Grouping *grouping, const char *column);
 
-extern const Subject *const subjects[];
-extern const size_t subject_count;
+enum { SUBJECTS = 4 };
+extern const Subject *const subjects[SUBJECTS];
+
+/* Reads all inputs into one tally. The first readable input settles the subject. A bad file is
+ * reported and adds nothing, not even the rows before its fault. Start from {.request = ...}. */
+typedef struct {
+    Request *request;
+    const Subject *subject; /* NULL until an input has been recognised */
+    size_t files;
+    Interner columns; /* every column name seen, for messages */
+    bool overflowed;
+} Gathering;
+
+/* NULL if no file could be read. The caller frees the tally. */
+Tally *gather_files(Gathering *gathering, const char *const *paths, size_t count);
+/* The same for one open input. */
+Tally *gather_input(Gathering *gathering, Input *input);
+/* Takes over `part`. Either may be NULL. */
+Tally *gather_absorb(Gathering *gathering, Tally *whole, Tally *part);
+/* Prints the subject's answer, unless an option names a column that no input had.
+ * `baseline` may be NULL. */
+void gathering_answer(const Gathering *gathering, Tally *tally, Tally *baseline, Output *output);
+/* `tally` may be NULL. */
+void tally_free(const Gathering *gathering, Tally *tally);
+void gathering_free(Gathering *gathering);
+/* All of --detect. */
+void gather_detect(const Common *common);
 
 #endif

@@ -2,7 +2,6 @@
 
 #include "lib/base/escape.h"
 #include "lib/base/sort.h"
-#include "tools/flopsum/present.h"
 
 static inline Wide sum_at(const SummaryColumn *column, const void *totals)
 {
@@ -41,7 +40,9 @@ bool totals_merge(const SummaryTable *table, void *into, const void *from)
     add_marks(table, into, marks_of(table, from));
     for (const SummaryColumn *column = table->columns; column < table->columns + table->count;
          column++) {
-        const Wide more = column->size ? sum_at(column, from) : 0;
+        Wide more = column->size ? sum_at(column, from) : 0;
+        if (column->is_maximum)
+            more = more > sum_at(column, into) ? more - sum_at(column, into) : 0;
         if (!more)
             continue;
         const char *name = column->name ? column->name : "a figure";
@@ -141,6 +142,19 @@ SummaryRows summary_rows(const SummaryTable *table, const Grouping *grouping, co
     return rows;
 }
 
+Grouping grouping_with(const Grouping *grouping, const char *column)
+{
+    Grouping wider = {allocate(grouping->count + 1, sizeof(Wanted)), grouping->count};
+    bool has_it = false;
+    for (size_t i = 0; i < grouping->count; i++) {
+        wider.columns[i].name = grouping->columns[i].name;
+        has_it |= str_is_fold(grouping->columns[i].name, column);
+    }
+    wider.columns[wider.count].name = str_of(column);
+    wider.count += !has_it;
+    return wider;
+}
+
 Figure word_cell(const char *word)
 {
     Figure figure = {.n = (uint8_t)strlen(word)};
@@ -156,28 +170,33 @@ void name_shortened(Buf *out, Str name)
     buf_put(out, shown.n < name.n ? "..." : "");
 }
 
-/* The columns of the table being printed. */
+/* The table being printed. */
 typedef struct {
-    Grid grid; /* names them */
-    size_t figures[MOST_SUMMARY_COLUMNS], figure_count;
+    const SummaryRows *parts, *end;
     bool rounded;
+    Writer *writer;
+    size_t width;
+    size_t figures[MOST_SUMMARY_COLUMNS], figure_count; /* which of the table's columns show */
 } Shown;
 
-static Shown shown_columns(const Request *request, const SummaryRows *rows)
+static void name_columns(Shown *shown)
 {
-    Shown shown = {.rounded = for_people(request)};
-    grid_columns(&shown.grid, rows->lead_names ? rows->lead_names : "");
-    grouping_name_columns(rows->grouping, &shown.grid);
+    const SummaryRows *rows = shown->parts;
+    Grid grid = {0};
+    grid_columns(&grid, rows->lead_names ? rows->lead_names : "");
+    grouping_name_columns(rows->grouping, &grid);
     for (size_t i = 0; i < rows->table->count; i++) {
         const SummaryColumn *column = &rows->table->columns[i];
         if (column->name && !(rows->hidden & MARK(i)) &&
-            !(column->only_for_programs && shown.rounded) &&
-            names_index(shown.grid.names, column->name) == NO_COLUMN) {
-            grid_columns(&shown.grid, column->name);
-            shown.figures[shown.figure_count++] = i;
+            !(column->only_for_programs && shown->rounded) &&
+            names_index(grid.names, column->name) == NO_COLUMN) {
+            grid_columns(&grid, column->name);
+            shown->figures[shown->figure_count++] = i;
         }
     }
-    return shown;
+    shown->width = grid.names.count;
+    writer_columns(shown->writer, grid.names);
+    grid_free(&grid);
 }
 
 static inline void spell_cell(const SummaryTable *table, const SummaryCell *cell, Figure *figure)
@@ -220,58 +239,48 @@ static void spell_row(const Shown *shown, const SummaryRows *rows, size_t rank, 
     }
 }
 
-typedef struct {
-    const Shown *shown;
-    const SummaryRows *rows;
-    Writer *writer;
-} Writing;
-
 static void add_rows(void *job, size_t first, size_t end, size_t worker)
 {
-    const Writing *writing = job;
+    const Shown *shown = job;
     Figure figures[MOST_SUMMARY_COLUMNS];
-    Str *cells = allocate(writing->shown->grid.names.count, sizeof *cells);
+    Str *cells = allocate(shown->width, sizeof *cells);
     for (size_t rank = first; rank < end; rank++) {
-        spell_row(writing->shown, writing->rows, rank, figures, cells);
-        writer_add(writing->writer, worker, cells);
+        spell_row(shown, shown->parts, rank, figures, cells);
+        writer_add(shown->writer, worker, cells);
     }
     free(cells);
 }
 
 static void commit_rows(void *job, size_t worker)
 {
-    writer_commit(((const Writing *)job)->writer, worker);
+    writer_commit(((const Shown *)job)->writer, worker);
 }
 
-/* Closes `writer`. Rows past --top are not even spelt, unless --sort may bring them forward. */
-static void write_parts(const Request *request, const Common *shaping, const SummaryRows *parts,
-                        size_t count, Writer *writer)
+static void fill_from_parts(Writer *writer, int64_t top, const void *job)
 {
-    Shown shown = shown_columns(request, parts);
-    size_t left = shaping->top < 0 || shaping->sort ? SIZE_MAX : (size_t)shaping->top;
-    writer_columns(writer, shown.grid.names);
-    for (const SummaryRows *part = parts; part < parts + count; part++) {
-        const size_t rows = part->count < left ? part->count : left;
-        in_chunks(rows, add_rows, commit_rows, &(Writing){&shown, part, writer});
+    Shown shown = *(const Shown *)job;
+    shown.writer = writer;
+    name_columns(&shown);
+    for (size_t left = top < 0 ? SIZE_MAX : (size_t)top; shown.parts < shown.end; shown.parts++) {
+        const size_t rows = shown.parts->count < left ? shown.parts->count : left;
+        in_chunks(rows, add_rows, commit_rows, &shown);
         left -= rows;
     }
-    writer_close(writer);
-    grid_free(&shown.grid);
 }
 
 void summary_print(const Request *request, const SummaryRows *parts, size_t count, Output *output)
 {
-    write_parts(request, &request->shaping, parts, count, writer_open(&request->shaping, output));
+    Writer *writer = writer_open(&request->shaping, output);
+    fill_from_parts(writer, request->shaping.sort ? -1 : request->shaping.top,
+                    &(Shown){parts, parts + count, .rounded = for_people(request)});
+    writer_close(writer);
 }
 
 void summary_report(const Request *request, const SummaryRows *parts, size_t count, Report *report)
 {
-    if (request->findings)
-        return;
     size_t rows = 0;
     for (size_t i = 0; i < count; i++)
         rows += parts[i].count;
-    Common shaping;
-    write_parts(request, &shaping, parts, count, present_start(request, report, rows, &shaping));
-    present_finish(request, report, rows, &shaping);
+    present_rows(request, report, rows, parts->room, fill_from_parts,
+                 &(Shown){parts, parts + count, .rounded = true});
 }

@@ -16,7 +16,6 @@
 #define FLOPSUM_SUMMARY_H
 
 #include "tools/flopsum/report.h"
-#include "tools/flopsum/subject.h"
 
 enum { MOST_SUMMARY_COLUMNS = 32 };
 #define MARK(column) ((uint32_t)1 << (column))
@@ -47,6 +46,7 @@ typedef struct {
     Emptiness empty;
     bool may_be_negative;
     bool only_for_programs;
+    bool is_maximum;                         /* merging keeps the larger, and adds nothing */
     Figure (*cell)(const SummaryCell *cell); /* derives the figure, or spells a sum its own way */
 } SummaryColumn;
 #define SUM_IN(Type, member) .offset = offsetof(Type, member), .size = sizeof((Type *)NULL)->member
@@ -84,6 +84,7 @@ typedef struct {
     size_t count;
     /* The caller may set these. */
     uint32_t hidden;        /* a MARK for each column to leave out */
+    size_t room;            /* how many a report shows; 0 for the usual number */
     const void *context;    /* for the columns' functions */
     const char *lead_names; /* "source,run": columns before the key, whose cells are in `lead` */
     Str lead;

@@ -12,6 +12,7 @@ typedef struct {
     const Matrix *matrix;     /* from --matrix, or NULL */
     const char *source;       /* the table that it is replayed from, or NULL */
     uint64_t line;
+    double calls, log_flops; /* how often a replayed log makes this call, and all its work; or 0 */
 } Case;
 
 /* How much work the peak loops need to fill a device. */

@@ -1,9 +1,9 @@
 #include "tools/kbench/replay.h"
 
-#include "lib/base/intern.h"
+#include "lib/base/groups.h"
 #include "lib/cli/formats.h"
 #include "lib/csv/table.h"
-#include "lib/tables/kinds.h"
+#include "lib/tables/results.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -13,7 +13,14 @@
 /* DBCSR's capacity on the CPU, for a log that gives no average. */
 enum { HOST_STACK = 1000 };
 /* The columns that are read, besides the parameters. */
-enum { C_FUNCTION = PARAMETERS, C_MATRIX, C_STACK, COLUMNS };
+enum { C_FUNCTION = PARAMETERS, C_MATRIX, C_STACK, C_MATMULS, C_FLOPS, C_SHARE, C_LOG, COLUMNS };
+static const char other_columns[] =
+    "function matrix avg_stack_size matmuls flops share_pct log_flops";
+
+typedef struct {
+    Place places[COLUMNS];
+    ResultColumns result;
+} ReplayColumns;
 
 typedef struct {
     uint64_t first_line, rows;
@@ -22,18 +29,21 @@ typedef struct {
 typedef struct {
     const Settings *settings;
     Matrix **matrices;
-    Cases *cases;
     Wanted wanted[COLUMNS];
-    Interner seen, reasons;
-    Skipped *skipped; /* for each of `reasons` */
-    size_t skipped_capacity;
+    Groups cases;   /* of Case. Until the end, the `calls` of smm count its matmuls */
+    Groups skipped; /* of Skipped, by reason */
+    /* The flops of the rows, skipped or not; and of the whole log, where the rows say so. */
+    double flops, log_flops;
+    ResultReader results;
     Buf scratch, reason;
 } Replay;
 
 static bool bind(void *job, Header *header)
 {
     Replay *replay = job;
-    Place *places = header->binding;
+    ReplayColumns *columns = header->binding;
+    Place *places = columns->places;
+    columns->result = result_columns_in(header->names);
     for (size_t i = 0; i < COLUMNS; i++)
         places[i] = replay->wanted[i].name.n ? place_of(&replay->wanted[i], header->names)
                                              : (Place){.index = NO_COLUMN};
@@ -45,14 +55,14 @@ static bool bind(void *job, Header *header)
 /* It lasts until the next cell is read. */
 static Str cell(Replay *replay, const Row *row, size_t column)
 {
-    const Place place = ((const Place *)row->header->binding)[column];
+    const Place place = ((const ReplayColumns *)row->header->binding)->places[column];
     return place_value(place, row_text(row, place.index), &replay->scratch);
 }
 
 /* NaN if missing. Reports text. */
 static bool read_number(Replay *replay, const Row *row, size_t column, double *value)
 {
-    const Place place = ((const Place *)row->header->binding)[column];
+    const Place place = ((const ReplayColumns *)row->header->binding)->places[column];
     const bool whole = column < PARAMETERS && parameters[column].most > 0;
     if (!place.in_extra) {
         int64_t count = 0;
@@ -76,12 +86,8 @@ static PRINTF_LIKE(3) bool skip(Replay *replay, const Row *row, const char *form
     replay->reason.n = 0;
     buf_vprintf(&replay->reason, format, arguments);
     va_end(arguments);
-    const size_t known = replay->reasons.count;
-    const size_t id = intern(&replay->reasons, buf_str(&replay->reason));
-    RESERVE(replay->skipped, replay->skipped_capacity, id + 1);
-    if (id == known)
-        replay->skipped[id] = (Skipped){row->line, 0};
-    replay->skipped[id].rows++;
+    Skipped *skipped = groups_at(&replay->skipped, buf_str(&replay->reason));
+    skipped->first_line = skipped->rows++ ? skipped->first_line : row->line;
     return true;
 }
 
@@ -127,12 +133,18 @@ static bool add_once(Replay *replay, const Row *row, Case *c)
     for (ParameterId id = 0; id < PARAMETERS; id++)
         if (is_replaced(replay, id) || !benchmark_takes(c->benchmark, id))
             c->value[id] = NAN;
-    const size_t known = replay->seen.count;
-    if (intern(&replay->seen, (Str){(const char *)c, offsetof(Case, source)}) < known)
-        return skip(replay, row, "the same case as an earlier row");
     c->source = row->header->source;
     c->line = row->line;
-    return cases_sweep(replay->cases, c, replay->settings->lists);
+    bool is_new;
+    Case *known =
+        groups_enter(&replay->cases, (Str){(const char *)c, offsetof(Case, source)}, &is_new);
+    if (is_new)
+        *known = *c;
+    else if (c->calls > 0 && !cell(replay, row, C_LOG).n) /* a replay has them once for each impl */
+        known->calls += c->calls;
+    else
+        skip(replay, row, "the same case as an earlier row");
+    return true;
 }
 
 /* BLAS++ and SLATE print 3.1+1.4i for every type, and give a real routine the 3.1. */
@@ -178,10 +190,30 @@ static bool add_sparse(Replay *replay, const Row *row, Case *c)
            add_once(replay, row, c);
 }
 
+/* For a row of a call log, or of an earlier replay. */
+static bool read_calls(Replay *replay, const Row *row, double *calls)
+{
+    const ResultColumns *columns = &((const ReplayColumns *)row->header->binding)->result;
+    Result result = {0};
+    double log_flops;
+    if (!results_read(&replay->results, &(Limits){0}, columns, row, 1, &result) ||
+        !read_number(replay, row, C_LOG, &log_flops))
+        return false;
+    *calls = fmax(0, (double)result.calls);
+    replay->flops += *calls * fmax(0, (double)result.work.flops);
+    replay->log_flops = fmax(replay->log_flops, log_flops);
+    return true;
+}
+
 static bool read_result(Replay *replay, const Row *row)
 {
+    const ResultColumns *columns = &((const ReplayColumns *)row->header->binding)->result;
+    double calls = 0;
+    if (row_text(row, columns->at[RESULT_CALLS]).n && !read_calls(replay, row, &calls))
+        return false;
     const Str function = str_excerpt(cell(replay, row, C_FUNCTION));
     Case c = case_blank(find_benchmark(function));
+    c.calls = calls;
     if (!is_picked(replay->settings, c.benchmark))
         return skip(replay, row, "not picked by -f");
     if (!function.n)
@@ -198,6 +230,7 @@ static bool read_result(Replay *replay, const Row *row)
             return false;
     if (c.value[P_BATCH] > 1 && c.benchmark->kernel != SMM && !(c.benchmark->traits & PEAK))
         return skip(replay, row, "kbench has no batched %s", c.benchmark->name);
+    c.calls *= c.benchmark->kernel == SMM ? fmax(1, c.value[P_BATCH]) : 1;
     if (isnan(c.value[P_N]) && !benchmark_takes(c.benchmark, P_M))
         c.value[P_N] = c.value[P_M];
     if (c.value[P_THREADS] > fmin(omp_get_num_procs(), omp_get_thread_limit()))
@@ -211,11 +244,20 @@ static bool read_result(Replay *replay, const Row *row)
 static bool read_shape(Replay *replay, const Row *row)
 {
     Case c = case_blank(find_benchmark(STR("smm")));
-    double stack;
+    double stack, flops, share_pct;
     if (!read_number(replay, row, P_M, &c.value[P_M]) ||
         !read_number(replay, row, P_N, &c.value[P_N]) ||
-        !read_number(replay, row, P_K, &c.value[P_K]) || !read_number(replay, row, C_STACK, &stack))
+        !read_number(replay, row, P_K, &c.value[P_K]) ||
+        !read_number(replay, row, C_STACK, &stack) ||
+        !read_number(replay, row, C_MATMULS, &c.calls) ||
+        !read_number(replay, row, C_FLOPS, &flops) ||
+        !read_number(replay, row, C_SHARE, &share_pct))
         return false;
+    c.calls = fmax(0, c.calls);
+    replay->flops += fmax(0, flops);
+    /* flopsum adds the shares where --top leaves shapes out. */
+    if (share_pct > 0 && !replay->log_flops)
+        replay->log_flops = fmax(0, flops * 100 / share_pct);
     if (!is_picked(replay->settings, c.benchmark))
         return skip(replay, row, "not picked by -f");
     if (isnan(c.value[P_M]) && isnan(c.value[P_N]) && isnan(c.value[P_K]))
@@ -243,8 +285,40 @@ static bool recognise(Input *input)
 static bool read_table(Input *input, void *job)
 {
     static const TableReader reader = {
-        .bind = bind, .binding_size = COLUMNS * sizeof(Place), .rows = read_rows, .in_order = true};
+        .bind = bind, .binding_size = sizeof(ReplayColumns), .rows = read_rows, .in_order = true};
     return table_read(input, &reader, job);
+}
+
+/* Whether the command line leaves one case for each of the log's, with the same sizes. Each number
+ * of threads is another way to do the whole log. */
+static bool keeps_weights(const Values *lists)
+{
+    for (ParameterId id = 0; id < PARAMETERS; id++)
+        if (lists[id].count > (is_size(id) || id == P_SIZE || id == P_GRID ? 0 : 1) &&
+            id != P_THREADS)
+            return false;
+    return true;
+}
+
+/* The stack is evened out, so that whole calls come close to the log's matmuls: 100 of them in
+ * stacks of 38 are 3 calls of 33. */
+static bool add_case(const Replay *replay, Case c, Cases *cases)
+{
+    const bool smm = c.benchmark->kernel == SMM, weighed = keeps_weights(replay->settings->lists);
+    const double count = c.calls;
+    double *stack = &c.value[P_BATCH];
+    if (smm && count > 0 && !isnan(*stack))
+        *stack =
+            fmin(parameters[P_BATCH].most, fmax(1, round(count / fmax(1, round(count / *stack)))));
+    c.calls = 0;
+    const size_t first = cases->count;
+    const bool ok = cases_sweep(cases, &c, replay->settings->lists);
+    for (size_t i = first; weighed && count > 0 && i < cases->count; i++) {
+        Case *added = &cases->each[i];
+        added->calls = smm ? fmax(1, round(count / added->value[P_BATCH])) : count;
+        added->log_flops = replay->log_flops > 0 ? replay->log_flops : replay->flops;
+    }
+    return ok;
 }
 
 size_t replay_read(const Settings *settings, Input *input, Matrix **matrices, Cases *cases)
@@ -252,23 +326,31 @@ size_t replay_read(const Settings *settings, Input *input, Matrix **matrices, Ca
     static const Format table = {"table", recognise, read_table}, *const each[] = {&table};
     static const Formats formats = {each, 1,
                                     "results from csvnorm, or shapes from flopsum --by m,n,k"};
-    Replay replay = {.settings = settings, .matrices = matrices, .cases = cases};
-    for (ParameterId id = 0; id < PARAMETERS; id++)
-        replay.wanted[id].name = str_of(parameters[id].column ? parameters[id].column : "");
-    replay.wanted[C_FUNCTION].name = STR("function");
-    replay.wanted[C_MATRIX].name = STR("matrix");
-    replay.wanted[C_STACK].name = STR("avg_stack_size");
-    formats_read(&formats, input, &replay);
+    Replay replay = {settings, matrices, .cases.size = sizeof(Case),
+                     .skipped.size = sizeof(Skipped)};
+    Str others = str_of(other_columns);
+    for (size_t i = 0; i < COLUMNS; i++)
+        replay.wanted[i].name = i >= PARAMETERS
+                                    ? str_word(&others)
+                                    : str_of(parameters[i].column ? parameters[i].column : "");
+    /* Part of a log must not pass for the whole. */
+    const bool whole = formats_read(&formats, input, &replay);
+    for (size_t id = 0; id < groups_count(&replay.cases); id++) {
+        Case *c = groups_totals(&replay.cases, id);
+        c->calls = whole ? c->calls : 0;
+        if (!add_case(&replay, *c, cases))
+            break;
+    }
     size_t rows = 0;
-    for (size_t id = 0; id < replay.reasons.count; id++) {
-        const Skipped *skipped = &replay.skipped[id];
+    for (size_t id = 0; id < groups_count(&replay.skipped); id++) {
+        const Skipped *skipped = groups_totals(&replay.skipped, id);
         warn_at(input->name, skipped->first_line, "skipped %" PRIu64 " row%s: %.*s", skipped->rows,
-                skipped->rows > 1 ? "s" : "", STR_ARG(replay.reasons.keys[id]));
+                skipped->rows > 1 ? "s" : "", STR_ARG(groups_key(&replay.skipped, id)));
         rows += skipped->rows;
     }
-    interner_free(&replay.reasons);
-    interner_free(&replay.seen);
-    free(replay.skipped);
+    groups_free(&replay.skipped);
+    groups_free(&replay.cases);
+    buf_free(&replay.results.scratch);
     buf_free(&replay.scratch);
     buf_free(&replay.reason);
     return rows;

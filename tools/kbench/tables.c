@@ -11,7 +11,8 @@ enum { DIGITS = 7 };
 
 /* After the columns of every results table. */
 static const char own_columns[] = "nnz grid matrix level alpha beta lda ldb ldc incx incy threads "
-                                  "cache isa library host samples iters spread_pct setup_us";
+                                  "cache isa library host samples iters spread_pct setup_us "
+                                  "log_flops";
 
 typedef struct {
     Wide matmuls, stacks, flops;
@@ -75,6 +76,8 @@ static void put_case(Tables *tables, const Case *c)
     put_text(tables, "source", c->source ? c->source : "kbench");
     if (c->source)
         put(tables, "line", figure_count(c->line));
+    put(tables, "calls", figure_places(c->calls > 0 ? c->calls : NAN, 0));
+    put(tables, "log_flops", figure_places(c->calls > 0 ? c->log_flops : NAN, 0));
     put_text(tables, "function", c->benchmark->name);
     for (ParameterId id = 0; id < PARAMETERS; id++)
         if (parameters[id].column)

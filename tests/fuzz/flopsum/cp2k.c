@@ -2,7 +2,7 @@
  * Seeds: fixtures/cp2k/invented_*.out
  */
 #include "tools/flopsum/counters/counters.h"
-#include "tools/flopsum/gather.h"
+#include "tools/flopsum/subject.h"
 
 static const struct {
     const char *format, *by, *scaling;

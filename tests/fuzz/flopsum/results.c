@@ -2,7 +2,7 @@
  * Seeds: tests/fuzz/flopsum/results/[a-z]*
  */
 #include "tools/flopsum/results/results.h"
-#include "tools/flopsum/gather.h"
+#include "tools/flopsum/subject.h"
 
 static const struct {
     const char *flag;

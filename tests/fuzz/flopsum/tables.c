@@ -1,7 +1,7 @@
 /* flopsum on every kind of table of our own, through to its report and its CSV.
  * Seeds: fixtures/traces/events.csv fixtures/cp2k/[a-z]*.csv tests/fuzz/flopsum/tables/[a-z]*
  */
-#include "tools/flopsum/gather.h"
+#include "tools/flopsum/subject.h"
 
 int LLVMFuzzerTestOneInput(const char *data, size_t size)
 {

@@ -1,7 +1,7 @@
 /* Merging is associative, and a printed block reads back, on random counters and logs. */
 #include "tools/flopsum/counters/counters.h"
 #include "tests/unit/suite.h"
-#include "tools/flopsum/gather.h"
+#include "tools/flopsum/subject.h"
 
 #include <inttypes.h>
 #include <sys/mman.h>

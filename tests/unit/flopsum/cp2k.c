@@ -17,7 +17,8 @@ static const char log_text[] = " CP2K| version string:   CP2K version 8.2\n"
                                "   MAXIMUM  AVERAGE  MAXIMUM  AVERAGE  MAXIMUM\n"
                                " CP2K  1  1.0  0.125  0.125  7.250  7.500\n"
                                " mp_sum_d  9  2.0  1.125  1.250  1.125  1.250\n"
-                               " -------\n";
+                               " ----------------------------------------"
+                               "---------------------------------------\n";
 
 typedef struct {
     bool ok;
@@ -27,13 +28,14 @@ typedef struct {
     Buf messages;
 } Outcome;
 
-static bool take(void *job, const Cp2kRun *run)
+static bool take(void *job, const Cp2kRun *run, bool last)
 {
+    (void)last;
     Outcome *outcome = job;
     outcome->runs++;
     outcome->routines += run->routine_count;
     outcome->flops += run->statistics.totals[LINE_FLOPS].total;
-    outcome->versioned = str_is(buf_str(&run->version), "8.2");
+    outcome->versioned = str_is(figure_str(&run->facts[FACT_VERSION]), "8.2");
     return true;
 }
 

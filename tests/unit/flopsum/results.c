@@ -1,5 +1,5 @@
-#include "tools/flopsum/gather.h"
 #include "tools/flopsum/results/repeats.h"
+#include "tools/flopsum/subject.h"
 
 #include "tests/unit/suite.h"
 

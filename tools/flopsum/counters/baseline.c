@@ -30,27 +30,6 @@ static void compare_wall_time(const RunTotals *now, const RunTotals *old, Report
     buf_free(&mpi);
 }
 
-typedef void ReportComparison(const CountersTally *tally, const CountersTally *baseline,
-                              const GroupComparison *comparison, Report *report);
-
-/* Judges, prints and frees the comparison. */
-static void present(const CountersTally *tally, const CountersTally *baseline,
-                    GroupComparison *comparison, const Grouping *keys,
-                    ReportComparison *write_report, Output *output)
-{
-    const Request *request = counters_plan.request;
-    comparison_judge(request, comparison, keys);
-    if (wants_report(request)) {
-        Report report = start_report(request, output);
-        write_report(tally, baseline, comparison, &report);
-        report_finish(&report);
-    } else {
-        compare_wall_time(&tally->all_runs, &baseline->all_runs, NULL);
-        summary_print(request, &comparison->rows, 1, output);
-    }
-    comparison_free(comparison);
-}
-
 /* Shapes that used the GPU on one side only. */
 static void report_moves(const CountersTally *tally, const Groups *from, bool to_gpu,
                          Report *report)
@@ -93,13 +72,11 @@ static void report_products(const CountersTally *tally, const CountersTally *bas
                      flags & HAS_LOGS ? " --timers compares the routines." : "");
 }
 
-void compare_products(const CountersTally *tally, const CountersTally *baseline, Output *output)
+static void add_products(GroupComparison *comparison, const CountersTally *tally,
+                         const CountersTally *baseline, bool by_backend)
 {
-    Grouping keys = grouping_with(&counters_plan.request->grouping, "backend");
-    const bool by_backend = keys.count > counters_plan.request->grouping.count;
     /* BLAS and SMM become one where either side cannot tell them apart. */
     const bool fold = tally->total.on[BACKEND_CPU] || baseline->total.on[BACKEND_CPU];
-    GroupComparison comparison = {.of_flops = true};
     Buf key = {0};
     for (RunSide side = OLD_RUN; side < RUN_SIDES; side++) {
         const Groups *groups = &(side == OLD_RUN ? baseline : tally)->base.groups;
@@ -114,14 +91,12 @@ void compare_products(const CountersTally *tally, const CountersTally *baseline,
                 if (by_backend)
                     key_add(&key, backend_names[backend]);
                 if (flops)
-                    comparison_add(&comparison, side, buf_str(&key),
+                    comparison_add(comparison, side, buf_str(&key),
                                    (Measure){MEASURE_KNOWN, flops, 0});
             }
         }
     }
-    present(tally, baseline, &comparison, &keys, report_products, output);
     buf_free(&key);
-    grouping_free(&keys);
 }
 
 /* CP2K lists the longest routines, so none that it leaves out has more self time than the least
@@ -203,14 +178,31 @@ static void report_routines(const CountersTally *tally, const CountersTally *bas
         verdicts[VERDICT_UNKNOWN]);
 }
 
-void compare_timers(const CountersTally *tally, const CountersTally *baseline, Output *output)
+void compare_counters(const CountersTally *tally, const CountersTally *baseline, bool timers,
+                      Output *output)
 {
-    /* Times are printed to the millisecond, so a routine that goes from 1 ms to 2 has not doubled.
-     */
+    /* Times are printed to the millisecond, so a routine going from 1 ms to 2 has not doubled. */
     enum { PARTS_OF_A_RUN = 500, TWO_LAST_DIGITS = 2 * FIXED_ONE / 1000 };
+    const Request *request = counters_plan.request;
     const Fixed part = mean_wall_time(baseline) / PARTS_OF_A_RUN;
-    GroupComparison comparison = {.noise_floor = part > TWO_LAST_DIGITS ? part : TWO_LAST_DIGITS};
-    add_timers(&comparison, OLD_RUN, baseline, &tally->timers);
-    add_timers(&comparison, NEW_RUN, tally, &baseline->timers);
-    present(tally, baseline, &comparison, &counters_plan.routines, report_routines, output);
+    Grouping keys = grouping_with(&request->grouping, "backend");
+    GroupComparison comparison = {.of_flops = !timers};
+    if (timers) {
+        comparison.noise_floor = part > TWO_LAST_DIGITS ? part : TWO_LAST_DIGITS;
+        add_timers(&comparison, OLD_RUN, baseline, &tally->timers);
+        add_timers(&comparison, NEW_RUN, tally, &baseline->timers);
+    } else {
+        add_products(&comparison, tally, baseline, keys.count > request->grouping.count);
+    }
+    comparison_judge(request, &comparison, timers ? &counters_plan.routines : &keys);
+    if (wants_report(request)) {
+        Report report = start_report(request, output);
+        (timers ? report_routines : report_products)(tally, baseline, &comparison, &report);
+        report_finish(&report);
+    } else {
+        compare_wall_time(&tally->all_runs, &baseline->all_runs, NULL);
+        summary_print(request, &comparison.rows, 1, output);
+    }
+    comparison_free(&comparison);
+    grouping_free(&keys);
 }

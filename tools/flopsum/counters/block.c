@@ -1,6 +1,99 @@
 /* --format dbcsr: one log's block as it was printed, or a block worked out from the sums. */
 #include "tools/flopsum/counters/counters.h"
 
+#include <inttypes.h>
+#include <stdio.h>
+
+/* Fortran's EN20.6: six decimals, and an exponent that is a multiple of three. */
+static void put_engineering(Buf *out, int64_t count)
+{
+    char digits[40];
+    const int exponent = snprintf(digits, sizeof digits, "%.0f", (double)count) - 1;
+    snprintf(digits, sizeof digits, "%.*e", 6 + exponent % 3, (double)count);
+    /* Rounding may have carried, which leaves a one and zeros. */
+    char *mark = strchr(digits, 'e');
+    const int rounded = (int)strtol(mark + 1, NULL, 10), shift = rounded % 3;
+    *mark = '0';
+    buf_printf(out, "%*c%.*s.%.6sE+%02d", 9 - shift, digits[0], shift, digits + 2,
+               digits + 2 + shift, rounded - shift);
+}
+
+static void put_shares(Buf *out, const Counter *counter)
+{
+    buf_char(out, ' ');
+    for (size_t i = 0; i < PRINTED_BACKENDS; i++) {
+        if (isnan(counter->pct[i]))
+            buf_repeat(out, ' ', 10);
+        else
+            buf_printf(out, "%9.1f%%", (double)counter->pct[i]);
+    }
+}
+
+static int fewest_flops_first(const void *left, const void *right)
+{
+    const Shape *a = *(const Shape *const *)left, *b = *(const Shape *const *)right;
+    if (shape_flops(a) != shape_flops(b))
+        return shape_flops(a) < shape_flops(b) ? -1 : 1;
+    return (a > b) - (a < b); /* ties keep their order, as in DBCSR */
+}
+
+static void put_shapes(Buf *out, const Statistics *statistics)
+{
+    const Shape **order = allocate(statistics->count, sizeof(Shape *));
+    for (size_t i = 0; i < statistics->count; i++)
+        order[i] = &statistics->shapes[i];
+    qsort(order, statistics->count, sizeof(Shape *), fewest_flops_first);
+    for (size_t i = 0; i < statistics->count; i++) {
+        for (size_t j = 0; j < COUNT_OF(order[i]->size); j++) {
+            const PrintedSize *size = &order[i]->size[j];
+            const Str text =
+                size->n > 5 || *size->text == '*' ? STR("*****") : (Str){size->text, size->n};
+            buf_printf(out, "%s%5.*s", j ? " x " : " flops ", STR_ARG(text));
+        }
+        buf_printf(out, " %20" PRId64, shape_flops(order[i]));
+        put_shares(out, &order[i]->multiples);
+        buf_put(out, order[i]->untuned ? " (*) \n" : statistics->marks_untuned ? "     \n" : "\n");
+    }
+    free(order);
+}
+
+static void put_averages(Buf *out, const float average[PRINTED_BACKENDS])
+{
+    buf_printf(out, " %-48s", AVERAGE_LABEL);
+    for (size_t i = 0; i < PRINTED_BACKENDS; i++) {
+        if (isnan(average[i]))
+            buf_repeat(out, ' ', 10);
+        else if (average[i] >= 1e7F)
+            buf_put(out, " *********");
+        else
+            buf_printf(out, " %9.1f", (double)average[i]);
+    }
+    buf_char(out, '\n');
+}
+
+/* In the newest layout. What is unknown is left blank, or left out. */
+static void put_block(Buf *out, const Statistics *statistics)
+{
+    buf_printf(out, " COUNTER%41s%11s%10s%10s\n", "TOTAL", "BLAS", "SMM", "ACC");
+    put_shapes(out, statistics);
+    for (size_t line = 0; line < TOTAL_LINES; line++) {
+        const Counter *counter = &statistics->totals[line];
+        if (!counter->present)
+            continue;
+        const Str label = total_labels[line];
+        const bool bound = line == LINE_MAX_FLOPS && statistics->max_is_bound;
+        buf_printf(out, " %s %-*s", label.p, 27 - (int)label.n, bound ? BOUND_LABEL : "");
+        if (line == LINE_FLOPS || line == LINE_MAX_FLOPS)
+            put_engineering(out, counter->total);
+        else
+            buf_printf(out, "%20" PRId64, counter->total);
+        put_shares(out, counter);
+        buf_char(out, '\n');
+    }
+    if (statistics->has_average)
+        put_averages(out, statistics->average);
+}
+
 static int first_read_first(const void *left, const void *right)
 {
     const Products *a = left, *b = right;
@@ -13,8 +106,11 @@ static Shape shape_of(Str key, const Products *products, Wide all[BACKENDS])
     Shape shape = {.untuned = products->marks & UNTUNED};
     Wide matmuls[BACKENDS], rest = products->matmuls;
     size_t largest = 0;
-    for (size_t i = 0; i < COUNT_OF(shape.size); i++)
-        parse_int64(key_take(&key), &shape.size[i]);
+    for (size_t i = 0; i < COUNT_OF(shape.size); i++) {
+        const Str size = str_head(key_take(&key), sizeof shape.size->text);
+        copy_text(shape.size[i].text, size);
+        shape.size[i].n = (uint8_t)size.n;
+    }
     shape.unit = products->flops ? (int64_t)(products->flops / products->matmuls) : 1;
     for (size_t i = 0; i < BACKENDS; i++) {
         matmuls[i] = products->on[i] / shape.unit;
@@ -39,7 +135,7 @@ static Wide sum_of(const Wide on[BACKENDS])
 static void add_stack_lines(const CountersTally *tally, const Wide matmuls[BACKENDS],
                             Statistics *statistics)
 {
-    const Wide *stacks = tally->footer.stacks;
+    const Wide *stacks = tally->footer[FOOTER_STACKS];
     if (tally->flags & LOST_STACKS || (tally->flags & FILTERED && tally->blocks))
         return;
     statistics->totals[LINE_STACKS] = counter_of_parts(stacks);
@@ -55,26 +151,25 @@ static void add_stack_lines(const CountersTally *tally, const Wide matmuls[BACKE
 
 static void add_max_line(const CountersTally *tally, Statistics *statistics)
 {
-    const Footer *footer = &tally->footer;
     /* One table without maxima prints zero, but among others it would spoil the bound. */
     if (tally->flags & (LOST_MAXIMA | FILTERED) ||
-        (footer->with_maxima < footer->working && footer->working + tally->blocks > 1))
+        (tally->with_maxima < tally->working && tally->working + tally->blocks > 1))
         return;
-    statistics->totals[LINE_MAX_FLOPS] = counter_of_parts(footer->max_flops);
+    statistics->totals[LINE_MAX_FLOPS] = counter_of_parts(tally->footer[FOOTER_MAX_FLOPS]);
     for (size_t i = 0; i < BACKENDS; i++)
-        statistics->max_is_bound |= footer->maxima[i] > 1;
+        statistics->max_is_bound |= tally->footer[FOOTER_MAXIMA][i] > 1;
 }
 
 static bool work_out(const CountersTally *tally, Statistics *statistics)
 {
-    const Footer *footer = &tally->footer;
     if (tally->total.flops > INT64_MAX || tally->total.matmuls > INT64_MAX ||
-        sum_of(footer->stacks) > INT64_MAX || sum_of(footer->max_flops) > INT64_MAX)
+        sum_of(tally->footer[FOOTER_STACKS]) > INT64_MAX ||
+        sum_of(tally->footer[FOOTER_MAX_FLOPS]) > INT64_MAX)
         return fail(
             "a total overflows the 64-bit counters of DBCSR's table: --format csv holds it");
     const Groups *shapes = &tally->base.groups;
     Wide matmuls[BACKENDS], mixed[BACKENDS] = {0};
-    memcpy(matmuls, footer->mixed_matmuls, sizeof matmuls);
+    memcpy(matmuls, tally->footer[FOOTER_MIXED_MATMULS], sizeof matmuls);
     statistics->shapes = allocate(shapes->keys.count, sizeof(Shape));
     uint32_t *order = groups_order(shapes, first_read_first);
     for (size_t i = 0; i < shapes->keys.count; i++) {
@@ -88,7 +183,7 @@ static bool work_out(const CountersTally *tally, Statistics *statistics)
     free(order);
     statistics->totals[LINE_MIXED_FLOPS] = counter_of_parts(mixed);
     statistics->totals[LINE_FLOPS] = counter_of_parts(tally->total.on);
-    statistics->totals[LINE_MIXED_MATMULS] = counter_of_parts(footer->mixed_matmuls);
+    statistics->totals[LINE_MIXED_MATMULS] = counter_of_parts(tally->footer[FOOTER_MIXED_MATMULS]);
     statistics->totals[LINE_MATMULS] = counter_of_parts(matmuls);
     add_max_line(tally, statistics);
     add_stack_lines(tally, matmuls, statistics);
@@ -121,7 +216,7 @@ void print_block(const CountersTally *tally, Output *output)
     /* A blank in the column for (*) would claim that the kernel was tuned. */
     statistics.marks_untuned = untuned_is_known(&tally->total);
     Buf text = {0};
-    statistics_print(&text, &statistics);
+    put_block(&text, &statistics);
     output_write(output, buf_str(&text));
     output_flush(output);
     warn_of_kernels(tally, &statistics);

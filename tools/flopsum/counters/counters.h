@@ -10,7 +10,6 @@
 #include "lib/tables/counters.h"
 #include "lib/tables/totals.h"
 #include "tools/flopsum/formats/cp2k.h"
-#include "tools/flopsum/present.h"
 #include "tools/flopsum/summary.h"
 
 /* A log gives stacks only for the whole run. Its rows share them in proportion to their matmuls, in
@@ -21,7 +20,7 @@ enum { STACK_PLACES = 12 };
 /* Some of DBCSR's small matrix products. */
 typedef struct {
     Wide flops, matmuls, stacks; /* stacks in units of 1 / STACK_ONE */
-    uint64_t earliness;          /* the larger, the earlier the first of them was read */
+    int64_t earliness;           /* the larger, the earlier the first of them was read */
     uint32_t marks;
     uint32_t undecided; /* 1 + its latest entry in the tally's `undecided`, or 0 */
     Wide on[BACKENDS];
@@ -44,6 +43,8 @@ typedef enum {
     PRODUCTS_UNTUNED_FLOPS,
     PRODUCTS_STACKS,
     PRODUCTS_BASIS,
+    PRODUCTS_SHARE_OF_ALL, /* only where --top leaves rows out, for kbench --replay */
+    PRODUCTS_EARLINESS,
     PRODUCTS_COLUMNS,
 } ProductsColumn;
 extern const SummaryTable products_table;
@@ -77,7 +78,7 @@ typedef struct {
 
 static inline void note_place(Products *sum, size_t file, uint64_t line)
 {
-    const uint64_t earliness = ~((uint64_t)file << 40 | line);
+    const int64_t earliness = INT64_MAX - (int64_t)((uint64_t)file << 40 | line);
     sum->earliness = earliness > sum->earliness ? earliness : sum->earliness;
 }
 
@@ -89,8 +90,7 @@ static inline bool add_shape_row(Products *sum, const ShapeRow *row)
         !add_checked(&sum->stacks, row->stacks, "stacks"))
         return false;
     sum->on[row->backend] += row->flops;
-    if (row->fell_back)
-        sum->fallback += row->flops;
+    sum->fallback += row->flops & -(Wide)row->fell_back; /* a branch would be mispredicted */
     if (row->marks & UNTUNED && row->backend == BACKEND_ACC)
         sum->untuned_flops += row->flops;
     sum->marks |= row->marks;
@@ -129,15 +129,10 @@ typedef struct {
 } RunTotals;
 extern const SummaryTable run_table;
 
-/* What only DBCSR's own block shows, by back end. */
-typedef struct {
-    Wide mixed_matmuls[BACKENDS], stacks[BACKENDS], max_flops[BACKENDS];
-    size_t maxima[BACKENDS];     /* how many were added into max_flops */
-    size_t working, with_maxima; /* counters tables that have flops, and that have maxrank rows */
-} Footer;
+/* What only DBCSR's own block shows, by back end. The last counts the maxima that were added. */
+enum { FOOTER_MIXED_MATMULS, FOOTER_STACKS, FOOTER_MAX_FLOPS, FOOTER_MAXIMA, FOOTER_SUMS };
 
-/* A counters table is one run, and any of its rows may show that it had a GPU. Threads share this.
- */
+/* A counters table is one run. Any of its rows, on any thread, may show that it had a GPU. */
 typedef struct {
     atomic_bool gpu, working, has_maxima;
 } TableRun;
@@ -172,8 +167,9 @@ typedef struct {
     Groups setups;     /* of RunTotals, by version, ranks and threads */
     Undecided *undecided;
     size_t undecided_count, undecided_capacity;
-    Footer footer;
-    Statistics printed; /* one log's block, for --format dbcsr */
+    Wide footer[FOOTER_SUMS][BACKENDS];
+    size_t working, with_maxima; /* counters tables that have flops, and that have maxrank rows */
+    Statistics printed;          /* one log's block, for --format dbcsr */
     size_t blocks, abandoned;
     unsigned flags;
     /* Set once all is read. */
@@ -252,8 +248,6 @@ void print_timers_scaling(const CountersTally *tally, bool by_routine, Output *o
 /* report_time.c. The heading and the findings say nothing if there are no runs. */
 void report_time(const CountersTally *tally, bool with_tables, Report *report);
 void report_timers(const CountersTally *tally, Report *report);
-/* The first `most` rows, whatever --sort, --top and --columns say. */
-void report_first_rows(const SummaryRows *rows, size_t most, Report *report);
 
 /* report.c */
 extern const Topic fallback_topic;
@@ -261,7 +255,7 @@ void report_counters(const CountersTally *tally, Report *report);
 /* "DBCSR did 25 Tflop: 99.9% on the GPU (ACC) and 0.1% on the CPU with SMM." */
 void report_flops(const Products *total, Topic topic, double weight_pct, const char *lead,
                   Report *report);
-/* A percentage without its sign that never rounds to 0 or to 100: "39.9", "0.0012", "99.9988". */
+/* A percentage without its sign that never rounds to 0 or 100: "39.9", "0.0012", "over 99.99". */
 Figure weight_text(Wide part, Wide whole);
 /* What so many of DBCSR's flops are of the run, in percent. */
 double flops_weight(const CountersTally *tally, Wide flops);
@@ -273,7 +267,7 @@ static inline const char *whose_flops(const CountersTally *tally)
 }
 
 /* baseline.c */
-void compare_products(const CountersTally *tally, const CountersTally *baseline, Output *output);
-void compare_timers(const CountersTally *tally, const CountersTally *baseline, Output *output);
+void compare_counters(const CountersTally *tally, const CountersTally *baseline, bool timers,
+                      Output *output);
 
 #endif

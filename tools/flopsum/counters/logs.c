@@ -118,7 +118,7 @@ static void add_row(Log *log, Backend backend, int64_t flops, int64_t matmuls, u
         }
     }
     if (mixed)
-        tally->footer.mixed_matmuls[backend] += matmuls;
+        tally->footer[FOOTER_MIXED_MATMULS][backend] += matmuls;
     log->flops_kept += flops;
     Products *sum = groups_at(&tally->base.groups, key_of_cells(log, log->grouping->count));
     note_place(sum, log->job->tally->file, ++log->rows);
@@ -135,7 +135,7 @@ static void add_shape(Log *log, const Shape *shape)
                                                                : MAYBE_UNTUNED;
     log->cells[CELL_KIND] = STR("shape");
     for (size_t i = 0; i < COUNT_OF(shape->size); i++)
-        set_figure(log, CELL_M + i, figure_count(shape->size[i]));
+        log->cells[CELL_M + i] = (Str){shape->size[i].text, shape->size[i].n};
     for (Backend backend = 0; backend < BACKENDS; backend++) {
         /* The mark is about the GPU, even where its share was printed as 0.0%. */
         const bool marked = backend == BACKEND_ACC;
@@ -178,7 +178,7 @@ static void add_stacks(Log *log)
 {
     const Statistics *statistics = &log->run->statistics;
     const Counter *stacks = &statistics->totals[LINE_STACKS];
-    Wide *sums = log->tally->footer.stacks;
+    Wide *sums = log->tally->footer[FOOTER_STACKS];
     size_t largest = 0;
     for (size_t i = 0; i < BACKENDS; i++) {
         sums[i] += stacks->on[i];
@@ -207,8 +207,8 @@ static void keep_for_block(Log *log)
     add_stacks(log);
     tally->flags |= max->present ? 0 : LOST_MAXIMA;
     for (size_t i = 0; i < BACKENDS; i++) {
-        tally->footer.max_flops[i] += max->on[i];
-        tally->footer.maxima[i] += 1 + (size_t)statistics->max_is_bound;
+        tally->footer[FOOTER_MAX_FLOPS][i] += max->on[i];
+        tally->footer[FOOTER_MAXIMA][i] += 1 + statistics->max_is_bound;
     }
     if (tally->blocks)
         return;

@@ -4,6 +4,8 @@
 static Figure share_cell(const SummaryCell *cell)
 {
     const Products *products = cell->totals, *total = cell->context;
+    if (cell->column == PRODUCTS_SHARE_OF_ALL)
+        return figure_significant(percent(products->flops, total->flops), 9);
     return figure_places(cell->column == PRODUCTS_SHARE ? percent(products->flops, total->flops)
                                                         : products->cumulative_pct,
                          1);
@@ -66,6 +68,8 @@ static const SummaryColumn columns[PRODUCTS_COLUMNS] = {
     [PRODUCTS_STACKS] = {"prorated_stacks", SUM_IN(Products, stacks), STACK_PLACES,
                          .empty = EMPTY_IF_MARKED},
     [PRODUCTS_BASIS] = {"basis", .cell = basis_cell},
+    [PRODUCTS_SHARE_OF_ALL] = {"share_pct", .only_for_programs = true, .cell = share_cell},
+    [PRODUCTS_EARLINESS] = {NULL, SUM_IN(Products, earliness), .is_maximum = true},
 };
 const SummaryTable products_table = {COLUMNS_OF(Products, columns), .ranked_by = {PRODUCTS_FLOPS},
                                      1};
@@ -80,6 +84,8 @@ SummaryRows products_rows(const CountersTally *tally)
                       (tally->total.marks & UNTUNED ? 0 : MARK(PRODUCTS_UNTUNED));
     if (!wants_report(request) || rows.count < 2)
         rows.hidden |= MARK(PRODUCTS_SHARE) | MARK(PRODUCTS_CUMULATIVE);
+    if (request->common.top < 0 || (size_t)request->common.top >= rows.count)
+        rows.hidden |= MARK(PRODUCTS_SHARE_OF_ALL);
     Wide so_far = 0;
     for (size_t rank = 0; wants_report(request) && rank < rows.count; rank++) {
         Products *products = summary_totals(&rows, rank);

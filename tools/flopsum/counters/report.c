@@ -15,6 +15,8 @@ Figure weight_text(Wide part, Wide whole)
     if (!nearer)
         return figure_count(part ? 100 : 0);
     const double places = nearer > 0 ? 1 - floor(log10(percent(nearer, whole))) : 1;
+    if (places > 3 && nearer < part)
+        return word_cell("over 99.99");
     return figure_places(percent(part, whole), places < 1 ? 1 : places > 12 ? 12 : (int)places);
 }
 
@@ -214,24 +216,19 @@ static void report_mixed(const CountersTally *tally, const Groups *shapes, Repor
 /* Unless the user chose the rows, they get room in proportion to DBCSR's share of the time. */
 static void report_groups(const CountersTally *tally, Report *report)
 {
-    Request request = *counters_plan.request;
-    const SummaryRows rows = products_rows(tally);
-    const double room = FEWEST_GROUPS + flops_weight(tally, tally->total.flops) / 5;
-    const size_t most = room < MOST_GROUPS ? (size_t)room : MOST_GROUPS;
-    const bool shortened = !request.by && request.common.top < 0 && rows.count > most + 1;
-    if (shortened)
-        request.shaping.top = (int64_t)most;
+    SummaryRows rows = products_rows(tally);
+    const double room =
+        fmin(MOST_GROUPS, FEWEST_GROUPS + flops_weight(tally, tally->total.flops) / 5);
+    rows.room = counters_plan.request->by ? 0 : (size_t)room;
     if (rows.count)
-        summary_report(&request, &rows, 1, report);
-    if (shortened)
-        report_paragraph(report, "The first %zu of %s; --top N or --format table shows more.", most,
-                         figure_counted((Wide)rows.count, "row").text);
+        summary_report(counters_plan.request, &rows, 1, report);
     free(rows.order);
 }
 
 void report_counters(const CountersTally *tally, Report *report)
 {
     const Products *total = &tally->total;
+    const RunTotals *all = &tally->all_runs;
     const bool filtered = tally->flags & FILTERED, sized = !(tally->flags & HAS_SHAPELESS);
     if (!counters_plan.request->total)
         report_time(tally, true, report);
@@ -239,7 +236,7 @@ void report_counters(const CountersTally *tally, Report *report)
                    figure_counted(total->flops, "flop").text,
                    figure_counted(total->matmuls, "matmul").text);
     if (total->flops)
-        report_flops(total, work_topic, flops_weight(tally, total->flops),
+        report_flops(total, work_topic, all->timed ? percent(all->dbcsr, all->average) : 100,
                      filtered ? "The selected rows hold" : "DBCSR did", report);
     else if (filtered)
         report_paragraph(report, "--where selects no flops.");

@@ -7,7 +7,8 @@ static const Topic time_topic = {"Where CP2K's time went", TONE_INFO};
 static const Topic balance_topic = {"Imbalance between ranks", TONE_WARN};
 static const Topic warning_topic = {"CP2K's own warnings", TONE_WARN};
 
-void report_first_rows(const SummaryRows *rows, size_t most, Report *report)
+/* Whatever --sort, --top and --columns say. */
+static void report_first_rows(const SummaryRows *rows, size_t most, Report *report)
 {
     Request plain = *counters_plan.request;
     plain.shaping = (Common){.format = plain.common.format, .top = (int64_t)most};
@@ -113,7 +114,8 @@ static void tell_imbalance(const SummaryRows *routines, const RunTotals *all, Re
 
 static void tell_warnings(const CountersTally *tally, Report *report)
 {
-    enum { LEAST_PCT_OF_MEAN = 120 };
+    /* Benchmarks cap the SCF steps on purpose, so that warning should not outrank a real loss. */
+    enum { LEAST_PCT_OF_MEAN = 120, UNCONVERGED_WEIGHT = 15 };
     const RunTotals *all = &tally->all_runs;
     const double busiest_pct = percent(all->busiest_flops, all->ranked_flops);
     const double idle = flops_weight(tally, tally->total.flops) * (1 - 100 / busiest_pct);
@@ -122,7 +124,7 @@ static void tell_warnings(const CountersTally *tally, Report *report)
                        "DBCSR's busiest rank does up to %s times the flops of the average rank.",
                        figure_places(busiest_pct / 100, 2).text);
     if (all->unconverged)
-        report_finding(report, warning_topic, 100,
+        report_finding(report, warning_topic, UNCONVERGED_WEIGHT,
                        "CP2K warns that %s did not converge, so the times may not be those of a "
                        "finished calculation.",
                        figure_counted(all->unconverged, "SCF run").text);

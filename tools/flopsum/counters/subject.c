@@ -80,65 +80,9 @@ CountersTally *counters_of(struct Tally *base)
     return tally;
 }
 
-static bool merge_products(void *into, void *from)
-{
-    Products *sum = into;
-    const Products *part = from;
-    sum->earliness = part->earliness > sum->earliness ? part->earliness : sum->earliness;
-    return totals_merge(&products_table, sum, part);
-}
-
-/* DBCSR counts its untuned marks, and all that are not 0 are 1. */
-static void add_respelt(Buf *key, Str column, Str cell)
-{
-    int64_t count;
-    const bool size = column.n == 1 && strchr("mnk", to_lower(*column.p));
-    const bool mark = str_is_fold(column, "untuned");
-    if ((size || mark) && parse_int64(cell, &count)) {
-        const Figure plain = figure_count(mark ? count != 0 : count);
-        key_add(key, figure_str(&plain));
-        return;
-    }
-    key_add(key, size && is_missing(cell) ? STR("") : cell);
-    if (str_is_fold(column, "kind") || str_is_fold(column, "backend"))
-        for (char *p = key->p + key->n - cell.n; p < key->p + key->n; p++)
-            *p = to_lower(*p);
-}
-
-/* 13.0 is 13 and SMM is smm, however a data frame or a person spelt them. That waits until here, so
- * that it is done once for each group and not for each row. */
-static bool respell_keys(const Grouping *grouping, Groups *groups)
-{
-    Groups plain = {.size = sizeof(Products)};
-    bool ok = true;
-    for (size_t id = 0; ok && id < groups_count(groups); id++) {
-        Str key = groups_key(groups, id);
-        plain.scratch.n = 0;
-        for (size_t i = 0; i < grouping->count; i++)
-            add_respelt(&plain.scratch, grouping->columns[i].name, key_take(&key));
-        ok = merge_products(groups_at(&plain, buf_str(&plain.scratch)), groups_totals(groups, id));
-    }
-    groups_free(groups);
-    *groups = plain;
-    return ok;
-}
-
-static bool merge_footers(Footer *sum, const Footer *part)
-{
-    for (size_t i = 0; i < BACKENDS; i++) {
-        sum->maxima[i] += part->maxima[i];
-        if (!add_checked(&sum->mixed_matmuls[i], part->mixed_matmuls[i], "matmuls") ||
-            !add_checked(&sum->stacks[i], part->stacks[i], "stacks") ||
-            !add_checked(&sum->max_flops[i], part->max_flops[i], "flops max/rank"))
-            return false;
-    }
-    sum->working += part->working;
-    sum->with_maxima += part->with_maxima;
-    return true;
-}
-
 static bool absorb(struct Tally *into, struct Tally *from)
 {
+    static const char *const names[FOOTER_SUMS] = {"matmuls", "stacks", "flops max/rank", "rows"};
     CountersTally *sum = counters_of(into), *part = counters_of(from);
     decide_fallbacks(part);
     if (!sum->blocks) {
@@ -147,10 +91,15 @@ static bool absorb(struct Tally *into, struct Tally *from)
     }
     sum->blocks += part->blocks;
     sum->abandoned += part->abandoned;
+    sum->working += part->working;
+    sum->with_maxima += part->with_maxima;
     sum->flags |= part->flags;
-    return merge_footers(&sum->footer, &part->footer) &&
-           groups_merge(&into->groups, &from->groups, merge_products, NULL) &&
-           groups_merge(&sum->shapes, &part->shapes, merge_products, NULL) &&
+    for (size_t i = 0; i < FOOTER_SUMS; i++)
+        for (Backend backend = 0; backend < BACKENDS; backend++)
+            if (!add_checked(&sum->footer[i][backend], part->footer[i][backend], names[i]))
+                return false;
+    return summary_merge(&products_table, &into->groups, &from->groups, NULL) &&
+           summary_merge(&products_table, &sum->shapes, &part->shapes, NULL) &&
            summary_merge(&timer_table, &sum->timers, &part->timers, NULL) &&
            summary_merge(&run_table, &sum->runs, &part->runs, NULL) &&
            summary_merge(&run_table, &sum->setups, &part->setups, NULL);
@@ -177,8 +126,7 @@ static bool settle(CountersTally *tally, unsigned all_flags)
         tally->flags |= FILTERED;
     if (!timers_settle(tally) || !summary_total(&products_table, groups, &tally->total))
         return false;
-    /* Summaries that have no m, n and k give a total. With other input they would pass for mixed.
-     */
+    /* Summaries with no m, n and k give a total. Beside other input they would pass for mixed. */
     if (all_flags & HAS_SHAPELESS && !request->by && !request->total) {
         if (all_flags & HAS_SHAPES || counters_plan.block)
             return fail("a summary has no m, n and k: %s",
@@ -186,12 +134,10 @@ static bool settle(CountersTally *tally, unsigned all_flags)
                             ? "--format dbcsr needs them"
                             : "give --total, or --by with the columns that all inputs have");
         request->grouping.count = 0;
+        groups_free(groups);
     }
-    if (tally->flags & HAS_TABLES && !(respell_keys(&request->grouping, groups) &&
-                                       respell_keys(&shape_grouping, &tally->shapes)))
-        return false;
     if (!request->grouping.count)
-        groups_id(groups, STR(""));
+        *(Products *)groups_at(groups, STR("")) = tally->total;
     return true;
 }
 
@@ -214,7 +160,7 @@ static void answer(struct Tally *input, struct Tally *old, Output *output)
     } else if (request->scaling) {
         print_timers_scaling(tally, timers_wanted, output);
     } else if (baseline) {
-        (timers ? compare_timers : compare_products)(tally, baseline, output);
+        compare_counters(tally, baseline, timers, output);
     } else if (wants_report(request)) {
         Report report = start_report(request, output);
         (timers ? report_timers : report_counters)(tally, &report);

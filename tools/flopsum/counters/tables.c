@@ -4,6 +4,65 @@
 static Wanted sizes[] = {{.name = STR_INIT("m")}, {.name = STR_INIT("n")}, {.name = STR_INIT("k")}};
 const Grouping shape_grouping = {sizes, COUNT_OF(sizes)};
 
+/* 13.0 is 13, however a data frame or a person spelt it. */
+static Str spell_size(const Row *row, Str cell, Buf *scratch)
+{
+    uint64_t digits;
+    int64_t size;
+    Figure plain;
+    if (short_count(cell, &digits) && *cell.p != '0')
+        return cell;
+    if (number_respell(cell, row->header->marks, &plain) != SPELT_NUMBER ||
+        !parse_int64(figure_str(&plain), &size))
+        return is_missing(cell) ? STR("") : cell;
+    return str_of(buf_set(scratch, str_of(figure_count(size).text)));
+}
+
+/* DBCSR counts its untuned marks, and all that are not 0 are 1. */
+static Str spell_mark(const Row *row, Str cell, Buf *scratch)
+{
+    cell = spell_size(row, cell, scratch);
+    return cell.n && !str_is(cell, "0") ? STR("1") : cell;
+}
+
+static Str spell_word(const Row *row, Str cell, Buf *scratch)
+{
+    (void)row;
+    scratch->n = 0;
+    char *lower = buf_room(scratch, cell.n);
+    for (size_t i = 0; i < cell.n; i++)
+        lower[i] = to_lower(cell.p[i]);
+    return (Str){lower, cell.n};
+}
+
+static bool bind_key(const Grouping *grouping, Header *header, KeyColumns *key)
+{
+    *key = grouping_bind(grouping, header);
+    for (KeyColumn *column = key->columns; column < key->columns + key->count; column++) {
+        const Str name = column->place.wanted->name;
+        const int counter = names_find(NAMES(counter_columns), name);
+        const bool size = counter >= COUNTER_M && counter <= COUNTER_K;
+        const bool word = counter == COUNTER_KIND || counter == COUNTER_BACKEND;
+        column->spell = size                         ? spell_size
+                        : word                       ? spell_word
+                        : counter == COUNTER_UNTUNED ? spell_mark
+                                                     : NULL;
+        if (column->place.index != NO_COLUMN)
+            continue;
+        if (header->kind == &counters_table && str_is_fold(name, "source")) {
+            column->otherwise = str_of(header->source);
+            column->place.wanted->found = true;
+        }
+        /* An empty cell would say "mixed shapes" or "unknown", so these cannot just be absent. */
+        if (header->kind == &counters_summary && counters_plan.request->by &&
+            grouping != &shape_grouping && (size || word))
+            return fail_at(header->source, header->line,
+                           "this summary has no column %.*s: make it with that column in --by",
+                           STR_ARG(name));
+    }
+    return true;
+}
+
 bool counters_find_columns(Header *header)
 {
     const Request *request = counters_plan.request;
@@ -14,34 +73,17 @@ bool counters_find_columns(Header *header)
                        "holds counters, which have no timers: --%s reads CP2K logs",
                        request->scaling ? "scaling" : "timers");
     *columns = (CountersColumns){
-        .key = grouping_bind(&request->grouping, header),
-        .shape = grouping_bind(&shape_grouping, header),
         .routine = names_index(header->names, "routine"),
         .figures = summary_places(timers ? &timer_table : &products_table, header->names),
         .labels = row_labels(header->kind, header->names)};
     for (size_t i = 0; i < COUNTER_COLUMNS; i++)
         columns->at[i] = names_find(header->names, counter_columns[i]);
-    if (timers)
-        columns->key = grouping_bind(&counters_plan.routines, header);
 #pragma omp critical(table_runs)
     columns->run = arena_allocate(&counters_plan.table_runs, sizeof(TableRun));
-    for (KeyColumn *key = columns->key.columns; key < columns->key.columns + columns->key.count;
-         key++) {
-        const Str name = key->place.wanted->name;
-        if (key->place.index != NO_COLUMN)
-            continue;
-        if (header->kind == &counters_table && str_is_fold(name, "source")) {
-            key->otherwise = str_of(header->source);
-            key->place.wanted->found = true;
-        }
-        /* An empty cell would say "mixed shapes" or "unknown", so these cannot just be absent. */
-        if (header->kind == &counters_summary && request->by &&
-            str_among(name, "m n k kind backend"))
-            return fail_at(header->source, header->line,
-                           "this summary has no column %.*s: make it with that column in --by",
-                           STR_ARG(name));
-    }
-    return true;
+    if (timers) /* so that the columns of --by count as found */
+        grouping_bind(&request->grouping, header);
+    return bind_key(timers ? &counters_plan.routines : &request->grouping, header, &columns->key) &&
+           bind_key(&shape_grouping, header, &columns->shape);
 }
 
 static inline const int *places_in(const Row *row)
@@ -49,7 +91,7 @@ static inline const int *places_in(const Row *row)
     return ((const CountersColumns *)row->header->binding)->at;
 }
 
-static inline bool need_counter(const Row *row, CounterColumn column, Wide *value)
+ALWAYS_INLINE bool need_counter(const Row *row, CounterColumn column, Wide *value)
 {
     const CellState state = row_count(row, places_in(row)[column], value);
     return state == CELL_FILLED ||
@@ -58,7 +100,7 @@ static inline bool need_counter(const Row *row, CounterColumn column, Wide *valu
 }
 
 /* The row's own for mixed-shape stacks; or else from the sizes, and checked against the row's. */
-static inline bool read_flops(const Row *row, bool mixed, Wide matmuls, Wide *flops)
+ALWAYS_INLINE bool read_flops(const Row *row, bool mixed, Wide matmuls, Wide *flops)
 {
     const int *at = places_in(row);
     Wide unit = 2, size = 1, given;
@@ -95,15 +137,16 @@ static inline CellState read_work(CountersTally *tally, const Row *row, bool mix
 {
     const int *at = places_in(row);
     TableRun *run = ((const CountersColumns *)row->header->binding)->run;
-    Footer *footer = &tally->footer;
     Wide stacks, untuned;
     if (!need_counter(row, COUNTER_MATMULS, &work->matmuls) ||
         !read_flops(row, mixed, work->matmuls, &work->flops) ||
         row_count(row, at[COUNTER_UNTUNED], &untuned) == CELL_BAD)
         return CELL_BAD;
     const CellState state = row_count(row, at[COUNTER_STACKS], &stacks);
-    if (state == CELL_BAD || !add_checked(&footer->stacks[work->backend], stacks, "stacks") ||
-        (mixed && !add_checked(&footer->mixed_matmuls[work->backend], work->matmuls, "matmuls")))
+    if (state == CELL_BAD ||
+        !add_checked(&tally->footer[FOOTER_STACKS][work->backend], stacks, "stacks") ||
+        (mixed && !add_checked(&tally->footer[FOOTER_MIXED_MATMULS][work->backend], work->matmuls,
+                               "matmuls")))
         return CELL_BAD;
     if (__builtin_mul_overflow(stacks, STACK_ONE, &work->stacks))
         return row_reject(row, at[COUNTER_STACKS], "which overflows");
@@ -112,7 +155,7 @@ static inline CellState read_work(CountersTally *tally, const Row *row, bool mix
         return CELL_MISSING;
     work->marks = (untuned ? UNTUNED : 0U) | (state == CELL_MISSING ? STACKS_UNKNOWN : 0U);
     tally->flags |= state == CELL_MISSING ? LOST_STACKS : 0;
-    footer->working += work->flops && raise_flag(&run->working);
+    tally->working += work->flops && raise_flag(&run->working);
     if (!run->gpu && work->backend == BACKEND_ACC && work->matmuls)
         run->gpu = true;
     return CELL_FILLED;
@@ -121,6 +164,17 @@ static inline CellState read_work(CountersTally *tally, const Row *row, bool mix
 static inline bool is_word(Str cell, Str word)
 {
     return cell.n == word.n && (str_equal(cell, word) || str_equal_fold(cell, word));
+}
+
+/* Back ends may come in any order, so this does not branch on which it is. */
+static inline bool find_backend(Str cell, Backend *backend)
+{
+    static const char names[PRINTED_BACKENDS][8] = {"blas", "smm", "acc"};
+    if (cell.n - 3 > 1)
+        return false;
+    *backend = (Backend)((*cell.p | ' ') == 's') + 2 * ((*cell.p | ' ') == 'a');
+    const uint64_t lower = first_bytes(cell.p, cell.n) | first_bytes("        ", cell.n);
+    return lower == first_bytes(names[*backend], sizeof *names);
 }
 
 /* CELL_MISSING for a row that adds to no group. */
@@ -140,17 +194,15 @@ static inline CellState read_counter_row(CountersTally *tally, const Row *row, S
                    ? CELL_MISSING
                    : row_reject(row, columns->at[COUNTER_KIND],
                                 "which is not shape, inhomo, maxrank or gpu");
-    const char initial = backend.n ? to_lower(*backend.p) : '\0';
-    work->backend = initial == 'a' ? BACKEND_ACC : initial == 's' ? BACKEND_SMM : BACKEND_BLAS;
-    if (!is_word(backend, backend_names[work->backend]))
+    if (!find_backend(backend, &work->backend))
         return row_reject(row, columns->at[COUNTER_BACKEND], "which is not blas, smm or acc");
     if (shape || mixed)
         return read_work(tally, row, mixed, work);
-    Footer *footer = &tally->footer;
-    footer->maxima[work->backend]++;
-    footer->with_maxima += raise_flag(&columns->run->has_maxima);
+    tally->footer[FOOTER_MAXIMA][work->backend]++;
+    tally->with_maxima += raise_flag(&columns->run->has_maxima);
     return need_counter(row, COUNTER_FLOPS, &work->flops) &&
-                   add_checked(&footer->max_flops[work->backend], work->flops, "flops max/rank")
+                   add_checked(&tally->footer[FOOTER_MAX_FLOPS][work->backend], work->flops,
+                               "flops max/rank")
                ? CELL_MISSING
                : CELL_BAD;
 }
@@ -188,12 +240,12 @@ static bool add_work(CountersTally *tally, Groups *groups, KeyColumns key, const
     groups_of_rows(groups, key, rows, count, ids);
     for (size_t i = 0; i < count; i++) {
         Products *sum = groups_totals(groups, ids[i]);
-        const bool on_cpu = work[i].backend != BACKEND_ACC && work[i].flops;
-        work[i].fell_back = on_cpu && gpu;
+        const bool on_cpu = work[i].backend != BACKEND_ACC;
+        work[i].fell_back = on_cpu & gpu;
         note_place(sum, tally->base.file, rows[i].line);
         if (!add_shape_row(sum, &work[i]))
             return false;
-        if (on_cpu && !gpu)
+        if (!gpu && on_cpu && work[i].flops)
             note_undecided(tally, (Undecided){run, groups, ids[i], work[i].flops});
     }
     return true;
@@ -246,7 +298,8 @@ static bool add_summary_row(CountersTally *tally, const Row *row)
     Products *sum = group_of(&tally->base.groups, columns->key, row);
     note_place(sum, tally->base.file, row->line);
     return totals_merge(&products_table, sum, &part) &&
-           add_checked(&tally->footer.mixed_matmuls[sole], mixed ? matmuls : 0, "matmuls") &&
+           add_checked(&tally->footer[FOOTER_MIXED_MATMULS][sole], mixed ? matmuls : 0,
+                       "matmuls") &&
            (!counters_plan.shapes_apart ||
             totals_merge(&products_table, group_of(&tally->shapes, columns->shape, row), &part));
 }

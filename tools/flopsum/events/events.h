@@ -9,7 +9,6 @@
 #include "lib/tables/devices.h"
 #include "lib/tables/events.h"
 #include "tools/flopsum/events/spans.h"
-#include "tools/flopsum/present.h"
 #include "tools/flopsum/summary.h"
 
 extern const Subject events_subject;

@@ -68,20 +68,31 @@ static const Landmark landmarks[] = {
     {"Warning: ", SIGN_WARNING, false},
 };
 
-/* For a line's first and its second byte after the indent: a bit for each landmark that has it. */
-static uint32_t landmarks_with[2][UINT8_MAX + 1];
+/* For a line's first and second byte after the indent, and for the first of its second word: a bit
+ * for each landmark that may have it. */
+static uint32_t landmarks_with[3][UINT8_MAX + 1];
 
 static void index_landmarks(void)
 {
-    for (size_t i = 0; i < COUNT_OF(landmarks); i++)
-        for (size_t at = 0; at < 2; at++)
-            landmarks_with[at][(uint8_t)landmarks[i].words[at]] |= 1U << i;
+    for (size_t i = 0; i < COUNT_OF(landmarks); i++) {
+        const char *words = landmarks[i].words, second = strchr(words, ' ')[1];
+        landmarks_with[0][(uint8_t)words[0]] |= 1U << i;
+        landmarks_with[1][(uint8_t)words[1]] |= 1U << i;
+        for (size_t c = 0; c <= UINT8_MAX; c++)
+            landmarks_with[2][c] |= (uint32_t)(!second || c == (uint8_t)second) << i;
+    }
     landmarks_with[1]['\t'] = landmarks_with[1][0xC2] = landmarks_with[1][' '];
 }
 
 static inline uint32_t landmarks_starting(const char *p)
 {
-    return landmarks_with[0][(uint8_t)p[0]] & landmarks_with[1][(uint8_t)p[1]];
+    const uint32_t some = landmarks_with[0][(uint8_t)p[0]] & landmarks_with[1][(uint8_t)p[1]];
+    if (!some)
+        return 0;
+    /* After the first byte of a no-break space, anything may follow. */
+    const uint64_t blanks = scan_match(p, ' ', '\t', (char)0xC2), starts = blanks << 1 & ~blanks;
+    const uint8_t second = starts ? (uint8_t)p[scan_lowest(starts)] : 0x80;
+    return second & 0x80 ? some : some & landmarks_with[2][second];
 }
 
 bool fail_cut_off(const LogLine *line, const char *table)

@@ -1,10 +1,47 @@
 /* The DBCSR STATISTICS block, in every layout. Rows are split into words, so the widths of the
  * fields, which changed between versions, do not matter. */
-#include "lib/base/figure.h"
 #include "lib/base/memory.h"
 #include "tools/flopsum/formats/cp2k_tables.h"
 
-#include <math.h>
+const Str backend_names[BACKENDS] = {STR_INIT("blas"), STR_INIT("smm"), STR_INIT("acc"),
+                                     STR_INIT("cpu"), STR_INIT("")};
+
+const Str total_labels[TOTAL_LINES] = {
+    STR_INIT("flops inhomo. stacks"), STR_INIT("flops total"),
+    STR_INIT("flops max/rank"),       STR_INIT("matmuls inhomo. stacks"),
+    STR_INIT("matmuls total"),        STR_INIT("number of processed stacks")};
+
+Counter counter_of_parts(const Wide on[BACKENDS])
+{
+    Counter counter = {.present = true};
+    for (size_t i = 0; i < BACKENDS; i++) {
+        counter.on[i] = (int64_t)on[i];
+        counter.total += counter.on[i];
+    }
+    const float whole = (float)(counter.total ? counter.total : 1);
+    for (size_t i = 0; i < PRINTED_BACKENDS; i++) {
+        const float hundredfold = 100.0F * (float)counter.on[i];
+        counter.pct[i] = backend_is_known(on, i) ? hundredfold / whole : NAN;
+    }
+    return counter;
+}
+
+void counter_set_shares(Counter *counter, int64_t total, const float pct[PRINTED_BACKENDS])
+{
+    *counter = (Counter){.total = total, .pct = {pct[0], pct[1], pct[2]}, .present = true};
+    size_t largest = 0;
+    for (size_t i = 1; i < PRINTED_BACKENDS; i++)
+        largest = pct[i] > pct[largest] ? i : largest;
+    int64_t rest = total;
+    for (size_t i = 0; i < PRINTED_BACKENDS; i++) {
+        if (i == largest || pct[i] == 0)
+            continue;
+        const int64_t part = (int64_t)(((Wide)total * lroundf(10 * pct[i]) + 500) / 1000);
+        counter->on[i] = part < rest ? part : rest;
+        rest -= counter->on[i];
+    }
+    counter->on[pct[largest] > 0 ? largest : BACKEND_UNKNOWN] = rest;
+}
 
 /* Fortran's F5.1 and F9.1. */
 static inline bool read_tenths(Str word, float *value)
@@ -90,15 +127,14 @@ static bool read_sizes(const Str *words, Shape *shape)
 {
     shape->unit = 2;
     for (size_t i = 0; i < COUNT_OF(shape->size); i++) {
-        if (i && !str_is(words[2 * i - 1], "x"))
+        const Str word = words[2 * i];
+        int64_t size = 0;
+        if ((i && !str_is(words[2 * i - 1], "x")) || word.n > sizeof shape->size->text ||
+            !(is_overflow_mark(word) || read_count(word, &size)) ||
+            __builtin_mul_overflow(shape->unit, size, &shape->unit))
             return false;
-        if (is_overflow_mark(words[2 * i])) {
-            shape->size[i] = SIZE_TOO_WIDE;
-            shape->unit = 0;
-        } else if (!read_count(words[2 * i], &shape->size[i]) ||
-                   __builtin_mul_overflow(shape->unit, shape->size[i], &shape->unit)) {
-            return false;
-        }
+        memcpy(&shape->size[i], word.p, sizeof *shape->size);
+        shape->size[i].n = (uint8_t)word.n;
     }
     return true;
 }

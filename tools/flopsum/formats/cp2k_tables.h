@@ -4,9 +4,8 @@
 #define FLOPSUM_FORMATS_CP2K_TABLES_H
 
 #include "lib/base/message.h"
+#include "lib/base/short_figure.h"
 #include "tools/flopsum/formats/cp2k.h"
-
-#include <endian.h>
 
 typedef struct {
     const char *source;
@@ -48,20 +47,9 @@ static inline bool is_overflow_mark(Str word)
     return word.n >= 4 && word.p[0] == '*' && word.p[word.n - 1] == '*';
 }
 
-/* Digits, up to INT64_MAX. Their number varies from row to row, so rather than branch on each, this
- * pads them with zeros to a multiple of eight. */
 ALWAYS_INLINE bool read_count(Str word, int64_t *count)
 {
-    enum { MOST_DIGITS = 19 };
-    const size_t padding = -word.n % 8;
-    uint64_t first, value = 0;
-    memcpy(&first, word.p, sizeof first);
-    first = htole64((le64toh(first) ^ 0x3030303030303030U) << 8 * padding ^ 0x3030303030303030U);
-    bool ok = word.n && word.n <= MOST_DIGITS && take_eight_digits((const char *)&first, &value);
-    for (size_t at = 8 - padding; ok && at < word.n; at += 8)
-        ok = take_eight_digits(word.p + at, &value);
-    *count = (int64_t)value;
-    return ok && value <= INT64_MAX;
+    return short_count(word, (uint64_t *)count) && *count >= 0;
 }
 
 typedef enum { ROW_BAD, ROW_FOREIGN, ROW_TAKEN, ROW_LAST } RowOutcome;

@@ -5,7 +5,6 @@
 
 #include "lib/base/units.h"
 #include "lib/tables/seen_loops.h"
-#include "tools/flopsum/present.h"
 #include "tools/flopsum/summary.h"
 
 extern const Subject loops_subject;

@@ -3,7 +3,7 @@
 #ifndef FLOPSUM_PAGE_H
 #define FLOPSUM_PAGE_H
 
-#include "tools/flopsum/present.h"
+#include "tools/flopsum/report.h"
 
 /* `job` is the value of --page. */
 void page_run(const Request *request, const char *job);

@@ -171,19 +171,17 @@ bool have_calls(const Cases *cases, bool *has_runs)
 static void report_first_rows(Report *report, CaseTable table, const char *noun, const char *title)
 {
     const size_t rows = table.items;
-    Common shaping;
     report_heading(report, "%s%s", figure_counted((Wide)rows, noun).text, title);
-    table.items = rows < ROWS_SHOWN ? rows : ROWS_SHOWN;
-    case_table_run(table, present_start(&(Request){.shaping.top = -1}, report, 0, &shaping));
+    present_rows(&(Request){.shaping.top = ROWS_SHOWN}, report, rows, 0, case_table_fill, &table);
     if (rows > ROWS_SHOWN)
         report_paragraph(report, "The first %d of %zu; --cases lists them all.", ROWS_SHOWN, rows);
 }
 
-void report_cases(const Cases *cases, Report *report)
+void report_cases(const Cases *cases, bool with_calls, Report *report)
 {
     const bool roofline = limits_have_roofline(&plan.limits);
     bool has_runs;
-    if (have_calls(cases, &has_runs))
+    if (have_calls(cases, &has_runs) && with_calls)
         report_first_rows(report, shapes_table(cases), "shape", ", by flops times calls");
     const CaseTable table = repeats_table(cases, !roofline);
     const Listing *listing = table.job;

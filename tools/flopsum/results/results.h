@@ -4,7 +4,6 @@
 
 #include "lib/base/units.h"
 #include "lib/tables/match.h"
-#include "tools/flopsum/present.h"
 #include "tools/flopsum/results/flags.h"
 #include "tools/flopsum/results/repeats.h"
 #include "tools/flopsum/summary.h"
@@ -77,6 +76,7 @@ typedef struct {
     size_t rare_count, rare_capacity;
     Flags flags;
     Cases cases;
+    Groups replays; /* of Replayed */
     bool cases_dropped, summarised;
     uint64_t aggregates, gaps[GAPS], own_rates;
     ResultReader reader;
@@ -85,7 +85,7 @@ typedef struct {
 } ResultsTally;
 
 typedef struct {
-    KeyColumns key, variant;
+    KeyColumns key, variant, replay;
     CaseColumns cases;
     SummaryPlaces summary;
 } ResultsBinding;
@@ -111,9 +111,19 @@ void print_history(const Cases *cases, Output *output);
 
 /* The parts of a summary's report that go by cases, where they apply: repeats, the roofline and
  * call logs; cliffs and rival implementations; and scaling with threads, ranks or nodes. */
-void report_cases(const Cases *cases, Report *report);
+void report_cases(const Cases *cases, bool with_calls, Report *report);
 void report_sweeps(const Cases *cases, Report *report);
 void report_scaling(const Cases *cases, Report *report);
+/* replays.c: the rows of kbench --replay. The key has no columns for any other table. */
+typedef struct {
+    Wide time, flops, rows;
+    uint32_t marks;
+} Replayed;
+extern const SummaryTable replayed_table;
+KeyColumns replays_bind(Header *header);
+bool replays_add(Groups *replays, KeyColumns key, const Row *row, const ResultTotals *calls);
+void report_replays(const Groups *replays, Report *report);
+
 /* Whether there are calls, and whether there are rows besides. */
 bool have_calls(const Cases *cases, bool *has_runs);
 
@@ -156,8 +166,9 @@ typedef struct {
     const char *columns;      /* comma-separated */
 } CaseTable;
 
-/* `writer` may be NULL, and is closed. */
+/* `writer` may be NULL. */
 void case_table_run(CaseTable table, Writer *writer);
+FillTable case_table_fill; /* its job is a CaseTable */
 /* The table within `report`, or if that is NULL, alone. */
 void case_table_show(CaseTable table, Report *report, Output *output);
 

@@ -49,25 +49,25 @@ void case_table_run(CaseTable table, Writer *writer)
         sharing.workers[i] = (Worker){i, writer, .cells = allocate(header.names.count, sizeof(Str)),
                                       .figures = allocate(header.names.count, sizeof(Figure))};
     in_chunks(table.items * sharing.weight, work_on, commit, &sharing);
-    if (writer)
-        writer_close(writer);
     grid_free(&header);
+}
+
+void case_table_fill(Writer *writer, int64_t top, const void *job)
+{
+    CaseTable table = *(const CaseTable *)job;
+    table.items = top >= 0 && (size_t)top < table.items ? (size_t)top : table.items;
+    case_table_run(table, writer);
 }
 
 void case_table_show(CaseTable table, Report *report, Output *output)
 {
-    const Request *request = plan.request;
-    Common shaping;
-    if (!report) {
-        case_table_run(table, writer_open(&request->shaping, output));
-    } else if (!request->findings) {
-        Writer *writer = present_start(request, report, table.items, &shaping);
-        const size_t rows = table.items;
-        if (shaping.top >= 0 && !shaping.sort && (size_t)shaping.top < rows)
-            table.items = (size_t)shaping.top;
-        case_table_run(table, writer);
-        present_finish(request, report, rows, &shaping);
+    if (report) {
+        present_rows(plan.request, report, table.items, 0, case_table_fill, &table);
+        return;
     }
+    Writer *writer = writer_open(&plan.request->shaping, output);
+    case_table_run(table, writer);
+    writer_close(writer);
 }
 
 Figure change_text(double ratio)

@@ -274,6 +274,7 @@ static void report_summary(ResultsTally *tally, const SummaryRows *rows, const R
                        figure_counted(rare[RARE_FLAGGED] - tally->flags.rows, "flagged row").text,
                        figure_counted(rare[RARE_EXCLUDED] - tally->flags.excluded, "row").text);
     tell_gaps(tally, all, rare, report);
+    report_replays(&tally->replays, report);
     if (has_cases && !tally->cases_dropped)
         report_sweeps(&tally->cases, report);
     report_total(report, all, rare);
@@ -283,7 +284,7 @@ static void report_summary(ResultsTally *tally, const SummaryRows *rows, const R
     if (has_cases && tally->cases_dropped)
         report_paragraph(report, "With so many rows, only --cases shows the repeats of each case.");
     if (has_cases && !tally->cases_dropped) {
-        report_cases(&tally->cases, report);
+        report_cases(&tally->cases, !groups_count(&tally->replays), report);
         report_scaling(&tally->cases, report);
     }
 }

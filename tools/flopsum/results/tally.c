@@ -57,6 +57,7 @@ bool results_find_columns(Header *header)
 {
     ResultsBinding *binding = header->binding;
     binding->key = grouping_bind(&plan.request->grouping, header);
+    binding->replay = replays_bind(header);
     if (plan.view == VIEW_SUMMARY && (plan.request->by || plan.request->total))
         binding->variant = bind_variant(header);
     if (header->kind == &results_table)
@@ -172,6 +173,9 @@ static bool add_odd_result(ResultsTally *tally, const Row *row, const Result *re
         ok = ok && (more.time || add_rare(tally, id, RARE_UNTIMED_FLOPS + kind, work * calls));
     }
     more.variant = more.marks && more.time ? variant_of(tally, row) : 0;
+    const KeyColumns replay = ((const ResultsBinding *)row->header->binding)->replay;
+    if (replay.count && more.time && result->calls > 0)
+        ok = ok && replays_add(&tally->replays, replay, row, &more);
     Fixed bound;
     if (more.time && result->bound_us > 0 &&
         fixed_from_double(result->bound_us * (double)calls, &bound))
@@ -262,13 +266,15 @@ bool results_absorb(Tally *into_head, Tally *from_head)
     into->own_rates += from->own_rates;
     for (size_t i = 0; i < GAPS; i++)
         into->gaps[i] += from->gaps[i];
-    return true;
+    into->replays.size = sizeof(Replayed);
+    return summary_merge(&replayed_table, &into->replays, &from->replays, NULL);
 }
 
 void results_release(Tally *head)
 {
     ResultsTally *tally = (ResultsTally *)head;
     free(tally->rare);
+    groups_free(&tally->replays);
     flags_free(&tally->flags);
     cases_free(&tally->cases);
     buf_free(&tally->reader.scratch);

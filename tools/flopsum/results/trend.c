@@ -328,6 +328,8 @@ void trend_judge(Trend *trend, Writer *writer)
     case_table_run((CaseTable){trace_case, trend, matching->count, matching->cases->count, NULL,
                                TREND_COLUMNS},
                    writer);
+    if (writer)
+        writer_close(writer);
     Buf *all = &trend->tracers->standing;
     for (size_t i = 1; i < thread_count(); i++)
         buf_add(all, buf_str(&trend->tracers[i].standing));
