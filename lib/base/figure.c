@@ -65,10 +65,13 @@ Figure figure_decimal(Decimal value, int shift)
         return with_places(value.digits, -exponent, false);
     Figure figure = figure_count(value.digits);
     char *end = figure.text + figure.n;
-    if (value.digits)
-        figure.n += (uint8_t)(exponent > 0 && exponent <= MOST_ZEROS
-                                  ? snprintf(end, MOST_ZEROS + 1, "%0*d", exponent, 0)
-                                  : snprintf(end, MOST_ZEROS + 1, "e%d", exponent));
+    if (value.digits && exponent > 0 && exponent <= MOST_ZEROS) {
+        memset(end, '0', MOST_ZEROS);
+        end[exponent] = '\0';
+        figure.n += (uint8_t)exponent;
+    } else if (value.digits) {
+        figure.n += (uint8_t)snprintf(end, MOST_ZEROS + 1, "e%d", exponent);
+    }
     return figure;
 }
 

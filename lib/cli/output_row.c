@@ -70,8 +70,12 @@ void output_row_start(OutputRow *row, const OutputColumns *columns, size_t first
         row->texts = widen(row->texts, row->capacity, count + 1, sizeof *row->texts);
         row->capacity = count + 1;
     }
-    for (size_t slot = first_slot; slot < count; slot++)
-        row->cells[slot] = STR("");
+    static const Str empty[] = {STR_INIT(""), STR_INIT(""), STR_INIT(""), STR_INIT("")};
+    Str *cell = row->cells + first_slot, *const end = row->cells + count;
+    for (; end - cell >= (ptrdiff_t)COUNT_OF(empty); cell += COUNT_OF(empty))
+        memcpy(cell, empty, sizeof empty);
+    for (; cell < end; cell++)
+        *cell = *empty;
     row->columns = columns;
     row->extra.n = 0;
 }

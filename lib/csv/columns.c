@@ -93,7 +93,9 @@ void extra_add(Buf *extra, Str key, Str value)
 
 static Str cut_unescaped(Str *rest, char separator)
 {
-    size_t n = 0;
+    const char *found = rest->n ? memchr(rest->p, separator, rest->n) : NULL;
+    size_t n = found ? (size_t)(found - rest->p) : rest->n;
+    n = n && rest->p[n - 1] == '\\' ? 0 : n; /* it may be escaped, which only the start can tell */
     while (n < rest->n && rest->p[n] != separator)
         n += rest->p[n] == '\\' ? 2 : 1;
     const Str head = str_head(*rest, n);

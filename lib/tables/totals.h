@@ -39,7 +39,7 @@ CellState row_unless_totals_by_labels(const Row *row, const RowLabels *labels);
 static inline CellState row_unless_totals(const Row *row, const RowLabels *labels)
 {
     const Str name = row_text(row, labels->name);
-    return name.n > LONGEST_TOTALS_WORD || (name.n && !is_totals_word(name))
+    return name.n && !(may_be_totals_word(name) && is_totals_word(name))
                ? CELL_FILLED
                : row_unless_totals_by_labels(row, labels);
 }

@@ -40,7 +40,7 @@ const ElementType *type_find(Str name)
     char lower[LONGEST_NAME];
     name = lower_case(name, lower);
     for (size_t i = 0; name.n && i < COUNT_OF(types); i++)
-        if (str_is(name, types[i].type.name))
+        if (*name.p == *types[i].type.name && str_is(name, types[i].type.name))
             return &types[i].type;
     for (size_t i = 0; name.n && i < COUNT_OF(types); i++)
         if (str_among(name, types[i].aliases))

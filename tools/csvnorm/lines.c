@@ -63,7 +63,7 @@ Str uncommented(Str line)
 bool labelled(Str line, const char *label, Str *value)
 {
     str_skip(&line, "\"");
-    if (!str_starts_fold(line, label))
+    if (!line.n || to_lower(*line.p) != to_lower(*label) || !str_starts_fold(line, label))
         return false;
     *value = unpadded(str_from(line, strlen(label)));
     return true;
@@ -83,7 +83,8 @@ size_t count_figures(Str line)
 {
     size_t figures = 0, words = 0;
     for (size_t at = 0, end; at < line.n; at = end + 1) {
-        for (end = at; end < line.n && !strchr(SEPARATORS " ()", line.p[end]);)
+        for (end = at; end < line.n && !is_separator(line.p[end]) && !is_wrapping(line.p[end]) &&
+                       line.p[end] != '(' && line.p[end] != ')';)
             end++;
         double value;
         const Str word = {line.p + at, end - at};
@@ -98,8 +99,9 @@ bool has_prose(Str text)
 {
     for (size_t run = 0; text.n && run < 3;) {
         Str word = str_cut(&text, ' ');
-        const bool labels = str_ends(word, ":");
-        word.n -= labels || str_ends(word, ",") || str_ends(word, ".");
+        const char end = (char)(word.n ? word.p[word.n - 1] : ' ');
+        const bool labels = end == ':';
+        word.n -= labels || end == ',' || end == '.';
         size_t letters = 0;
         while (letters < word.n && is_letter(word.p[word.n - 1 - letters]))
             letters++;
@@ -109,26 +111,6 @@ bool has_prose(Str text)
             run = letters < 2 ? 0 : 1 + labels;
         if (run >= 3)
             return true;
-    }
-    return false;
-}
-
-bool tears_clue(Str above, Str line, const char *const *clues)
-{
-    for (; *clues; clues++) {
-        for (const char *end = *clues + 1; *end; end++) {
-            if (to_lower(*end) != to_lower(*line.p) || !str_starts_fold(line, end) ||
-                strlen(*clues) < 5 || find_fold(above, *clues) < above.n)
-                continue;
-            const size_t n = strlen(end);
-            if (n < line.n && is_letter(end[n - 1]) && is_letter(line.p[n]))
-                continue;
-            const Str start = str_trim((Str){*clues, (size_t)(end - *clues)});
-            for (size_t i = 0; start.n && i + start.n < above.n; i++)
-                if ((!i || !is_letter(above.p[i - 1])) &&
-                    str_equal_fold((Str){above.p + i, start.n}, start))
-                    return true;
-        }
     }
     return false;
 }

@@ -26,8 +26,6 @@ bool is_complaint(Str line);
 size_t count_figures(Str line);
 /* Whether three words follow each other, as in "no such device", or two in "Warning: none". */
 bool has_prose(Str text);
-/* Whether one of `clues` starts a word of the line above, and ends at the start of this one. */
-bool tears_clue(Str above, Str line, const char *const *clues);
 /* Reports a line as cut off, or as torn. Returns false. */
 bool fail_torn(const char *source, uint64_t line, bool cut);
 

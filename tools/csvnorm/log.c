@@ -64,6 +64,11 @@ LineUse stream_fail_torn(const Stream *stream)
     return LINE_BAD;
 }
 
+bool stream_below_prose(const Stream *stream)
+{
+    return stream->log->above_use != LINE_DATA && has_prose(stream->log->above);
+}
+
 LineUse stream_check(const Stream *stream, Str value)
 {
     return has_prose(value) ? stream_fail_torn(stream) : LINE_NOTED;
@@ -153,6 +158,8 @@ LineUse stream_take_header(Stream *stream, Str key, Str titles, size_t gap)
     if (stream_recall_header(stream, key))
         return LINE_DATA;
     Log *log = stream->log;
+    if (log->above_use != LINE_DATA && tears_clue(log->above, key))
+        return stream_fail_torn(stream);
     if (groups_count(&log->headers) == HEADER_LIMIT)
         return stream_fail(stream, REASON_INVALID, stream->line,
                            "more than the limit of 10000 different headers");
@@ -177,6 +184,7 @@ LineUse stream_take_header(Stream *stream, Str key, Str titles, size_t gap)
     if (!log->latest && log->stray.n && is_plainly_row(header, buf_str(&log->stray)))
         return stream_fail(stream, REASON_INVALID, stream->line,
                            "there is a row above this header, and none of its own");
+    taken->bound.respell &= !gap; /* no spreadsheet saves aligned text */
     stream->header = log->latest = taken;
     log->latest_producer = stream->producer;
     return LINE_DATA;
@@ -199,10 +207,12 @@ static inline bool write_entry(const Log *log, Worker *worker, const Entry *entr
         output_row_put(&worker->out, it->slot, it->name, setting->facts[it->column]);
     for (Str notes = setting->facts[FACT_NOTES], key, value;
          notes.n && extra_next(&notes, &key, &value);)
+        /* A standard cell could not point at an unescaped copy. */
         if (!cell_set_named(worker, key,
-                            names_find(NAMES(result_columns), key) != NO_COLUMN
-                                ? value
-                                : extra_unescape(value, &worker->scratch)))
+                            memchr(value.p, '\\', value.n) &&
+                                    names_find(NAMES(result_columns), key) == NO_COLUMN
+                                ? extra_unescape(value, &worker->scratch)
+                                : value))
             return false;
     return setting->producer->row(worker, entry);
 }
@@ -237,7 +247,7 @@ static Str copy_for_block(const Stream *stream, Str text)
 /* A message may have taken the start of a row with it: the "30" of "3000", or "ge" of "gemv". */
 static bool lacks_start(const Stream *stream, Str line)
 {
-    if (!stream->below_prose || stream->log->above_use != LINE_NOISE || !stream->header)
+    if (stream->log->above_use != LINE_NOISE || !stream->header || !stream_below_prose(stream))
         return false;
     const BoundField *at = stream->header->bound.at;
     Str cell = str_cut(&line, stream->header->header.separator);
@@ -330,10 +340,12 @@ static bool is_torn_end(const Stream *stream, Str line)
     const Log *log = stream->log;
     const size_t width = log->above_width;
     const bool wraps = log->above_use != LINE_NOISE && width >= 60 && width != log->own_width;
-    if (log->above_use == LINE_DATA && count_figures(line) && (wraps || has_prose(log->above)))
-        return true;
-    if (stream->below_prose && stream->header &&
-        2 * count_figures(line) >= stream->header->header.names.count)
+    const bool may_be_figures =
+        stream->header && (!is_letter(*line.p) || line.p[1] == ' ' || is_digit(line.p[line.n - 1]));
+    const size_t figures =
+        may_be_figures && (wraps || has_prose(log->above)) ? count_figures(line) : 0;
+    if (figures && (log->above_use == LINE_DATA ||
+                    (2 * figures >= stream->header->header.names.count && has_prose(log->above))))
         return true;
     return wraps && (width % 20 == 0 || width == 132) && !has_prose(line) && !is_rule_line(line) &&
            !strchr("%#`", *line.p);
@@ -342,6 +354,8 @@ static bool is_torn_end(const Stream *stream, Str line)
 static LineUse frame_noise(Stream *stream, Str line)
 {
     Log *log = stream->log;
+    if (log->opened && log->above_use != LINE_DATA && tears_clue(log->above, line))
+        return stream_fail_torn(stream);
     const Producer *next = producer_opened(line, stream->producer,
                                            OPENS_PART | (stream->lists_calls ? OPENS_CALLS : 0));
     /* Where only one rank prints the header, it holds for the others too. */
@@ -406,11 +420,7 @@ static inline bool frame_line(Log *log, char *text, size_t size, bool coloured, 
     if (line.n) {
         stream->line = number;
         stream->cut = cut;
-        stream->below_prose = log->above_use != LINE_DATA && log->opened && has_prose(log->above);
-        if (stream->below_prose &&
-            (stream->producer ? tears_any_clue(log->above, line)
-                              : tears_clue(log->above, line, log->opened->clues)))
-            return stream_fail_torn(stream) != LINE_BAD;
+
         use = stream->producer ? stream->producer->frame(stream, line) : LINE_NOISE;
         use = use == LINE_NOISE ? frame_noise(stream, line) : use;
     }

@@ -45,7 +45,6 @@ typedef struct {
     const LogHeader *header; /* NULL until there is one */
     uint64_t line;           /* the line being framed */
     bool cut;                /* it is the last, and has no line end */
-    bool below_prose;        /* the line above may end in a message */
     bool lists_calls;        /* command lines are calls here, and not echoes */
     /* The producer's own, which are empty when it takes over. */
     uint64_t state[STATE_WORDS];
@@ -96,6 +95,8 @@ void stream_set(Stream *stream, Fact fact, Str value);
 void stream_add_note(Stream *stream, Str key, Str value);
 Str stream_fact(const Stream *stream, Fact fact);
 Str entry_fact(const Entry *entry, Fact fact);
+/* Whether the line above may end in a message. */
+bool stream_below_prose(const Stream *stream);
 /* For a line that was noted: reports it as torn if `value`, which is from it, holds prose. */
 LineUse stream_check(const Stream *stream, Str value);
 

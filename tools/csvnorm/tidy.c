@@ -88,7 +88,7 @@ struct Fill {
     int column;
     ResultColumn to;
     Unit unit;
-    bool as_is; /* a bare cell needs neither respelling nor scaling */
+    bool as_is; /* a bare cell needs no scaling */
 };
 
 static bool bind_dialect(Bound *bound, Header *header, Str *passed, const Dialect *dialect)
@@ -162,7 +162,7 @@ bool bound_make(Bound *bound, Header *header, Names names, const Dialect *dialec
         else if (at.text && to == RESULT_GBPS)
             unit = unit_of_bytes(str_of(at.text));
         bound->fills[bound->fill_count++] =
-            (struct Fill){at.column, to, unit, !bound->respell && !unit.shift && unit.factor == 1};
+            (struct Fill){at.column, to, unit, !unit.shift && unit.factor == 1};
         passed[at.column] = result_columns[to];
     }
     bound->labels = row_labels(&results_table, (Names){passed, names.count});
@@ -182,7 +182,12 @@ void worker_start(Worker *worker, Str source, uint64_t line)
     cells[RESULT_FUNCTION] = tidy.function;
     cells[RESULT_TYPE] = tidy.type;
     cells[RESULT_STATUS] = STR("ok");
-    output_row_figure(&worker->out, RESULT_LINE, figure_count(line));
+    /* Written in place, since figure_count() would take a tenth of a row's time. */
+    char *const end = worker->out.figures[RESULT_LINE].text + sizeof "18446744073709551615",
+                *first = end;
+    for (; line; line /= 10)
+        *--first = (char)('0' + line % 10);
+    cells[RESULT_LINE] = (Str){first, (size_t)(end - first)};
 }
 
 void worker_rewind(Worker *worker, Str status, size_t extra_size)
@@ -325,10 +330,9 @@ bool cell_put(Worker *worker, ResultColumn column, Str text)
     }
 }
 
-/* In a rehearsal, the name only becomes a column. */
-static void put_other(Worker *worker, Str name, Str text)
+/* A rehearsal only names the columns. */
+static void put_other(Worker *worker, int slot, Str name, Str text)
 {
-    const int slot = output_columns_slot(&tidy.columns, name);
     if (!tidy.columns.fixed)
         return;
     if (slot != NO_COLUMN)
@@ -338,19 +342,24 @@ static void put_other(Worker *worker, Str name, Str text)
 
 bool cell_set_named(Worker *worker, Str title, Str text)
 {
-    worker->name.n = 0;
-    snake_case(&worker->name, title);
-    if (!worker->name.n || str_is(buf_str(&worker->name), "extra"))
-        buf_char(&worker->name, '_');
-    const Str name = renamed(buf_str(&worker->name));
-    const uint32_t known = intern_find(&tidy.columns.names, name);
+    Str name = title;
+    uint32_t known = tidy.rename_count ? NOT_INTERNED : intern_find(&tidy.columns.names, title);
+    if (known == NOT_INTERNED || str_is(title, "extra")) {
+        worker->name.n = 0;
+        snake_case(&worker->name, title);
+        if (!worker->name.n || str_is(buf_str(&worker->name), "extra"))
+            buf_char(&worker->name, '_');
+        name = renamed(buf_str(&worker->name));
+        known = intern_find(&tidy.columns.names, name);
+    }
     const int column = known == NOT_INTERNED ? names_find(NAMES(result_columns), name) : (int)known;
     if (column != NO_COLUMN && column < RESULT_COLUMNS)
         return cell_put(worker, (ResultColumn)column, text) ||
                fail_at(worker->source, worker->line, "%.*s is '%.*s', which is not a %snumber",
                        STR_ARG(name), STR_ARG(str_excerpt(text)),
                        roles[column] == ROLE_WHOLE ? "whole " : "");
-    put_other(worker, name, text);
+    put_other(worker, tidy.columns.fixed ? column : output_columns_slot(&tidy.columns, name), name,
+              text);
     return true;
 }
 
@@ -378,9 +387,13 @@ bool cell_set(Worker *worker, ResultColumn to, const Row *row, int column, Unit 
     const bool whole = roles[to] == ROLE_WHOLE;
     Str text = str_trim(row_text(row, column));
     Decimal value;
-    if (roles[to] >= ROLE_WHOLE && !respell(row, column, whole, &worker->out.figures[to], &text))
-        return false;
-    if ((unit.shift || unit.factor != 1) && decimal_parse(text, &value) && value.digits >= 0) {
+    bool parsed = decimal_parse(text, &value) && row_reads_plainly(row, value);
+    if (!parsed && text.n && roles[to] >= ROLE_WHOLE) {
+        if (!respell(row, column, whole, &worker->out.figures[to], &text))
+            return false;
+        parsed = decimal_parse(text, &value);
+    }
+    if ((unit.shift || unit.factor != 1) && parsed && value.digits >= 0) {
         const Decimal shifted = {value.digits, value.exponent + unit.shift};
         output_row_figure(&worker->out, to,
                           unit.factor == 1
@@ -427,7 +440,8 @@ bool cell_set_coarse_time(Worker *worker, const Row *row, int column, int shift,
         worker->cells[RESULT_TIME_US].n && row_decimal(row, column, &time) == CELL_FILLED;
     const Figure step =
         timed ? figure_decimal((Decimal){1, time.exponent}, shift) : (Figure){{0}, 0};
-    put_other(worker, STR("time_step_us"), figure_str(&step));
+    const Str name = STR("time_step_us");
+    put_other(worker, output_columns_slot(&tidy.columns, name), name, figure_str(&step));
     const double us = timed && !time.digits ? implied_us(worker, rate) : NAN;
     if (isfinite(us))
         output_row_figure(&worker->out, RESULT_TIME_US, figure_significant(us, 6));
@@ -470,12 +484,13 @@ static inline bool bare_cell(const Row *row, int column, Str *cell)
 bool worker_fill(Worker *worker, const Bound *bound, const Row *row)
 {
     const Row copy = *row; /* which no store to a cell can change */
+    const bool respelt = bound->respell;
     Str cell;
     uint64_t digits;
     unsigned places;
     for (const struct Fill *it = bound->fills, *end = it + bound->fill_count; it < end; it++) {
         const Role role = roles[it->to];
-        const bool bare = it->as_is && bare_cell(&copy, it->column, &cell);
+        const bool bare = !respelt && it->as_is && bare_cell(&copy, it->column, &cell);
         if (bare && (role == ROLE_TEXT ||
                      ((role == ROLE_MEASURE || role == ROLE_WHOLE) &&
                       short_figure(cell, &digits, &places) &&
@@ -486,7 +501,7 @@ bool worker_fill(Worker *worker, const Bound *bound, const Row *row)
             return false;
     }
     const PassedColumns passed = bound->passed;
-    const bool respelt = bound->respell;
+
     for (const PassedColumn *it = passed.each; it < passed.each + passed.count; it++) {
         if (!respelt && bare_cell(&copy, it->column, &cell))
             output_row_put(&worker->out, it->slot, it->name, cell);

@@ -73,13 +73,14 @@ Unit unit_of_bytes(Str name);
 /* What becomes of each column of one header. It lives in the header's memory. */
 typedef struct {
     BoundField at[FIELDS];
+    bool respell; /* even a bare cell may be a number in another spelling */
     /* The rest is private. */
     struct Fill *fills;
     size_t fill_count;
     PassedColumns passed;
     bool *is_text; /* by column */
     RowLabels labels;
-    bool respell; /* even a bare cell may be a number in another spelling */
+
 } Bound;
 
 /* `names` are the header's, after --rename. A table has no `dialect`. Reports a required column

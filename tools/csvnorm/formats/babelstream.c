@@ -87,6 +87,8 @@ static LineUse take_header(Stream *stream, Str line)
     if (!is_text_header(line))
         return stream_take_header(stream, line, line, 0);
     note_elements(stream);
+    if (stream_recall_header(stream, line))
+        return LINE_DATA;
     const size_t unit = str_find(line, " (sec)");
     buf_set(&stream->text, str_head(line, unit));
     buf_add(&stream->text, str_from(line, unit + strlen(" (sec)")));

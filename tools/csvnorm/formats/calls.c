@@ -42,7 +42,7 @@ static LineUse frame(Stream *stream, Str line)
     const bool is_end = str_contains(line, "call_count: ") ||
                         (str_contains(line, " -n ") && str_contains(line, " --") &&
                          find_fold(line, "-bench") == line.n);
-    return is_end && stream->below_prose ? stream_fail_torn(stream) : LINE_NOISE;
+    return is_end && stream_below_prose(stream) ? stream_fail_torn(stream) : LINE_NOISE;
 }
 
 static bool set_argument(Worker *worker, Str name, Str value, Str *b_type)

@@ -78,14 +78,13 @@ bool command_next_option(Str *options, Str *name, Str *value)
 
 bool has_message(Str options)
 {
-    Str end = options;
-    for (size_t i = 0; i < options.n; i++) {
-        if (options.p[i] && strchr("#|>&", options.p[i]))
-            return false;
-        if (i && options.p[i - 1] == ' ' && is_option(str_from(options, i)))
-            end = str_from(options, i);
-    }
-    return has_prose(end);
+    size_t last = options.n;
+    while (last && !(options.p[last - 1] == ' ' && is_option(str_from(options, last))))
+        last--;
+    bool found = has_prose(str_from(options, last));
+    for (const char *c = "#|>&"; found && *c; c++)
+        found = !memchr(options.p, *c, options.n);
+    return found;
 }
 
 void settle_ex_type(Str *function, Str *type, Str b_type)

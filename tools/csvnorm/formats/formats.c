@@ -8,9 +8,12 @@
 #define LIST_PRODUCER(name) &(name),
 static const Producer *const producers[] = {EACH_PRODUCER(LIST_PRODUCER)};
 
-/* By the hash of four bytes, a bit for each producer with a clue that starts so. */
-enum { HASH_BITS = 13 };
-static uint32_t hints[1 << HASH_BITS];
+/* By the hash of four bytes, a bit for each producer with a clue that starts so; and by that of a
+ * line's start, a bit for each with a clue that ends so. */
+enum { HASH_BITS = 16 };
+static uint16_t hints[1 << HASH_BITS], ends[1 << HASH_BITS];
+_Static_assert(COUNT_OF(producers) <= 16, "each producer has a bit");
+static pthread_once_t indexed = PTHREAD_ONCE_INIT;
 
 static inline size_t hash_fold(const char *p)
 {
@@ -19,17 +22,30 @@ static inline size_t hash_fold(const char *p)
     return (word | 0x20202020U) * 0x9E3779B1U >> (32 - HASH_BITS);
 }
 
+/* Of up to four letters, or else of one byte. */
+static size_t hash_start(Str text)
+{
+    char start[4] = {*text.p};
+    for (size_t i = 1;
+         i < sizeof start && i < text.n && is_letter(start[i - 1]) && is_letter(text.p[i]); i++)
+        start[i] = text.p[i];
+    return hash_fold(start);
+}
+
 static void index_clues(void)
 {
-    for (size_t i = 0; i < COUNT_OF(producers); i++)
-        for (const char *const *clue = producers[i]->clues; *clue; clue++)
-            hints[hash_fold(*clue)] |= 1U << i;
+    for (size_t i = 0; i < COUNT_OF(producers); i++) {
+        for (const char *const *clue = producers[i]->clues; *clue; clue++) {
+            hints[hash_fold(*clue)] |= (uint16_t)(1U << i);
+            for (const char *end = *clue + 1; *end && (*clue)[4]; end++)
+                ends[hash_start(str_of(end))] |= (uint16_t)(1U << i);
+        }
+    }
 }
 
 /* A bit for each producer that the line may open. One pass clears most build output. */
 static uint32_t hinted_at(Str line)
 {
-    static pthread_once_t indexed = PTHREAD_ONCE_INIT;
     pthread_once(&indexed, index_clues);
     uint32_t hinted = 0;
     for (size_t at = 0; at + 4 <= line.n; at++)
@@ -47,11 +63,30 @@ const Producer *producer_opened(Str line, const Producer *current, unsigned sign
     return NULL;
 }
 
-bool tears_any_clue(Str above, Str line)
+static bool tears(Str above, Str line, const char *clue)
 {
-    for (size_t i = 0; i < COUNT_OF(producers); i++)
-        if (tears_clue(above, line, producers[i]->clues))
-            return true;
+    for (const char *end = clue + 1; *end && clue[4]; end++) {
+        if (to_lower(*end) != to_lower(*line.p) || !str_starts_fold(line, end) ||
+            find_fold(above, clue) < above.n)
+            continue;
+        const size_t n = strlen(end);
+        const Str start = str_trim((Str){clue, (size_t)(end - clue)});
+        const bool in_word = n < line.n && is_letter(end[n - 1]) && is_letter(line.p[n]);
+        for (size_t i = 0; !in_word && start.n && i + start.n < above.n; i++)
+            if ((!i || !is_letter(above.p[i - 1])) &&
+                str_equal_fold((Str){above.p + i, start.n}, start))
+                return has_prose(above);
+    }
+    return false;
+}
+
+bool tears_clue(Str above, Str line)
+{
+    pthread_once(&indexed, index_clues);
+    for (uint32_t hinted = line.n ? ends[hash_start(line)] : 0; hinted; hinted &= hinted - 1)
+        for (const char *const *clue = producers[scan_lowest(hinted)]->clues; *clue; clue++)
+            if (tears(above, line, *clue))
+                return true;
     return false;
 }
 

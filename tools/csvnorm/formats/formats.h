@@ -7,13 +7,15 @@
 
 /* A new kind of log is one file in this folder, and a row here. A command line is a call only in a
  * log with no results, so the call logs come first. */
-#define EACH_PRODUCER(X)                                                                        \
-    X(rocblas_calls)                                                                            \
-    X(hipblaslt_calls)                                                                          \
-    X(rocm_bench)                                                                               \
-    X(cutlass_profiler)                                                                         \
-    X(magma_tester) X(slate_tester) X(google_benchmark) X(google_benchmark_json) X(babelstream) \
-        X(stream_benchmark) X(hpl_benchmark) X(hpc_challenge)
+#define EACH_PRODUCER(X) \
+    X(rocblas_calls)     \
+    X(hipblaslt_calls)   \
+    X(rocm_bench)        \
+    X(cutlass_profiler)  \
+    X(magma_tester)      \
+    X(slate_tester)      \
+    X(google_benchmark)  \
+    X(google_benchmark_json) X(babelstream) X(stream_benchmark) X(hpl_benchmark) X(hpc_challenge)
 
 #define DECLARE_PRODUCER(name) extern const Producer name;
 EACH_PRODUCER(DECLARE_PRODUCER)
@@ -25,8 +27,8 @@ Detect detect_results;
 /* The first producer but `current` to which a bare line shows one of `signs`, or NULL. */
 const Producer *producer_opened(Str line, const Producer *current, unsigned signs);
 
-/* tears_clue() for every producer. */
-bool tears_any_clue(Str above, Str line);
+/* Whether a clue starts a word of the line above, before a message, and ends this line's start. */
+bool tears_clue(Str above, Str line);
 
 /* Where a table starts, and how its cells are parted. */
 typedef struct {

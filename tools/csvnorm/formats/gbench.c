@@ -47,14 +47,12 @@ static void release(Stream *stream, Str next)
  * tells BM_copy_max from a benchmark of that name. */
 static LineUse take_row(Stream *stream, Str line)
 {
-    const LogHeader *header = stream->header;
-    uint32_t starts[CSV_STARTS];
-    const int at = header->bound.at[NAME].column, runs_at = header->bound.at[ITERATIONS].column;
-    if (csv_split(line, header->header.separator, starts).cells <=
-        (size_t)(at > runs_at ? at : runs_at))
-        return stream_take_row(stream, line);
-    const Row row = {&header->header, line.p, starts, 0};
-    const Str name = row_text(&row, at);
+    const char separator = stream->header->header.separator, ending[] = {'"', separator, '\0'};
+    Str rest = line;
+    const Str name = str_skip(&rest, "\"") ? str_head(rest, find_fold(rest, ending))
+                                           : str_cut(&(Str){rest.p, rest.n}, separator);
+    rest = str_from(rest, name.n);
+    str_cut(&rest, separator);
     if (stream->held.n)
         release(stream, name);
     const char *joint = memrchr(name.p, '_', name.n);
@@ -64,11 +62,13 @@ static LineUse take_row(Stream *stream, Str line)
         name.n > base.n && name.p[base.n] == '_' && str_equal(str_head(name, base.n), base);
     const bool is_mean = str_is_fold(suffix, "_mean");
     int64_t runs = 0;
-    parse_int64(row_text(&row, runs_at), &runs);
+    if (goes_on || is_mean)
+        parse_int64(csv_unwrap(str_cut(&rest, separator)), &runs);
     const bool custom = goes_on && !is_mean && runs && (uint64_t)runs == stream->state[REPETITIONS];
-    const bool usual = str_among(suffix, "_BigO _RMS") ||
-                       (str_among(suffix, "_mean _median _stddev _cv") &&
-                        ((goes_on && base.n + suffix.n == name.n) || str_contains(name, "/")));
+    const bool usual = suffix.n && suffix.n <= strlen("_median") &&
+                       (str_among(suffix, "_BigO _RMS") ||
+                        (str_among(suffix, "_mean _median _stddev _cv") &&
+                         ((goes_on && base.n + suffix.n == name.n) || str_contains(name, "/"))));
     stream->mark = (uint32_t)(usual ? suffix.n : custom ? name.n - base.n : 0);
     stream->state[REPETITIONS] = is_mean || stream->mark ? (uint64_t)runs : 0;
     buf_set(&stream->text, str_head(name, name.n - (is_mean ? suffix.n : stream->mark)));
@@ -83,9 +83,11 @@ static bool finish(Stream *stream)
 
 static LineUse frame(Stream *stream, Str line)
 {
-    if (opens(line))
+    const bool quoted = *line.p == '"' && is_digit(line.p[line.n - 1]);
+    if (!quoted && opens(line))
         return finish(stream) ? stream_take_header(stream, line, line, 0) : LINE_BAD;
-    const bool named = *line.p == '"' && unpadded(line).n && (stream->cut || !str_ends(line, "\""));
+    const bool named =
+        quoted || (*line.p == '"' && unpadded(line).n && (stream->cut || !str_ends(line, "\"")));
     return named || has_cell(line, "true") || has_cell(line, "false") ||
                    looks_like_row(&stream->header->header, line)
                ? take_row(stream, line)
@@ -100,12 +102,14 @@ static void read_name(Worker *worker, Str name)
     worker->cells[RESULT_FUNCTION] = str_cut(&name, '/');
     while (name.n) {
         Str value = str_cut(&name, '/');
-        const Str key = memchr(value.p, ':', value.n) ? str_cut(&value, ':') : STR("");
+        const Str key =
+            value.n && !is_digit(*value.p) && *value.p != '-' ? str_cut(&value, ':') : STR("");
         int64_t number;
-        if (!parse_int64(value, &number) ||
-            (key.n && str_among(key, "iterations repeats min_time min_warmup_time")))
+        if (!value.n || !parse_int64(value, &number))
             continue;
-        const bool ours = key.n && str_among(key, "m n k batch threads M N K");
+        const bool ours = key.n && str_among(key, "threads m n k batch M N K");
+        if (!ours && key.n && str_among(key, "repeats iterations min_time min_warmup_time"))
+            continue;
         if (ours || (key.n && names_find(NAMES(result_columns), key) == NO_COLUMN))
             cell_set_named(worker, key, value);
         size = ours ? size : arguments++ ? STR("") : value;

@@ -213,11 +213,11 @@ static LineUse frame(Stream *stream, Str line)
     /* The library's complaint comes just before the row of the call. */
     stream->mark |= str_contains(line, " returned error ");
     const bool commented = *line.p == '%', in_preamble = commented || !stream->header;
-    const bool ends_comment =
-        !commented && stream->state[BELOW_COMMENT] && stream->below_prose && !has_prose(line);
+    const bool ends_comment = !commented && stream->state[BELOW_COMMENT] &&
+                              stream_below_prose(stream) && !has_prose(line);
     stream->state[BELOW_COMMENT] = commented;
     if (ends_comment || str_among(line, "ok failed") ||
-        (stream->below_prose && str_contains(line, "  skipping ")))
+        (stream_below_prose(stream) && str_contains(line, "  skipping ")))
         return stream_fail_torn(stream);
     line = uncommented(line);
     Buf titles = {0};
@@ -225,7 +225,7 @@ static LineUse frame(Stream *stream, Str line)
     if (use != LINE_NOISE) {
         stream->header = NULL;
     } else if (is_header(line, &titles)) {
-        use = stream_take_header(stream, line, buf_str(&titles), 0);
+        use = stream_take_header(stream, line, buf_str(&titles), 2);
         stream->state[NOTES_USED] = true;
     } else if (in_preamble) {
         use = take_options(stream, line);

@@ -84,6 +84,8 @@ static void adjust(Header *header, BoundField *fields, Str *passed)
 
 static bool is_header(Str line)
 {
+    if (find_fold(line, "us") == line.n)
+        return false;
     if (has_cell(line, "hipblas-us") || has_cell(line, "rocblas-us"))
         return true;
     return has_cell(line, "us") && (find_fold(line, "blas") < line.n || has_cell(line, "incx") ||
@@ -92,8 +94,10 @@ static bool is_header(Str line)
 
 static bool is_torn_header(Str line)
 {
-    return find_fold(line, "blas-Gflops,") < line.n ||
-           ((has_cell(line, "lda") || has_cell(line, "incx")) && has_prose(line));
+    const Str start = first_word(line);
+    return memchr(start.p, ',', start.n) &&
+           (find_fold(start, "blas-Gflops,") < start.n ||
+            ((has_cell(line, "lda") || has_cell(line, "incx")) && has_prose(line)));
 }
 
 /* rotg and rotmg have no arguments and no rate. Only within a ROCm log does that make a header. */
@@ -108,9 +112,8 @@ static bool is_version(Str line, Str *library, Str *version)
     str_skip(&line, "\"");
     *library = str_word(&line);
     return labelled(line, " version:", version) &&
-           str_among(
-               *library,
-               "rocBLAS hipBLAS hipBLASLt ROCBLAS HIPBLAS HIPBLASLT rocblas hipblas hipblaslt");
+           (str_is_fold(*library, "rocblas") || str_is_fold(*library, "hipblas") ||
+            str_is_fold(*library, "hipblaslt"));
 }
 
 static unsigned opens(Str line)
@@ -142,15 +145,17 @@ static uint64_t device_named(Str text)
 /* Adds to the options so far, which go on if they end in a backslash. */
 static LineUse take_options(Stream *stream, Str more)
 {
-    buf_printf(&stream->text, " %.*s", STR_ARG(more));
+    buf_char(&stream->text, ' ');
+    buf_add(&stream->text, more);
     const Str options = buf_str(&stream->text);
     if (str_ends(options, " \\") && options.n < LINE_LIMIT) {
         stream->text.n--;
         return LINE_NOTED;
     }
+    const bool has_variable = memchr(options.p, '$', options.n);
     Str function = STR(""), type = STR(""), iters = STR(""), a_type = STR(""), b_type = STR("");
     for (Str rest = options, name, value; command_next_option(&rest, &name, &value);) {
-        if (str_contains(value, "$"))
+        if (has_variable && str_contains(value, "$"))
             value = STR("");
         function = str_is(name, "function") ? value : function;
         type = str_is(name, "type") ? value : type;
@@ -160,8 +165,8 @@ static LineUse take_options(Stream *stream, Str more)
         if (str_is(name, "device_id"))
             stream->state[DEVICE] = device_named(value);
     }
-    const bool has_default = function.n && !str_contains(options, "$") &&
-                             !str_is(stream_fact(stream, FACT_PRODUCER), "hipblaslt");
+    const bool has_default =
+        function.n && !has_variable && !str_is(stream_fact(stream, FACT_PRODUCER), "hipblaslt");
     type = a_type.n ? a_type : type.n || !has_default ? type : STR("f32_r");
     settle_ex_type(&function, &type, b_type);
     stream_set(stream, FACT_FUNCTION, function);
@@ -212,7 +217,8 @@ static LineUse take_banner(Stream *stream, Str line)
 /* Some hand-written headers of old rocBLAS lack their first name, which is N. */
 static LineUse take_header(Stream *stream, Str line)
 {
-    if (stream->below_prose && (*line.p == ',' || str_contains(str_head(line, sizeof "999]"), "]")))
+    if (stream_below_prose(stream) &&
+        (*line.p == ',' || str_contains(str_head(line, sizeof "999]"), "]")))
         return stream_fail_torn(stream);
     Buf titles = {0};
     if (str_starts(line, "incx,") || str_starts(line, ",incx,"))
@@ -368,13 +374,16 @@ static bool read_row(Worker *worker, const Entry *entry)
     if (!split_row(worker, header, entry->text, 0, entry->cut, &row))
         return false;
     /* The comma at the end of a row must not make up for a missing cell. */
-    const Str last = row_text(&row, (int)header->names.count - 1);
-    if (!last.n && !is_totals_word(row_text(&row, 0)) &&
-        (header->trailing_separator || !columns->error_count))
-        return row_fail(&row, "the row has fewer cells than the header on line %llu",
-                        (unsigned long long)header->line);
-    if (last.n && is_letter(*last.p) && has_prose(last))
-        return fail_torn(worker->source, worker->line, false);
+    Str last = csv_raw(row.text, row.starts, header->names.count - 1);
+    if (!last.n || !is_digit(last.p[last.n - 1]) || last.n > sizeof " 1.23456e+07") {
+        last = csv_unwrap(last);
+        if (!last.n && !is_totals_word(row_text(&row, 0)) &&
+            (header->trailing_separator || !columns->error_count))
+            return row_fail(&row, "the row has fewer cells than the header on line %llu",
+                            (unsigned long long)header->line);
+        if (has_prose(last))
+            return fail_torn(worker->source, worker->line, false);
+    }
     if (!worker_fill(worker, &entry->header->bound, &row))
         return false;
     /* Old hipblaslt-bench names only the type of its result, which still beats --type. */
