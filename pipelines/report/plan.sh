@@ -127,7 +127,7 @@ ask_of_each_kind() {
         read -r -a ids <<<"${counted[$kind]}"
         ((${#ids[@]})) || continue
         # Separate traces share no clock, so they have no busy time together.
-        [[ $kind == events ]] && options=--columns=class,events,time_s || options=
+        [[ $kind == events ]] && options=--columns=class,events,time_s,self_s || options=
         ((${#ids[@]} > 1)) && title="All ${#ids[@]} ${nouns[$kind]}" || title=
         ask "$kind" total "$kind" "$title" "$options" "${ids[*]}"
         [[ $kind == events ]] || for column in threads ranks nodes; do

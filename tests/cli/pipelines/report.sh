@@ -127,6 +127,12 @@ prints '### The ranks of nodeN.json' 'grep "^### The ranks" answers/report.md'
 prints 2 'ls answers/totals/{scaling-dbcsr-ranks,ranks-node0*}.svg | wc -l'
 prints 2 'sed -n "/id=.water_2023/,/<.details>/p" answers/index.html | grep -c "^<svg "'
 prints 1 'findings answers | grep -c "DBCSR did"'
+mkdir sweeps && flopsum --by m,n,k --top 1 --format csv job/water_2023.out | kbench --replay --samples 1 --threads 1 >sweeps/replay.csv
+printf '%s\n' function,type,impl,n,time_ms potrf,d,ours,{1000\,10,2000\,80,3000\,2700,4000\,640} \
+    potrf,d,vendor,{1000\,20,2000\,160,3000\,540,4000\,1280} >sweeps/potrf.csv
+shows 'has a cliff' 'report IN=sweeps OUT=swept && findings swept'
+shows 'Which implementation wins' 'findings swept'
+shows 'would take' 'findings swept'
 
 # Nothing is easier to read than what it came from. Of an unknown file, only the name shows.
 mkdir secret && cp in/misprint.log secret/ && install -m 600 in/notes secret/core
