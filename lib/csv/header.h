@@ -19,7 +19,8 @@ typedef struct {
     bool markdown; /* its lines start with a bar */
     Marks marks;
     uint64_t unended_line; /* the input's last row, if it has no line end and so may be cut */
-    /* A reader's bind() may change these three. */
+    /* A reader's bind() may change these. */
+    bool one_line_rows; /* its producer quotes no line end, so one is other output in the row */
     bool guarded;       /* take one apostrophe off a cell; true for our own kinds */
     size_t least_cells; /* shorter rows are ragged, longer ones are padded; at first, all */
     void *binding;

@@ -326,6 +326,11 @@ static LineKind sort_out(Table *table, Batch *batch, char *text, Str below, Reco
         (!reader->parts_apart && str_equal(str_trim(line), str_trim(header->text))) ||
         (header->markdown && (is_rule_line(line) || !str_contains(line, "|"))))
         return LINE_DROPPED;
+    if (record.lines > 1 && header->one_line_rows) {
+        fail_at(table->source, number,
+                "a line ends inside a cell: other output may have got into the row");
+        return LINE_BAD;
+    }
     if (!record.terminated)
         table->current->unended_line = number;
     const bool fits = !header->markdown && fit_row(table, batch, record, row, &cells);
@@ -376,12 +381,12 @@ static inline bool frame_run(Table *table, Block *block, Batch *batch, const Rec
         const Header *header = table->current;
         const Record record = csv_record(records, starts, i);
         *row = (Row){header, text, starts + records->boundaries[i].end, line};
-        const bool plain = record.cells == header->names.count && !table->trailing &&
-                           !header->markdown && record.terminated &&
+        const bool plain = record.cells == header->names.count && record.lines == 1 &&
+                           !table->trailing && !header->markdown && record.terminated &&
                            !str_equal((Str){text + used, record.size - 1}, header->text) &&
                            has_number(table, text, row->starts);
         if (plain)
-            table->last_row = line + record.lines;
+            table->last_row = line + 1;
         kind = plain ? LINE_ROW
                      : sort_out(table, batch, text + used, str_from(all, used + record.size),
                                 record, row);

@@ -174,6 +174,15 @@ static bool may_be_figure(const Loop *loop, Str cell)
            (comma == READS_AMBIGUOUS || number_proves_mark(cell) != ',');
 }
 
+/* A figure that runs into a sentence, as in "4.00srun: Job step aborted". */
+static bool is_run_into(Str cell)
+{
+    Decimal value;
+    const Str first = str_word(&cell);
+    return first.n && is_digit(*first.p) && !decimal_parse(first, &value) && str_word(&cell).n &&
+           str_word(&cell).n && str_word(&cell).n;
+}
+
 /* A cell that is passed on is respelt if it is a number, and else left as it is. */
 static bool tidy_other(const void *context, const Row *row, int column, Figure *plain, Str *cell)
 {
@@ -187,6 +196,8 @@ static bool tidy_other(const void *context, const Row *row, int column, Figure *
     const Spelling spelling = number_respell(bare, row->header->marks, plain);
     if (spelling == SPELT_AMBIGUOUS)
         return row_respell(row, column, bare, false, plain) != CELL_BAD;
+    if (spelling == SPELT_TEXT && is_vendors(loop->format) && is_run_into(*cell))
+        return row_reject(row, column, "which is not a number") != CELL_BAD;
     if (spelling != SPELT_TEXT)
         *cell = spelling == SPELT_NUMBER ? figure_str(plain) : STR("");
     return true;

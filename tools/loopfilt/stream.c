@@ -106,6 +106,7 @@ static bool check_needs(const Selection *selection, const BoundTable *table, con
 
 bool stream_bind(Stream *stream, const ProfileFormat *format, Header *header)
 {
+    header->one_line_rows = is_vendors(format);
     BoundTable *table = header->binding;
     header->guarded = !is_vendors(format);
     if (!stream->columns.fixed) /* forgets the columns of a table that was refused */

@@ -68,20 +68,24 @@ static bool start_table(Feed *feed, Str unit, uint64_t line)
     return feed_header(feed, line) && feed_bind(feed, &gprof_flat, NEW_PROFILE);
 }
 
-/* Three figures, three more unless the function was not instrumented, and the name. */
-static bool read_row(Feed *feed, const Input *input, Str line)
+/* Three figures, three more unless the function was not instrumented, and the name. The second
+ * is a running total, which shows a line that only looks like a row. */
+static bool read_row(Feed *feed, const Input *input, Str line, double *total)
 {
     enum { FIGURES = 6, TIMES = 3 };
     size_t figures = 0;
+    const double before = *total;
     for (; figures < FIGURES; figures++) {
         Str rest = line;
         const Str word = str_word(&rest);
         if (!word.n || !is_digit(*word.p))
             break;
+        if (figures == 1)
+            parse_double(word, total);
         feed_cell(feed, word);
         line = rest;
     }
-    if ((figures != FIGURES && figures != TIMES) || !str_trim(line).n)
+    if ((figures != FIGURES && figures != TIMES) || !str_trim(line).n || *total < before)
         return input->unterminated
                    ? fail_cut_row(input)
                    : fail_at(input->name, input->line, "this is not a row of gprof's flat profile");
@@ -95,14 +99,16 @@ static bool read_profile(Input *input, Stream *stream)
 {
     Feed feed = {.stream = stream, .source = input->name};
     bool ok = true, in_table = false;
+    double total = 0;
     for (Str line; ok && input_line(input, &line);) {
         const Str unit = per_call_unit(line);
+        total = in_table && !unit.n ? total : 0;
         if (unit.n)
             ok = in_table = start_table(&feed, unit, input->line);
         else if (!str_trim(line).n || *line.p == '\f')
             in_table = false;
         else if (in_table)
-            ok = read_row(&feed, input, line);
+            ok = read_row(&feed, input, line, &total);
     }
     feed_free(&feed);
     return ok;

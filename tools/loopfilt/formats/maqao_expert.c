@@ -2,7 +2,7 @@
 #include "tools/loopfilt/formats/maqao.h"
 
 static const ColumnSpec columns[] = {
-    {LOOP_ID, "id", OPTIONAL, NULL},
+    {LOOP_ID, "id column_1", OPTIONAL, NULL},
     {LOOP_MODULE, "module", OPTIONAL, NULL},
     {FIELD_LOCATION, "source_location", KEPT, SOURCE_RANGES},
     {LOOP_FUNCTION, "source_function", OPTIONAL, NULL},

@@ -142,11 +142,23 @@ static uint64_t line_at(Page *page, const char *at)
     return page->line;
 }
 
+/* MAQAO writes a cell on one line, and an editor that folds it indents the rest. */
+static bool is_torn(Str text)
+{
+    while (text.n && is_blank(*text.p))
+        text = str_from(text, 1);
+    const Str rest = str_from(text, str_find(text, "\n"));
+    return rest.n && !str_starts(rest, "\n  ") && !str_starts(rest, "\n\t");
+}
+
 static bool read_tag(Page *page, const MarkupTag *tag)
 {
     const Str name = tag->name;
     if (page->feed.cells && page->feed.text.n > LINE_LIMIT)
         return fail_long_line(page->feed.source, page->row_line);
+    if (page->in_cell && (page->in_table || page->heading) && is_torn(tag->before))
+        return fail_at(page->feed.source, line_at(page, name.p),
+                       "a line ends inside a cell: copy the page again");
     if (page->in_cell)
         tag_decode(&page->cell, tag->before, true);
     if (str_is(name, "td") || str_is(name, "th")) {

@@ -240,11 +240,29 @@ static bool read_row(Perf *perf, const Input *input, Str line)
     return true;
 }
 
+/* Lines that are no rows are passed over, so what is left of a row or a header must be noticed: a
+ * symbol, a rule with no titles, or a rule that holds more than dots. */
+static bool is_torn(const Perf *perf, Str line)
+{
+    if (!is_rule(line))
+        return perf->ruler.count && (str_contains(line, "[.] ") || str_contains(line, "[k] "));
+    size_t dots = 1;
+    while (dots < line.n && (line.p[dots] == '.' || line.p[dots] == ' '))
+        dots++;
+    return !perf->titles.n || dots < line.n;
+}
+
 static bool read_line(Perf *perf, const Input *input, Str line)
 {
     if (perf->ruler.count && is_row(perf, input, line))
         return read_row(perf, input, line);
-    if (is_rule(line) && perf->titles.n)
+    if (perf->titles.n && !is_rule(line))
+        return fail_layout(input->name, input->line);
+    if (is_torn(perf, line))
+        return fail_at(
+            input->name, input->line,
+            "other output has got into the report here: run perf report again, into a file");
+    if (is_rule(line))
         return start_table(perf, ruler_of(line, '.'), input->line - 1);
     const bool titles = is_title_line(line), comment = str_starts(line, "#");
     if (!titles && !str_starts(line, "# Samples:") && !str_starts(line, "Samples:") &&
