@@ -37,12 +37,17 @@ static Str short_commit(Str commit)
     return commit.n >= HASH ? str_head(commit, SHOWN) : commit;
 }
 
-/* "2026-12-28 (commit a1b2..c3d4)" */
-static void add_night(Buf *out, const Trend *trend, uint32_t run)
+/* "2026-12-28 (commit a1b2..c3d4)". The range starts at the last run before that had the case. */
+static void add_night(Buf *out, const Trend *trend, uint32_t id, uint32_t run)
 {
     const Str now = short_commit(trend->runs[run].commit);
-    const Str before =
-        run > trend->runs[run].first ? short_commit(trend->runs[run - 1].commit) : STR("");
+    Str before = STR("");
+    for (Samples rest = matching_samples(trend->matching, id);
+         rest.count && samples_run(rest) < run;) {
+        const uint32_t earlier = samples_run(samples_take_run(&rest));
+        before =
+            earlier >= trend->runs[run].first ? short_commit(trend->runs[earlier].commit) : before;
+    }
     buf_put(out, date_from(trend, run).text);
     if (now.n && str_equal(before, now))
         buf_printf(out, " (still commit %.*s)", STR_ARG(now));
@@ -70,10 +75,10 @@ static void add_state(Buf *out, const Trend *trend, const Point *point, bool sev
         return;
     }
     buf_put(out, " since ");
-    add_night(out, trend, point->change.since);
+    add_night(out, trend, point->id, point->change.since);
     if (!several && point->change.last_step > point->change.since) {
         buf_put(out, ", with a further step on ");
-        add_night(out, trend, point->change.last_step);
+        add_night(out, trend, point->id, point->change.last_step);
     }
     buf_put(out, verdict == VERDICT_SUSPECT ? ", which is not confirmed yet" : "");
 }
@@ -107,7 +112,7 @@ typedef struct {
     bool is_whole_machine;
 } Event;
 
-/* Where most of a machine's cases got slower within a few runs, they share the commonest `since`.
+/* Where most of a machine's cases moved within a few runs, they share the commonest `since`.
  * Returns which runs those are. */
 static bool *join_whole_machines(Trend *trend)
 {
@@ -116,7 +121,7 @@ static bool *join_whole_machines(Trend *trend)
     bool *is_whole = allocate(count, sizeof *is_whole);
     uint32_t *joined = allocate(count, sizeof *joined);
     for (const Point *point = trend->standing; point < trend->standing + trend->count; point++)
-        moved[point->change.since] += !point->by_baseline && ratio_of(point) > 1;
+        moved[point->change.since] += !point->by_baseline && ratio_of(point) > 0;
     for (uint32_t run = 1; run < count; run++) {
         const RunFacts *facts = &trend->runs[run];
         const uint32_t from = run > facts->first + NEAR_RUNS ? run - NEAR_RUNS : facts->first;
@@ -134,7 +139,7 @@ static bool *join_whole_machines(Trend *trend)
     }
     for (Point *point = trend->standing; point < trend->standing + trend->count; point++) {
         Change *change = &point->change;
-        if (ratio_of(point) > 1 && joined[change->since]) {
+        if (ratio_of(point) > 0 && joined[change->since]) {
             change->last_step =
                 change->last_step == change->since ? joined[change->since] : change->last_step;
             change->since = joined[change->since];
@@ -182,6 +187,7 @@ static int worst_point_first(const void *a, const void *b)
 static Event *find_events(Trend *trend, size_t *count)
 {
     bool *is_whole = join_whole_machines(trend);
+    bool *is_told = allocate(trend->matching->run_count, sizeof *is_told);
     Event *events = allocate(trend->count, sizeof *events);
     qsort_r(trend->standing, trend->count, sizeof(Point), by_event, trend);
     *count = 0;
@@ -189,14 +195,19 @@ static Event *find_events(Trend *trend, size_t *count)
         const Verdict verdict = point->change.verdict;
         if (verdict == VERDICT_SAME || verdict == VERDICT_NEW || verdict == VERDICT_UNKNOWN)
             continue;
+        /* Slower cases come first. If they say that the machine moved, its suspects need not. */
+        if (verdict == VERDICT_SUSPECT && is_told[point->change.since])
+            continue;
         if (!*count || event_order(trend, events[*count - 1].first, point))
             events[(*count)++].first = point;
         Event *event = &events[*count - 1];
         event->is_whole_machine = ++event->count >= LEAST_OF_A_MACHINE && !point->by_baseline &&
-                                  ratio_of(point) > 1 && is_whole[point->change.since];
+                                  ratio_of(point) > 0 && is_whole[point->change.since];
+        is_told[point->change.since] |= event->is_whole_machine && verdict == VERDICT_SLOWER;
     }
     qsort(events, *count, sizeof *events, worst_event_first);
     free(is_whole);
+    free(is_told);
     return events;
 }
 

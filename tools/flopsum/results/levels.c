@@ -226,12 +226,15 @@ static size_t nights_back(const Levels *levels)
     return best;
 }
 
-/* Joins the last nights to the usual level. What lay between is forgotten, unless the case has
- * strayed and come back lately: then it is how this case behaves, and counts as noise. */
+/* Joins the last nights to the usual level. What lay between is forgotten, unless it was
+ * brief and mild, and the case strayed lately too: then it is how this case behaves, and counts as
+ * noise. */
 static void recover(Levels *levels, size_t back)
 {
     const size_t gap = levels->starts[1];
-    if (!levels->recovered || levels->nights > levels->recovered + RECENT_NIGHTS) {
+    if (!levels->recovered || levels->nights > levels->recovered + RECENT_NIGHTS ||
+        levels->count - back - gap > LASTING_NIGHTS ||
+        fabs(level_mean(levels, 1) - level_mean(levels, 0)) > JUMP) {
         memmove(levels->kept + gap, levels->kept + levels->count - back, back * sizeof(Night));
         levels->kept[gap].sum = levels->kept[gap - 1].sum + levels->kept[gap - 1].calm;
         levels->count = gap + back;
@@ -259,8 +262,11 @@ static void keep_night(Levels *levels, uint32_t night, double time)
         const double margin = LONE_DEVIATIONS * sqrt(levels->variance);
         now->calm = clamp(time, last, last, margin);
         now[-1].calm = levels->count > 2 ? clamp(last, now[-2].time, time, margin) : last;
+        /* A fault that is mended after two nights is a spike too. */
+        for (size_t back = 1; back <= 2 && levels->count > 3; back++)
+            (now - back)->calm = clamp((now - back)->calm, now[-3].time, time, 2 * margin);
     }
-    sum_from(levels, levels->count - 1 - (levels->count > 1));
+    sum_from(levels, levels->count > 3 ? levels->count - 3 : 0);
 }
 
 /* The newest level against the usual one. */

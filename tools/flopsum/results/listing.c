@@ -177,11 +177,11 @@ static void report_first_rows(Report *report, CaseTable table, const char *noun,
         report_paragraph(report, "The first %d of %zu; --cases lists them all.", ROWS_SHOWN, rows);
 }
 
-void report_cases(const Cases *cases, bool with_calls, Report *report)
+void report_cases(const ResultsTally *tally, bool roofline, Report *report)
 {
-    const bool roofline = limits_have_roofline(&plan.limits);
+    const Cases *cases = &tally->cases;
     bool has_runs;
-    if (have_calls(cases, &has_runs) && with_calls)
+    if (have_calls(cases, &has_runs) && !groups_count(&tally->replays))
         report_first_rows(report, shapes_table(cases), "shape", ", by flops times calls");
     const CaseTable table = repeats_table(cases, !roofline);
     const Listing *listing = table.job;

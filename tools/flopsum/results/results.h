@@ -111,7 +111,7 @@ void print_history(const Cases *cases, Output *output);
 
 /* The parts of a summary's report that go by cases, where they apply: repeats, the roofline and
  * call logs; cliffs and rival implementations; and scaling with threads, ranks or nodes. */
-void report_cases(const Cases *cases, bool with_calls, Report *report);
+void report_cases(const ResultsTally *tally, bool roofline, Report *report);
 void report_sweeps(const Cases *cases, Report *report);
 void report_scaling(const Cases *cases, Report *report);
 /* replays.c: the rows of kbench --replay. The key has no columns for any other table. */

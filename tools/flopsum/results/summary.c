@@ -284,7 +284,7 @@ static void report_summary(ResultsTally *tally, const SummaryRows *rows, const R
     if (has_cases && tally->cases_dropped)
         report_paragraph(report, "With so many rows, only --cases shows the repeats of each case.");
     if (has_cases && !tally->cases_dropped) {
-        report_cases(&tally->cases, !groups_count(&tally->replays), report);
+        report_cases(tally, rare[RARE_BOUNDED_TIME] > 0, report);
         report_scaling(&tally->cases, report);
     }
 }
