@@ -79,3 +79,30 @@ prints $'flops,bytes\n10000,7200' \
     'printf "%s\n" function,m,n,k,time_us DGEMM,10,10,10,1 zgemm,10,10,10,1 | flopsum --total --format csv --columns flops,bytes'
 prints $'gflops\n552.42' 'csvnorm --where impl=gpu --where n=3000 "$ROOT/fixtures/bench/magma_two_runs.txt" |
     flopsum --total --format csv --columns gflops'
+
+# Any table with a time is results, and its own rate stands where there is no model.
+for time in s,0.002 ms,2 us,2000 ns,2000000; do
+    prints 2000 "table case_name,time_${time%,*} a,${time#*,} | cells total_time_us --total"
+done
+table function,n,threads,time_s,gflops cg,64,{1\,6\,2,2\,4\,3,4\,3\,4} >own.csv
+prints '1,2 2,3 4,4' 'cells threads,gflops own.csv | xargs'
+prints '36000000000,' 'cells flops,gflops --total own.csv'
+prints ',2' 'table function,impl,n,time_us daxpy,{a,b},8,1 | cells gflops,rows --by n'
+prints ',2' 'table function,impl,n,time_us daxpy,{a,b},8,1 | flopsum --by n --format csv | cells gflops,rows --total'
+prints 'syr2,f64_r,3' 'table function,type,n,time_us {dsyr2\,,syr2\,d,SYR2\,f64_r},8,1 | cells function,type,rows'
+prints '1.0000,100.00 1.5000,75.00 2.0000,50.00' 'cells speedup,efficiency_pct --scaling threads own.csv | xargs'
+shows 'cg scales poorly' 'flopsum own.csv'
+prints '1.0000 4.0000' 'table function,gpus,time_s f,{1\,8,4\,2,4\,1,4\,9} | cells speedup --scaling gpus | xargs'
+fails 2 'gpus' 'flopsum --scaling gpus own.csv'
+fails 2 '--threshold needs' 'flopsum --threshold 3 own.csv'
+fails 2 '--by groups totals' 'flopsum --by n --cases own.csv'
+
+# A cliff is a fall that memory cannot explain.
+found() { table function,impl,m,n,k,time_us "$@" | cells text --findings; }
+shows 'gemm f64_r has a cliff: it falls from 2,000 GFLOP/s at n=2000 to 500 GFLOP/s at n=4000' \
+    'found dgemm,,{1000\,1000\,1000\,1000,2000\,2000\,2000\,8000,4000\,4000\,4000\,256000}'
+prints '' 'found daxpy,,,{1000\,\,1,2000\,\,2,4000\,\,16,8000\,\,32}'
+shows 'at n=4000' 'found daxpy,,,{1000\,\,1,2000\,\,2,4000\,\,16,8000\,\,8}'
+shows 'its time leaps from 2 us at n=20 to 50 us at n=40' 'found mine,,,{10\,\,1,20\,\,2,40\,\,50,80\,\,9}'
+shows 'gpu is 2 times as fast as cpu, in the geometric mean of 3 sizes. They cross between n=10 and n=100, above which gpu wins' \
+    'found f,cpu,,{10\,\,1,100\,\,8,1000\,\,64} f,gpu,,{10\,\,4,100\,\,4,1000\,\,4}'

@@ -75,3 +75,40 @@ prints '1,2,slower
 status 1' 'table function,type,n,gflops dot,d,1000,1 | against old,new,verdict rates.csv'
 fails 2 'nothing can be compared' 'table function,type,gflops fft,d,2 >fft.csv; flopsum --baseline fft.csv fft.csv'
 holds 'csvnorm fixtures/bench/rocblas_calls.log >calls.csv; flopsum --baseline calls.csv calls.csv'
+
+# Scatter counts on whichever side has it, and an outlier hides no shift.
+repeats() { table function,time_us "${@/#/f,}"; }
+holds 'repeats 107 | flopsum --baseline <(repeats 90 110 95 105)'
+holds 'repeats 90 110 95 105 108 | flopsum --baseline <(repeats 96)'
+fails 1 slower 'repeats 140 | flopsum --baseline <(repeats 90 110 95 105)'
+fails 1 slower 'repeats 600 130 131 132 133 | flopsum --baseline <(repeats 900 100 101 102 103)'
+
+# Values decide what is a parameter, whatever the name.
+for column in fill_pct limit_s rank device seed; do
+    fails 1 "$column=8 (1.90x)" "blocks $column 19,8 20,16 30,32 | flopsum --baseline <(blocks $column 10,8 20,16 30,32)"
+done
+fails 2 "whether the column 'tile' is a parameter" 'blocks tile 1,16 1,32 | flopsum --baseline <(blocks tile 1,8 1,16)'
+fails 2 '--match function,type,n,tile' 'blocks tile 1,16 1,32 | flopsum --baseline <(blocks tile 1,8 1,16)'
+shows 'differ in host count' 'blocks host 1,c 1,d | flopsum --format csv --baseline <(blocks host 1,a 1,b) 2>&1'
+mkdir before after
+for log in a:10 b:20 c:80; do table n,time_us "8,${log#*:}" | tee "before/${log%:*}.csv" >"after/${log%:*}.csv"; done
+table n,time_us 8,800 >after/c.csv
+fails 1 'n=8 source=c.csv (10.00x)' 'flopsum --baseline=before/{a,b,c}.csv after/*'
+awk 'BEGIN { print "function,n,time_us,extra"; for (i = 1; i <= 20000; i++) printf "f,%d,1,k%d=1\n", i, i }' >keys.csv
+shows '20,000 matched cases' 'flopsum --baseline keys.csv keys.csv'
+
+shows '1 case failed verification on both sides: syr f64_r n=100' 'flopsum --baseline failing.csv failing.csv'
+holds 'run B,syr,d,x,100,100,10, | flopsum --baseline old.csv --allow-missing'
+fails 2 '--allow-missing needs --baseline' 'flopsum --allow-missing old.csv'
+
+# JUnit: well-formed whatever the names hold, with a test case for each case.
+junit() {
+    flopsum --format junit "$@" >out.xml
+    echo "$? $(python3 -c 'import xml.etree.ElementTree as xml
+print(*(len(xml.parse("out.xml").findall(".//" + tag)) for tag in ("testcase", "failure", "skipped")))')"
+}
+table function,time_us '"<a&""b>",1' c,1 d,1 >odd.csv
+prints '1 3 2 0' 'table function,time_us "\"<a&\"\"b>\",3" c,1 | tee part.csv | junit --baseline odd.csv'
+prints '1 3 1 1' 'junit --baseline odd.csv --allow-missing part.csv'
+prints '1 2 1 0' 'junit --strict failing.csv'
+fails 2 '--format junit needs' 'flopsum --format junit old.csv'

@@ -52,3 +52,63 @@ fails 1 'n=8 threads=1 is 2.5 times as slow' 'nights threads 2027-01-04,8,{1\,25
 fails 1 'n=8 tile=1 is 2.5 times as slow' 'nights tile 2027-01-04,8,{1\,25,2\,20,4\,30} | history'
 fails 1 'n=8 is 2 times as slow' 'printf "%s\n" date,n,build,time_us 2027-01-01,8,a,1 2027-01-02,8,b,2 | history'
 fails 1 'dot f64_r n=9 on node is missing since 2027-01-05' '{ steady; night 05 node a.log 8=10 9=; } | history'
+
+# series NAME TIME...: a night for each time, from 2025-03-01 on, with the commits c1, c2 and so on.
+series() {
+    echo date,machine,commit,function,time_us
+    awk 'BEGIN { for (i = 2; i < ARGC; i++) if (ARGV[i] != "-")
+        printf "2025-%02d-%02d,m,c%d,%s,%s\n", 3 + int((i - 2) / 28), 1 + (i - 2) % 28, i - 1, ARGV[1], ARGV[i] }' "$@"
+}
+of() { yes -- "$2" | head -n "$1" | xargs; }
+nights_of() { read -ra times <<<"${*:2}" && series "$1" "${times[@]}"; }
+verdicts() { nights_of f "$@" | history --format csv --columns verdict | tail -n +2 | uniq -c | xargs || true; }
+pasted() { history --total "$@" | grep '^20' || true; }
+usual=$(of 10 100)
+
+prints '1 new 9 same 2 suspect 60 slower 2 same' 'verdicts $usual $(of 62 120) 100 100'
+prints '1 new 9 same 1 slower 1 same 1 suspect' 'verdicts $usual 190 100 150'
+prints '1 new 11 same 4 faster 1 same 2 suspect 1 slower' 'verdicts $usual $(of 7 70) 100 100 100'
+nights_of 'f(x)' "$usual $(of 9 119) $(of 5 160)" >steps.csv
+fails 1 'f(x) on m is 60% slower since 2025-03-11 (commit c10..c11), with a further step on 2025-03-20 (commit c19..c20).' \
+    'history --format markdown steps.csv'
+prints '2025-03-11T00:00:00Z,160' 'history --format csv --columns since,level_us steps.csv | tail -n 1 || true'
+same 'history --format csv steps.csv | head -n 15 || true' 'head -n 15 steps.csv | history --format csv || true'
+
+# The line that a failure prints settles it, and nothing later.
+prints '2025-03-20 ^f\(x\) on m$' 'pasted steps.csv | tee accepted'
+holds 'history --accept accepted steps.csv'
+fails 1 'since 2025-03-25' 'nights_of "f(x)" $usual $(of 9 119) $(of 5 160) $(of 3 200) | history --accept accepted'
+fails 1 'since 2025-03-20' 'history --accept <(printf "# why\r\n\r\n2025-03-11\r\n") steps.csv'
+fails 1 'since 2025-03-11' 'history --accept <(echo 2025-03-20 other) steps.csv'
+fails 2 "bad:1: 'gemm' is no date" 'echo gemm 2025-03-20 >bad; history --accept bad steps.csv'
+fails 2 'lies in the future' 'history --accept <(echo 2925-03-20) steps.csv'
+fails 2 'bad:1' 'echo "2025-03-20 (" >bad; history --accept bad steps.csv'
+fails 2 '--accept needs --history' 'flopsum --accept accepted steps.csv'
+
+# What is missing, or has stopped, stays so until it is accepted.
+{ nights_of f "$(of 40 1)"; nights_of g "$usual"; } >lost.csv
+fails 1 'g on m is missing since 2025-03-11' 'history lost.csv'
+holds 'history --allow-missing lost.csv'
+holds 'history --accept <(pasted lost.csv) lost.csv'
+{ nights_of f 1 1; date -u +%FT%TZ,live,c3,f,1; } >stopped.csv
+fails 1 'm has stopped' 'history --max-age 36h stopped.csv'
+fails 1 "the machine 'm' has no run within 36h" 'history --max-age 36h --format csv stopped.csv'
+holds 'history --max-age 36h --accept <(pasted --max-age 36h stopped.csv) stopped.csv'
+weekly() { for day in $(seq -w 1 "$1"); do night "$day" node a.log 8=10; done; for day in "${@:2}"; do night "$day" node w.log 7=1; done; }
+holds 'weekly 15 02 09 | history'
+fails 1 'n=7 on node is missing since 2027-01-16' 'weekly 18 02 09 | history'
+holds 'printf "%s\n" date,device,host,function,time_us 2025-01-0{1\,A\,a,2\,A\,b},f,1 | history'
+fails 1 '(commit c8..c11)' '{ nights_of f 1 1 1 1 1 1 1 1 - - 3; nights_of g $usual 100; } | history'
+
+# Cases that moved together are one finding, the worst first.
+findings() { history --findings --format csv --columns text | tail -n +2 || true; }
+suite() { for name in a b c d e f g h; do nights_of $name "$usual $(of 4 "${1:-100}")"; shift || true; done; }
+prints '2 cases on m are slower since 2025-03-11 (commit c10..c11): b (1.50x); a (1.20x).' 'suite 120 150 | findings'
+prints 1 'suite 120 120 120 120 120 120 | findings | tee whole | wc -l'
+shows 'The whole machine moved: 6 cases on m are slower' 'cat whole'
+prints '2025-03-11 ^m$' 'suite 120 120 120 120 120 120 | pasted'
+fails 1 'tests="8" failures="2"' 'suite 120 150 | history --format junit'
+awk 'BEGIN { srand(1); print "date,function,n,time_us"
+    for (i = 0; i < 60000; i++) printf "%d-01-01,f,%d,%.1f\n", 1960 + i / 1000, i % 1000, 90 + 20 * rand() + 30 * (i > 40000 && i % 7 == 0) }' >many.csv
+same 'OMP_NUM_THREADS=1 history --format csv many.csv | cksum || true' \
+    '{ head -n 1 many.csv; tail -n +2 many.csv | tac; } | OMP_NUM_THREADS=3 history --format csv | cksum || true'

@@ -37,11 +37,14 @@ int LLVMFuzzerTestOneInput(const char *data, size_t size)
     const size_t mode = size % COUNT_OF(modes);
     const bool compares = modes[mode].baseline;
     Request request = {.common = {.top = -1,
-                                  .format = size % 3 ? NULL : "csv",
+                                  .format = size % 3                             ? NULL
+                                            : size % 5 || mode == 1 || mode == 2 ? "csv"
+                                                                                 : "junit",
                                   .file_count = compares ? 1 : 2,
                                   .files = (const char *[]){"a", "b"}},
                        .baseline.count = compares,
                        .threshold_pct = 5};
+    request.scaling = mode == 0 && size % 4 == 1 && size % 3 ? "threads" : NULL;
     request.shaping = request.common;
     choose_options(modes[mode].flag, size % 2);
     Gathering gathering = {.request = &request};

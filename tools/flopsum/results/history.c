@@ -133,7 +133,7 @@ static bool *join_whole_machines(Trend *trend)
             is_commonest &= moved[other] <= moved[run];
         }
         is_whole[run] =
-            is_commonest && near >= LEAST_OF_A_MACHINE && 2 * (double)near > facts->suite.cases;
+            is_commonest && near >= LEAST_OF_A_MACHINE && 2 * (double)near > facts->cohort.cases;
         for (uint32_t other = from; is_whole[run] && other <= to; other++)
             joined[other] = run;
     }

@@ -81,7 +81,7 @@ static void measure_noise(Levels *levels)
         }
         square = sum / (float)kept;
     }
-    levels->variance = fmax(square / 2 / (1 - levels->suite.lingering), 1e-6);
+    levels->variance = fmax(square / 2 / (1 - levels->cohort.lingering), 1e-6);
 }
 
 /* Of the mean of some nights, where one night's is 1. */
@@ -110,14 +110,15 @@ static bool stands_out(const Levels *levels, size_t from, size_t to, size_t star
 {
     const size_t nights = levels->count - start;
     const double shift = shift_from(levels, mean_of(levels, from, to), start);
-    const double square = doubt * (2 * log(levels->suite.cases) + CHANCE);
+    const double square = doubt * (2 * log(levels->cohort.cases) + CHANCE);
     const double freedom = 0.85 * fmin((double)levels->nights, NOISE_NIGHTS); /* steps overlap */
     const double limit = freedom * expm1(square / freedom); /* Student's t squared, nearly */
     if (fabs(shift) >= JUMP && shift * shift > 9 * levels->variance / (double)nights)
         return true;
-    if (to - from < 2 || shift * shift < limit * levels->variance *
-                                             (variance_of_mean(to - from, levels->suite.lingering) +
-                                              variance_of_mean(nights, levels->suite.lingering)))
+    if (to - from < 2 ||
+        shift * shift < limit * levels->variance *
+                            (variance_of_mean(to - from, levels->cohort.lingering) +
+                             variance_of_mean(nights, levels->cohort.lingering)))
         return false;
     /* The older level may wander further than its changes from night to night suggest. */
     const size_t first = to - from > NOISE_NIGHTS ? to - NOISE_NIGHTS : from;
@@ -128,7 +129,7 @@ static bool stands_out(const Levels *levels, size_t from, size_t to, size_t star
         products += at > levels->kept + first ? (at->calm - mean) * (at[-1].calm - mean) : 0;
     }
     const double lingering =
-        fmax(levels->suite.lingering, fmin(MOST_LINGERING, products / squares));
+        fmax(levels->cohort.lingering, fmin(MOST_LINGERING, products / squares));
     return shift * shift >
            WANDERING * square * squares / (double)(to - first) *
                (variance_of_mean(to - from, lingering) + variance_of_mean(nights, lingering));
@@ -216,7 +217,7 @@ static size_t nights_back(const Levels *levels)
         const double away = mean_of(levels, start, end - back) - usual;
         sum += levels->kept[end - back].time - usual;
         const double mean = sum / (double)back,
-                     variance = levels->variance * variance_of_mean(back, levels->suite.lingering);
+                     variance = levels->variance * variance_of_mean(back, levels->cohort.lingering);
         const double odds = away * (away / 2 - mean) / variance; /* their logarithm */
         if (odds > most && fabs(mean) < fmax(levels->threshold, 2 * sqrt(variance))) {
             most = odds;
@@ -306,10 +307,10 @@ static void judge_last_nights(const Levels *levels, double usual, double limit, 
     change->since = change->last_step = first->night;
 }
 
-Change levels_add(Levels *levels, uint32_t night, double us, Suite suite)
+Change levels_add(Levels *levels, uint32_t night, double us, Cohort cohort)
 {
     Change change = {VERDICT_NEW, NAN, NAN, NAN, night, night};
-    levels->suite = suite;
+    levels->cohort = cohort;
     keep_night(levels, night, log(us));
     if (levels->count == 1)
         return change;

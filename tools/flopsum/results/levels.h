@@ -22,7 +22,7 @@ typedef struct {
 typedef struct {
     double cases;     /* how many are judged */
     double lingering; /* the correlation of one night's noise with the next's */
-} Suite;
+} Cohort;
 
 /* From `nights` nights of any cases, on `turns` of which the time peaked or dipped. */
 double lingering_of(double turns, double nights);
@@ -39,11 +39,11 @@ typedef struct {
     float steps[NOISE_NIGHTS];          /* the squares of the latest changes from night to night */
     size_t nights, recovered;           /* `nights` when a slow stretch last ended */
     double variance;                    /* of one night's logarithm */
-    Suite suite;
+    Cohort cohort;
 } Levels;
 
 /* `night` is the caller's number for it. */
-Change levels_add(Levels *levels, uint32_t night, double us, Suite suite);
+Change levels_add(Levels *levels, uint32_t night, double us, Cohort cohort);
 /* The next night starts afresh. Only the noise is remembered, and with `new_case` not even that. */
 void levels_restart(Levels *levels, bool new_case);
 

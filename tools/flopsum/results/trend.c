@@ -84,7 +84,7 @@ static void survey_case(Trend *trend, Samples rest, uint32_t commit)
         const Samples night = samples_take_run(&rest);
         RunFacts *run = &trend->runs[samples_run(night)];
         const bool goes_on = rest.count && samples_run(rest) <= run->last;
-        if (run->suite.cases++ == 0)
+        if (run->cohort.cases++ == 0)
             run->commit = matching_value(trend->matching, night.each, commit);
         double least = INFINITY;
         for (const Sample *sample = night.each; sample < night.each + night.count; sample++) {
@@ -122,7 +122,7 @@ static bool survey_runs(Trend *trend)
     for (uint32_t i = 0; i < count; i++) {
         runs[i].turns += i > runs[i].first ? runs[i - 1].turns : 0;
         runs[i].threes += i > runs[i].first ? runs[i - 1].threes : 0;
-        runs[i].suite.lingering = lingering_of((double)runs[i].turns, (double)runs[i].threes);
+        runs[i].cohort.lingering = lingering_of((double)runs[i].turns, (double)runs[i].threes);
     }
     return is_pinned;
 }
@@ -210,7 +210,8 @@ static void judge_night(Tracer *tracer, Samples night, Point *point)
     point->us = repeats_median(now);
     point->by_baseline = false;
     if (now->count)
-        point->change = levels_add(&tracer->levels, run, point->us, tracer->trend->runs[run].suite);
+        point->change =
+            levels_add(&tracer->levels, run, point->us, tracer->trend->runs[run].cohort);
     else if (!fails_gate(before.verdict))
         point->change = (Change){VERDICT_UNKNOWN, before.usual_us, before.limit_us, NAN, run, run};
     if (now->failed || (now->blank == now->rows && tracer->levels.count)) {

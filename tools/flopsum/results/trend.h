@@ -18,7 +18,7 @@ typedef struct {
     Figure date;
     Str commit;
     uint32_t first, last; /* the runs of its machine */
-    Suite suite;
+    Cohort cohort;
     size_t turns, threes; /* on its machine so far: see lingering_of() */
 } RunFacts;
 
