@@ -105,7 +105,7 @@ START_TEST(a_jump_fails_at_once_at_any_age)
 {
     Series series = quiet(_i);
     const size_t onset = 1 + (size_t)_i;
-    scale(&series, onset, NIGHTS, 3);
+    scale(&series, onset, NIGHTS, 2);
     judge(&series);
     ck_assert_uint_eq(slower_nights(&series, 0, NIGHTS), NIGHTS - onset);
     ck_assert_uint_eq(series.changes[NIGHTS - 1].since, onset);

@@ -327,8 +327,10 @@ Change levels_add(Levels *levels, uint32_t night, double us, Cohort cohort)
         levels->starts[0] = levels->starts[last];
         levels->levels = 1;
     }
-    const double usual =
-        mean_of(levels, levels->starts[0], end_of(levels, 0) - (levels->levels == 1));
+    /* The last nights may be the start of a change, so they are not yet usual. */
+    const size_t first = levels->starts[0], end = end_of(levels, 0);
+    const size_t settled = end > first + CONFIRMING_NIGHTS ? end - CONFIRMING_NIGHTS : first + 1;
+    const double usual = mean_of(levels, first, levels->levels == 1 ? settled : end);
     const double limit = usual + fmax(levels->threshold, LONE_DEVIATIONS * sqrt(levels->variance));
     change = (Change){VERDICT_SAME, exp(usual), exp(limit), NAN, night, night};
     if (levels->levels > 1 && !back)
