@@ -197,7 +197,9 @@ static void list_arguments(const Settings *settings, Buf *out)
         else
             add_text(out, "", str_of(*word), LONGEST_NAME);
     }
-    close_list(out, "],");
+    const bool piped =
+        settings->common.file_count == 1 && str_is(str_of(*settings->common.files), "-");
+    close_list(out, piped ? "],\"piped\":1," : "],");
 }
 
 void scene_detail(const Scene *scene, size_t budget, size_t most, Buf *out)

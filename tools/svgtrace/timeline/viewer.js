@@ -163,7 +163,8 @@
       for (const layer of ["columns", "hatch", "bands", "axis", "live", "labels", "margins", "marks"])
         part(this.plot, "g", layer);
       for (const { name, value } of outlined.attributes) if (name !== "class") this.live.setAttribute(name, value);
-      part(viewer, "div", "redraw", "Hatched areas are many short events merged, and solid marks the longest of them. To see each:");
+      part(viewer, "div", "redraw", "Hatched areas are many short events merged, and solid marks the longest of them. " +
+        (this.piped ? "To see each, pipe the trace into:" : "To see each:"));
       const code = add(this.redraw, "code");
       addButton(this.redraw, "Copy", "Copy the command", () => copy(code));
       this.buildLegend(part(viewer, "div", "legend"));
@@ -222,7 +223,8 @@
     // Keeps the controls and the details on the screen. CSS cannot, inside a picture.
     stick() {
       const { top, bottom } = this.viewer.getBoundingClientRect(), most = this.bottom - this.top;
-      this.tools.style.top = `${clamp(-top - this.note.offsetTop - this.note.offsetHeight, 0, most)}px`;
+      const covered = parseFloat(getComputedStyle(document.documentElement).scrollPaddingTop) || 0;
+      this.tools.style.top = `${clamp(covered - top - this.note.offsetTop - this.note.offsetHeight, 0, most)}px`;
       this.details.style.bottom = `${clamp(bottom - 10 - innerHeight, 0, Math.max(bottom - top - 250, 0))}px`;
     }
 
