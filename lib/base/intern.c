@@ -33,7 +33,7 @@ typedef struct {
 typedef struct InternSlot {
     union {
         uint64_t word;
-        const char *text; /* a long key, with its length in the eight bytes before it */
+        const char *text; /* a long key, with its length in the four bytes before it */
     };
     uint32_t tag, id_after; /* id + 1, so that a zeroed slot is free */
 } Slot;
@@ -68,7 +68,7 @@ static inline bool slot_holds(const Slot *slot, Str key, Print print)
         return false;
     if (key.n <= SHORT_KEY)
         return slot->word == print.word;
-    if (load64(slot->text - 8) != key.n)
+    if (load32(slot->text - 4) != key.n)
         return false;
     /* A call of memcmp() would cost more than the rest of the look-up. */
     uint64_t difference = load64(slot->text + key.n - 8) ^ load64(key.p + key.n - 8);
@@ -118,9 +118,10 @@ static uint32_t add_key(Interner *interner, Str key, Print print)
     if (key.n <= SHORT_KEY) {
         interner->keys[interner->count++] = arena_copy(&interner->text, key);
     } else {
-        const uint64_t length = key.n;
-        char *copy = memcpy(arena_allocate(&interner->text, sizeof length + key.n + 1), &length,
+        const uint32_t length = (uint32_t)key.n;
+        char *copy = memcpy(arena_take(&interner->text, sizeof length + key.n + 1, 1), &length,
                             sizeof length);
+        copy[sizeof length + key.n] = '\0';
         slot->text = memcpy(copy + sizeof length, key.p, key.n);
         interner->keys[interner->count++] = (Str){slot->text, key.n};
     }
@@ -141,12 +142,12 @@ uint32_t intern(Interner *interner, Str key)
 /* Starts to load the slots of all keys, and then the text that a long key's slot points to.
  * Unless it is inlined, gcc drops the call, as one that has no effect. */
 ALWAYS_INLINE void prefetch_keys(const Interner *interner, const Str *keys, const Print *prints,
-                          size_t count)
+                                 size_t count)
 {
     const Slot *slots = interner->slots;
     const size_t mask = interner->slot_mask;
     for (size_t i = 0; i < count; i++)
-        touch(&slots[prints[i].tag >> LENGTH_BITS & mask]);
+        __builtin_prefetch(&slots[prints[i].tag >> LENGTH_BITS & mask]);
     for (size_t i = 0; i < count; i++) {
         if (keys[i].n <= SHORT_KEY)
             continue;
@@ -154,8 +155,8 @@ ALWAYS_INLINE void prefetch_keys(const Interner *interner, const Str *keys, cons
         at += slots[at & mask].tag != prints[i].tag;
         const Slot *slot = &slots[at & mask];
         if (slot->tag == prints[i].tag) {
-            touch(slot->text - 8);
-            touch(slot->text + keys[i].n - 1);
+            __builtin_prefetch(slot->text - 4);
+            __builtin_prefetch(slot->text + keys[i].n - 1);
         }
     }
 }
