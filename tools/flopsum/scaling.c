@@ -346,6 +346,8 @@ void scaling_print(const Request *request, Scaling *scaling, Output *output)
         report_finish(&report);
     } else if (scales) {
         show_table(request, scaling, NULL, output);
+    } else if (!scaling->refused && scaling->unvalued && !scaling->runs.count) {
+        fail_as(REASON_EMPTY, NULL, 0, "--scaling finds no run that gives its %s", scaling->column);
     } else if (!scaling->refused) {
         Buf names = {0};
         for (size_t i = 0; groups_count(&scaling->runs.lines) > 1 && i < scaling->cases->count; i++)

@@ -70,6 +70,7 @@ for edit in 's/^ //' 's/^/        /' 's/^/> /' 's/^/ 0: /' 's/$/\r/' 's/  */ /g'
 done
 same 'rows flops,untuned new.out' 'table_of new.out | head -c -1 | rows flops,untuned'
 same 'flopsum new.out' '{ seq 100000; cat new.out; } | flopsum'
+same 'flopsum new.out' 'fold -w 80 new.out | flopsum'
 same 'flopsum new.out' 'gzip <new.out | flopsum'
 
 # Unfinished and damaged logs.

@@ -255,7 +255,7 @@ ALWAYS_INLINE bool next_line(Reader *reader, Str *lines, uint64_t *number)
     LogLine *line = &reader->line;
     line->number = (*number)++;
     line->unterminated = !end;
-    line->padded = str_ends(text, "%     ");
+    line->padded = str_ends(text, "%     ") || str_is(text, "     ");
     text = without_quotation(text);
     if (numbered || may_have_prefix(text))
         text = without_quotation(without_prefixes(&reader->prefixes, text, line->number));

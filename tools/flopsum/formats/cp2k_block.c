@@ -258,6 +258,12 @@ static RowOutcome read_row(Statistics *statistics, BlockLayout *layout, const Lo
     if (counter && (rest.n < 2 || !is_letter(rest.p[1])))
         return read_shape(statistics, layout, line, rest, flops);
     rest = line->text;
+    /* A terminal of 80 columns puts the column for (*) on a line of its own. */
+    if (statistics->count && (rest.n ? str_is(rest, "(*)") : line->padded)) {
+        statistics->shapes[statistics->count - 1].untuned |= rest.n > 0;
+        statistics->marks_untuned = true;
+        return ROW_TAKEN;
+    }
     if (str_skip(&rest, "mutmuls inhomo. stacks")) /* so spelt in the first layout */
         return read_total(statistics, layout, line, LINE_MIXED_MATMULS, rest);
     for (size_t i = 0; i < TOTAL_LINES; i++)
