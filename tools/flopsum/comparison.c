@@ -121,11 +121,7 @@ Topic verdict_topic(const Request *request, Verdict verdict)
 /* "solve (1.5 to 2.25 s)", "halo (at most 0.1 to 4 s)". */
 static void name_pair(Buf *out, Str key, const MeasurePair *pair)
 {
-    for (const size_t start = out->n; key.n;) {
-        const Str cell = key_take(&key);
-        buf_put(out, out->n > start ? " " : "");
-        name_shortened(out, cell.n ? cell : STR("(none)"));
-    }
+    name_key(out, key);
     const char *joint = " (";
     for (const Measure *side = pair->sides; side < pair->sides + RUN_SIDES; side++) {
         if (side->state < MEASURE_AT_MOST)

@@ -5,10 +5,11 @@ static const char about[] =
     "Total, check and compare loops, benchmark results, DBCSR counters, CP2K logs or\n"
     "events, and print a report. It also merges its own CSV summaries.";
 
-static const char examples[] = "  loopfilt --min-cov 1 loops.txt | flopsum\n"
-                               "  csvnorm new.log | flopsum --baseline old.csv.gz\n"
-                               "  flopsum cp2k.out\n"
-                               "  flopsum --by m,n,k --format csv cp2k.out | kbench --replay\n";
+static const char examples[] =
+    "  loopfilt --min-cov 1 loops.txt | flopsum\n"
+    "  csvnorm new.log | flopsum --baseline old.csv.gz\n"
+    "  flopsum cp2k.out\n"
+    "  flopsum --by m,n,k --format csv cp2k.out | kbench --replay | flopsum\n";
 
 /* A subject's option, and whether it was given. */
 typedef struct {

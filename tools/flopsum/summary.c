@@ -56,14 +56,14 @@ bool totals_merge(const SummaryTable *table, void *into, const void *from)
     return true;
 }
 
-bool summary_merge(const SummaryTable *table, Groups *into, const Groups *from, uint32_t *ids)
+bool summary_merge(const SummaryTable *table, Groups *into, const Groups *from)
 {
     for (size_t first = 0; first < from->keys.count; first += ROW_BATCH) {
         const size_t left = from->keys.count - first, count = left < ROW_BATCH ? left : ROW_BATCH;
-        uint32_t own[ROW_BATCH], *batch = ids ? ids + first : own;
-        groups_ids(into, from->keys.keys + first, count, batch);
+        uint32_t ids[ROW_BATCH];
+        groups_ids(into, from->keys.keys + first, count, ids);
         for (size_t i = 0; i < count; i++)
-            if (!totals_merge(table, groups_totals(into, batch[i]), groups_totals(from, first + i)))
+            if (!totals_merge(table, groups_totals(into, ids[i]), groups_totals(from, first + i)))
                 return false;
     }
     return true;
@@ -168,6 +168,15 @@ void name_shortened(Buf *out, Str name)
     const Str shown = text_fit(name, NAME_WIDTH);
     buf_add(out, shown);
     buf_put(out, shown.n < name.n ? "..." : "");
+}
+
+void name_key(Buf *out, Str key)
+{
+    for (const char *gap = ""; key.n; gap = " ") {
+        const Str cell = key_take(&key);
+        buf_put(out, gap);
+        name_shortened(out, cell.n ? cell : STR("(none)"));
+    }
 }
 
 /* The table being printed. */

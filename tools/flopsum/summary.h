@@ -59,9 +59,9 @@ typedef struct {
 #define COLUMNS_OF(Type, columns) (columns), COUNT_OF(columns), offsetof(Type, marks), sizeof(Type)
 
 Wide totals_sum(const SummaryTable *table, const void *totals, size_t column);
-/* Both report an overflow. `ids` is NULL, or gets the number in `into` of each group of `from`. */
+/* Both report an overflow. */
 bool totals_merge(const SummaryTable *table, void *into, const void *from);
-bool summary_merge(const SummaryTable *table, Groups *into, const Groups *from, uint32_t *ids);
+bool summary_merge(const SummaryTable *table, Groups *into, const Groups *from);
 /* Adds every group into `total`. */
 bool summary_total(const SummaryTable *table, const Groups *groups, void *total);
 
@@ -110,5 +110,7 @@ void summary_report(const Request *request, const SummaryRows *parts, size_t cou
 
 /* C++ names run to thousands of characters, and a report shows only their start. */
 void name_shortened(Buf *out, Str name);
+/* The same for each cell of a key. */
+void name_key(Buf *out, Str key);
 
 #endif

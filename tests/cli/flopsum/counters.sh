@@ -71,6 +71,7 @@ fails 2 'give --total' 'flopsum total.csv c.csv'
 fails 2 'has no column m' 'flopsum --by m,n,k total.csv'
 prints '1592506664,82512,printed' \
     'flopsum --format csv c.csv | cut -d, -f1-10 | flopsum --total --columns flops,matmuls,basis --format csv | tail -n 1'
+fails 2 'basis is missing' 'flopsum --format csv c.csv | sed s/counted// | flopsum'
 
 # As people save it.
 same 'flopsum --format csv c.csv' 'tr a-z A-Z <c.csv | tr , ";" | sed "s/$/\r/" | flopsum --format csv'

@@ -128,3 +128,28 @@ shows '1 shape moved from the GPU to the CPU, with 0.0017%' 'report --baseline o
 shows 'wall time is 240 s, against 200 s in the baseline: slower' 'report --baseline old.out new.out'
 fails 1 slower 'flopsum --threshold 10 --baseline old.out new.out'
 holds 'flopsum --threshold 25 --format csv --baseline old.out new.out'
+
+# Imbalance, and the log's own warnings.
+shows 'out of balance in grid_integrate_task_list: the slowest spends 45 s there and the average 30 s' \
+    'sed "/^ grid/s/31.500/45.000/g" new.out | report'
+shows 'busiest rank does up to 2.00 times' 'sed s/1.787606E+12/3.177966E+12/ new.out | report'
+shows '2 SCF runs did not converge' \
+    'sed "/^ GLOBAL/a\ *** WARNING in qs_scf.F:542 :: SCF run NOT converged ***" new.out | report'
+shows 'a non-square number of MPI ranks' \
+    'sed "/marketing/a\ *** WARNING in dbcsr_mm.F:294 :: Using a non-square number of MPI ranks ***" new.out | report'
+
+# Scaling. From 16 ranks to 64, all but MPI takes a quarter of the time.
+sed '/processes/s/16/64/; s/240.000/120.000/g; s/30.000/ 7.500/g' new.out >more.out
+prints $'16,240,1.0000,100.00\n64,120,2.0000,50.00' \
+    'rows ranks,time_s,speedup,efficiency_pct --scaling ranks more.out new.out old.out'
+prints '64,240' 'rows ranks,time_s --scaling ranks new.out more.out <(sed s/120.000/360.000/g more.out) | tail -n 1'
+prints '1.0000 4.0000' 'rows speedup --scaling ranks --timers --where routine~^grid new.out more.out | xargs'
+shows 'routines that stop scaling: mp_waitall_1 (from 84 s to 84 s), mp_alltoall' \
+    'report --scaling ranks new.out more.out'
+fails 2 'no run that gives its nodes' 'flopsum --scaling nodes new.out more.out'
+fails 2 'no case with times at two values of threads' 'flopsum --scaling threads new.out more.out'
+
+# What 0.1.0 wrote of these logs opens whole.
+for table in "$ROOT"/tests/cli/flopsum/{counters,timers}-0.1.0.csv; do
+    same "cat $table" "flopsum --format csv $table"
+done

@@ -2,14 +2,21 @@
 #include "tools/flopsum/comparison.h"
 #include "tools/flopsum/counters/counters.h"
 
+static Fixed mean_wall_time(const CountersTally *tally)
+{
+    return tally->all_runs.timed ? tally->all_runs.wall / tally->all_runs.timed : 0;
+}
+
 /* Fails the check if the runs got slower, and says so if there is a report. */
-static void compare_wall_time(const RunTotals *now, const RunTotals *old, Report *report)
+static void compare_wall_time(const CountersTally *tally, const CountersTally *baseline,
+                              Report *report)
 {
     const Request *request = counters_plan.request;
-    if (!now->timed || !old->timed || !old->wall)
+    const RunTotals *now = &tally->all_runs, *old = &baseline->all_runs;
+    const double new_wall = fixed_double(mean_wall_time(tally));
+    const double old_wall = fixed_double(mean_wall_time(baseline));
+    if (!now->timed || old_wall == 0)
         return;
-    const double new_wall = fixed_double(now->wall) / (double)now->timed;
-    const double old_wall = fixed_double(old->wall) / (double)old->timed;
     const Verdict verdict = verdict_of(request, old_wall, new_wall);
     if (request->threshold_given && verdict == VERDICT_SLOWER)
         note_failed_check();
@@ -61,7 +68,7 @@ static void report_products(const CountersTally *tally, const CountersTally *bas
     const Topic topic = verdict_topic(counters_plan.request, VERDICT_SAME);
     report_heading(report, "DBCSR's flops against the baseline%s",
                    flags & FILTERED ? ", as selected by --where" : "");
-    compare_wall_time(&tally->all_runs, &baseline->all_runs, report);
+    compare_wall_time(tally, baseline, report);
     report_flops(&tally->total, topic, 0, "DBCSR did", report);
     report_flops(&baseline->total, topic, 0, "In the baseline, DBCSR did", report);
     for (int to_gpu = 0; to_gpu < 2 && !(flags & HAS_SHAPELESS); to_gpu++)
@@ -151,19 +158,13 @@ static void add_timers(GroupComparison *comparison, RunSide side, const Counters
     groups_free(&bounds);
 }
 
-/* The baseline's, for one run. */
-static Fixed mean_wall_time(const CountersTally *baseline)
-{
-    return baseline->all_runs.timed ? baseline->all_runs.wall / baseline->all_runs.timed : 0;
-}
-
 static void report_routines(const CountersTally *tally, const CountersTally *baseline,
                             const GroupComparison *comparison, Report *report)
 {
     const Request *request = counters_plan.request;
     const size_t *verdicts = comparison->verdicts;
     report_heading(report, "Self time against the baseline, in seconds for each run");
-    compare_wall_time(&tally->all_runs, &baseline->all_runs, report);
+    compare_wall_time(tally, baseline, report);
     comparison_finding(request, comparison, VERDICT_SLOWER, "Slower than the baseline",
                        mean_wall_time(baseline), report);
     comparison_finding(request, comparison, VERDICT_FASTER, "Faster than the baseline",
@@ -200,7 +201,7 @@ void compare_counters(const CountersTally *tally, const CountersTally *baseline,
         (timers ? report_routines : report_products)(tally, baseline, &comparison, &report);
         report_finish(&report);
     } else {
-        compare_wall_time(&tally->all_runs, &baseline->all_runs, NULL);
+        compare_wall_time(tally, baseline, NULL);
         summary_print(request, &comparison.rows, 1, output);
     }
     comparison_free(&comparison);

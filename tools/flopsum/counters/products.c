@@ -149,6 +149,9 @@ bool products_read(const SummaryPlaces *places, const Row *row, Products *produc
     if (untuned && is_missing(row_text(row, at[PRODUCTS_UNTUNED_FLOPS])))
         products->untuned_flops = products->on[BACKEND_ACC];
     const Str basis = row_text(row, at[PRODUCTS_BASIS]);
+    /* Without it, the row of mixed-shape stacks would be dropped as a row of totals. */
+    if (!basis.n && at[PRODUCTS_BASIS] != NO_COLUMN)
+        return row_fail(row, "basis is missing: restore it, or delete the whole column");
     products->marks |= (untuned ? UNTUNED : 0U) | (mark == CELL_FILLED ? 0U : MAYBE_UNTUNED) |
                        (str_is_fold(basis, "counted") ? 0U : PRINTED) |
                        (str_is_fold(basis, "rounded") ? ROUNDED : 0U);

@@ -98,11 +98,11 @@ static bool absorb(struct Tally *into, struct Tally *from)
         for (Backend backend = 0; backend < BACKENDS; backend++)
             if (!add_checked(&sum->footer[i][backend], part->footer[i][backend], names[i]))
                 return false;
-    return summary_merge(&products_table, &into->groups, &from->groups, NULL) &&
-           summary_merge(&products_table, &sum->shapes, &part->shapes, NULL) &&
-           summary_merge(&timer_table, &sum->timers, &part->timers, NULL) &&
-           summary_merge(&run_table, &sum->runs, &part->runs, NULL) &&
-           summary_merge(&run_table, &sum->setups, &part->setups, NULL);
+    return summary_merge(&products_table, &into->groups, &from->groups) &&
+           summary_merge(&products_table, &sum->shapes, &part->shapes) &&
+           summary_merge(&timer_table, &sum->timers, &part->timers) &&
+           summary_merge(&run_table, &sum->runs, &part->runs) &&
+           summary_merge(&run_table, &sum->setups, &part->setups);
 }
 
 static void release(struct Tally *base)

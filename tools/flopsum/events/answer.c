@@ -45,15 +45,6 @@ static const SummaryColumn columns[] = {
 const SummaryTable events_columns = {COLUMNS_OF(EventTotals, columns),
                                      .ranked_by = {SELF_S, TIME_S}, 2};
 
-static void name_group(Buf *out, Str key)
-{
-    for (const char *gap = ""; key.n; gap = " ") {
-        const Str cell = key_take(&key);
-        buf_put(out, gap);
-        name_shortened(out, cell.n ? cell : STR("(none)"));
-    }
-}
-
 static void report_largest(const SummaryRows *rows, const EventTotals *total, Report *report)
 {
     if (rows->count < 2 || !total->self || total->marks & MARK(SELF_S))
@@ -63,7 +54,7 @@ static void report_largest(const SummaryRows *rows, const EventTotals *total, Re
         const EventTotals *totals = summary_totals(rows, rank);
         buf_put(&text, rank ? "; " : "");
         Str key = summary_key(rows, rank);
-        name_group(&text, key);
+        name_key(&text, key);
         buf_put(&text, str_is(rows->grouping->columns->name, "class") && rows->grouping->count == 1
                            ? class_meaning(key_take(&key))
                            : "");
@@ -196,7 +187,7 @@ static void report_counts(const Request *request, const GroupComparison *compari
             verdict_of(request, (double)old.count, (double)now.count) == VERDICT_SAME)
             continue;
         Buf name = {0};
-        name_group(&name, summary_key(&comparison->rows, rank));
+        name_key(&name, summary_key(&comparison->rows, rank));
         report_finding(
             report, verdict_topic(request, VERDICT_SAME),
             percent_of(pair->change, comparison->matched[OLD_RUN]),

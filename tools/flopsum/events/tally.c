@@ -175,8 +175,8 @@ static bool absorb(Tally *into, Tally *from)
     }
     sum->summarised.size = sizeof(size_t);
     sum->devices.size = device_columns.size;
-    return summary_merge(&events_columns, &into->groups, &from->groups, NULL) &&
-           summary_merge(&device_columns, &sum->devices, &part->devices, NULL) &&
+    return summary_merge(&events_columns, &into->groups, &from->groups) &&
+           summary_merge(&device_columns, &sum->devices, &part->devices) &&
            groups_merge(&sum->summarised, &part->summarised, add_counts, NULL);
 }
 

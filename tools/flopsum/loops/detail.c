@@ -88,8 +88,8 @@ bool detail_merge(RunDetail *sum, RunDetail *part)
     for (size_t i = 0; i < CODE_OWNERS; i++)
         if (!totals_merge(&loop_figures, &sum->owned[i], &part->owned[i]))
             return false;
-    return summary_merge(&loop_figures, &sum->one_thread, &part->one_thread, NULL) &&
-           summary_merge(&loop_figures, &sum->one_thread_each, &part->one_thread_each, NULL);
+    return summary_merge(&loop_figures, &sum->one_thread, &part->one_thread) &&
+           summary_merge(&loop_figures, &sum->one_thread_each, &part->one_thread_each);
 }
 
 /* With 4 ranks of 8 threads, a loop on 4 threads is serial. With 4 ranks of one thread, it is not.
@@ -100,8 +100,7 @@ bool detail_finish(RunDetail *detail)
                         detail->most_threads >= 2 * detail->most_processes;
     detail->team =
         hybrid ? floor(detail->most_threads / detail->most_processes) : detail->most_threads;
-    return !hybrid ||
-           summary_merge(&loop_figures, &detail->one_thread, &detail->one_thread_each, NULL);
+    return !hybrid || summary_merge(&loop_figures, &detail->one_thread, &detail->one_thread_each);
 }
 
 /* Savings are summed as integers, so that their order cannot change a count. */

@@ -381,7 +381,7 @@ static bool merge_run(void *into, void *from)
     }
     seen_loops_merge(&sum->seen, &part->seen);
     sum->pasted |= part->pasted;
-    return summary_merge(&loop_figures, &sum->groups, &part->groups, NULL) &&
+    return summary_merge(&loop_figures, &sum->groups, &part->groups) &&
            detail_merge(&sum->detail, &part->detail);
 }
 

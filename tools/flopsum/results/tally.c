@@ -267,7 +267,7 @@ bool results_absorb(Tally *into_head, Tally *from_head)
     for (size_t i = 0; i < GAPS; i++)
         into->gaps[i] += from->gaps[i];
     into->replays.size = sizeof(Replayed);
-    return summary_merge(&replayed_table, &into->replays, &from->replays, NULL);
+    return summary_merge(&replayed_table, &into->replays, &from->replays);
 }
 
 void results_release(Tally *head)
