@@ -2,11 +2,14 @@
 
 #include "lib/base/figure.h"
 
-/* Removes terminal control sequences in place, and returns the size that is left. */
+/* Removes terminal control sequences in place, and makes the no-break spaces of a pasted log plain.
+ * Returns the size that is left. */
 static size_t strip_colours(char *text, size_t size)
 {
     size_t kept = 0;
     for (size_t i = 0; i < size; i++) {
+        if (text[i] == '\xc2' && i + 1 < size && text[i + 1] == '\xa0')
+            text[++i] = ' ';
         if (text[i] != '\033' || i + 1 == size || (text[i + 1] != '[' && text[i + 1] != '(')) {
             text[kept++] = text[i];
             continue;
@@ -125,7 +128,7 @@ static Str without_inner_tags(Prefixes *prefixes, Str line, Str tag)
 
 Str without_prefixes(Prefixes *prefixes, Str line, uint64_t number)
 {
-    if (line.n && memchr(line.p, '\033', line.n)) {
+    if (line.n && (memchr(line.p, '\033', line.n) || memchr(line.p, '\xa0', line.n))) {
         buf_set(&prefixes->scratch, line);
         line = (Str){prefixes->scratch.p, strip_colours(prefixes->scratch.p, line.n)};
     }

@@ -439,7 +439,8 @@ static bool frame(void *job, Block *block)
     log->batch->count = block->used = 0;
     arena_free(&log->batch->memory);
     log->stamp++;
-    const bool coloured = memchr(block->text, '\033', block->size) != NULL;
+    const bool coloured =
+        memchr(block->text, '\033', block->size) || memchr(block->text, '\xa0', block->size);
     while (block->used < block->size) {
         char *text = block->text + block->used;
         const size_t left = block->size - block->used;

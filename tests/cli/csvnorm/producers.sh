@@ -140,3 +140,7 @@ for file in *.log *.txt *.csv ../flawed/*.txt; do # A whole line of noise does n
     [[ $file == hpcc.txt ]] ||
         same "cells function,type,n,time_us,status $file" "sed 'a mlx5: no such device' $file | cells function,type,n,time_us,status"
 done
+
+# Pasted from a web page; and JSON with its keys in another order.
+same 'cells time_us stream.txt magma_two_runs.txt' "cat stream.txt magma_two_runs.txt | sed 's/  / \xc2\xa0/g' | cells time_us"
+prints 'f,0.005' 'log "{\"benchmarks\": [{\"cpu_time\": 4, \"name\": \"f\", \"real_time\": 5}], \"context\": {}}" | cells function,time_us'

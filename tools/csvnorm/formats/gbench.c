@@ -9,10 +9,14 @@ enum { REPETITIONS, OBJECT_LINE, IN_LIST };
 enum { NAME = OWN_FIELD, ITERATIONS, REAL_TIME, UNIT, BYTES, FLOPS, FAILED, SKIPPED };
 
 static const ColumnSpec specs[] = {
-    {NAME, "name", SHARED | REQUIRED, NULL},   {ITERATIONS, "iterations", SHARED, NULL},
-    {REAL_TIME, "real_time", SHARED, NULL},    {UNIT, "time_unit", SHARED, NULL},
-    {BYTES, "bytes_per_second", SHARED, NULL}, {FLOPS, "flops", KEPT, "flops_per_second"},
-    {FAILED, "error_occurred", SHARED, NULL},  {SKIPPED, "skipped", SHARED, NULL},
+    {NAME, "name", SHARED | REQUIRED, NULL},
+    {ITERATIONS, "iterations", SHARED, NULL},
+    {REAL_TIME, "real_time real_coefficient rms", SHARED | REQUIRED, NULL},
+    {UNIT, "time_unit", SHARED, NULL},
+    {BYTES, "bytes_per_second", SHARED, NULL},
+    {FLOPS, "flops", KEPT, "flops_per_second"},
+    {FAILED, "error_occurred", SHARED, NULL},
+    {SKIPPED, "skipped", SHARED, NULL},
 };
 
 /* Rows that report an error leave out the counters, whose names are the user's. */
@@ -43,16 +47,24 @@ static void release(Stream *stream, Str next)
     stream_release(stream);
 }
 
+/* Without splitting the line, where the name comes first and in quotes, as it is printed. */
+static Str cell_of(const Stream *stream, Str line, int field)
+{
+    const char separator = stream->header->header.separator, ending[] = {'"', separator, '\0'};
+    const int column = stream->header->bound.at[field].column;
+    uint32_t starts[CSV_STARTS];
+    if (column == 0 && str_skip(&line, "\""))
+        return str_head(line, find_fold(line, ending));
+    return (size_t)column < csv_split(line, separator, starts).cells
+               ? csv_unwrap(csv_raw(line.p, starts, (size_t)column))
+               : STR("");
+}
+
 /* Statistics follow their runs, and start with the mean. Their `iterations` count the runs, which
  * tells BM_copy_max from a benchmark of that name. */
 static LineUse take_row(Stream *stream, Str line)
 {
-    const char separator = stream->header->header.separator, ending[] = {'"', separator, '\0'};
-    Str rest = line;
-    const Str name = str_skip(&rest, "\"") ? str_head(rest, find_fold(rest, ending))
-                                           : str_cut(&(Str){rest.p, rest.n}, separator);
-    rest = str_from(rest, name.n);
-    str_cut(&rest, separator);
+    const Str name = cell_of(stream, line, NAME);
     if (stream->held.n)
         release(stream, name);
     const char *joint = memrchr(name.p, '_', name.n);
@@ -63,7 +75,7 @@ static LineUse take_row(Stream *stream, Str line)
     const bool is_mean = str_is_fold(suffix, "_mean");
     int64_t runs = 0;
     if (goes_on || is_mean)
-        parse_int64(csv_unwrap(str_cut(&rest, separator)), &runs);
+        parse_int64(cell_of(stream, line, ITERATIONS), &runs);
     const bool custom = goes_on && !is_mean && runs && (uint64_t)runs == stream->state[REPETITIONS];
     const bool usual = suffix.n && suffix.n <= strlen("_median") &&
                        (str_among(suffix, "_BigO _RMS") ||
@@ -154,7 +166,10 @@ static bool read_row(Worker *worker, const Entry *entry)
 
 static unsigned opens_json(Str line)
 {
-    return str_contains(line, "\"mhz_per_cpu\":") ? OPENS : 0;
+    return (str_contains(line, "\"mhz_per_cpu\":") || str_contains(line, "\"cpu_time\":")
+                ? OPENS_FILE
+                : 0) |
+           (str_contains(line, "\"benchmarks\":") ? OPENS_PART : 0);
 }
 
 /* Members that only number the runs are left out, lest they tell like runs apart. */
@@ -227,7 +242,7 @@ static bool finish_json(Stream *stream)
 const Producer google_benchmark_json = {
     .name = "google-benchmark-json",
     .program = STR_INIT("gbench"),
-    .clues = (const char *const[]){"\"mhz_per_cpu\":", "\"benchmarks\":", NULL},
+    .clues = (const char *const[]){"\"mhz_per_cpu\":", "\"cpu_time\":", "\"benchmarks\":", NULL},
     .opens = opens_json,
     .frame = frame_json,
     .finish = finish_json,
