@@ -44,7 +44,7 @@ typedef struct Log {
     Str above;
     LineUse above_use;
     size_t above_width, widest;
-    size_t own_width; /* of lines that a whole one has followed, so the producer's own */
+    size_t own_width; /* one that has proved to be no terminal's */
     /* For a log with no rows: the first lines that complain, and that hold figures. */
     uint64_t rows, complaint_line, figures_line;
     Buf complaint, start; /* the second is the head of what may be no log at all */
@@ -62,6 +62,12 @@ LineUse stream_fail_torn(const Stream *stream)
 {
     fail_torn(stream->log->source.p, stream->line, stream->cut);
     return LINE_BAD;
+}
+
+LineUse stream_fail_unheaded(const Stream *stream)
+{
+    return stream_fail(stream, REASON_INVALID, stream->line,
+                       "this row has no header above it that csvnorm knows");
 }
 
 bool stream_below_prose(const Stream *stream)
@@ -205,15 +211,14 @@ static inline bool write_entry(const Log *log, Worker *worker, const Entry *entr
     worker->cells[RESULT_PRODUCER] = setting->producer->program;
     for (const PassedColumn *it = setting->known; it < setting->known + setting->count; it++)
         output_row_put(&worker->out, it->slot, it->name, setting->facts[it->column]);
-    for (Str notes = setting->facts[FACT_NOTES], key, value;
-         notes.n && extra_next(&notes, &key, &value);)
+    Str notes = setting->facts[FACT_NOTES], key, value;
+    while (notes.n && extra_next(&notes, &key, &value)) {
         /* A standard cell could not point at an unescaped copy. */
-        if (!cell_set_named(worker, key,
-                            memchr(value.p, '\\', value.n) &&
-                                    names_find(NAMES(result_columns), key) == NO_COLUMN
-                                ? extra_unescape(value, &worker->scratch)
-                                : value))
+        if (memchr(value.p, '\\', value.n) && names_find(NAMES(result_columns), key) == NO_COLUMN)
+            value = extra_unescape(value, &worker->scratch);
+        if (!cell_set_named(worker, key, value))
             return false;
+    }
     return setting->producer->row(worker, entry);
 }
 
@@ -332,23 +337,31 @@ static void hand_over(Stream *stream, const Producer *producer)
     stream->log->stamp++;
 }
 
+/* Whether the line above may have met a terminal's edge: no line near it is wider. */
+static bool is_at_edge(Log *log)
+{
+    const size_t width = log->above_width;
+    if (log->above_use == LINE_NOISE || width < 60)
+        return false;
+    for (Str rest = log->rest; rest.n && width != log->own_width;)
+        log->own_width = str_line(&rest).n > width ? width : log->own_width;
+    return width != log->own_width;
+}
+
 /* Whether noise is the end of the line above. Below a message, it is if it has most of a row's
- * figures. A terminal wraps only the widest lines: at any width that shows where a row's end is
- * figures, and at a usual width, where it is anything but prose. */
+ * figures. Below an edge, it is if it has any, or at a usual width, if it is anything but prose. */
 static bool is_torn_end(const Stream *stream, Str line)
 {
-    const Log *log = stream->log;
-    const size_t width = log->above_width;
-    const bool wraps = log->above_use != LINE_NOISE && width >= 60 && width != log->own_width;
+    Log *log = stream->log;
     const bool may_be_figures =
         stream->header && (!is_letter(*line.p) || line.p[1] == ' ' || is_digit(line.p[line.n - 1]));
-    const size_t figures =
-        may_be_figures && (wraps || has_prose(log->above)) ? count_figures(line) : 0;
-    if (figures && (log->above_use == LINE_DATA ||
-                    (2 * figures >= stream->header->header.names.count && has_prose(log->above))))
+    const size_t figures = may_be_figures ? count_figures(line) : 0;
+    if (figures && log->above_use == LINE_DATA)
+        return has_prose(log->above) || is_at_edge(log);
+    if (figures && 2 * figures >= stream->header->header.names.count && has_prose(log->above))
         return true;
-    return wraps && (width % 20 == 0 || width == 132) && !has_prose(line) && !is_rule_line(line) &&
-           !strchr("%#`", *line.p);
+    return log->above_width && (log->above_width % 20 == 0 || log->above_width == 132) &&
+           !has_prose(line) && !is_rule_line(line) && !strchr("%#`", *line.p) && is_at_edge(log);
 }
 
 static LineUse frame_noise(Stream *stream, Str line)
@@ -420,7 +433,6 @@ static inline bool frame_line(Log *log, char *text, size_t size, bool coloured, 
     if (line.n) {
         stream->line = number;
         stream->cut = cut;
-
         use = stream->producer ? stream->producer->frame(stream, line) : LINE_NOISE;
         use = use == LINE_NOISE ? frame_noise(stream, line) : use;
     }

@@ -116,6 +116,7 @@ LineUse stream_take_pairs(Stream *stream, Str pairs, uint64_t line);
 LineUse stream_fail(const Stream *stream, Reason reason, uint64_t line, const char *problem);
 /* Reports the current line as cut off if it is the last, and else as torn. */
 LineUse stream_fail_torn(const Stream *stream);
+LineUse stream_fail_unheaded(const Stream *stream);
 void stream_warn(const Stream *stream, uint64_t line, const char *problem);
 /* For a line that reads well as it is, but may have gone on: warns if it has no line end. */
 void stream_warn_if_cut(const Stream *stream);

@@ -143,4 +143,8 @@ done
 
 # Pasted from a web page; and JSON with its keys in another order.
 same 'cells time_us stream.txt magma_two_runs.txt' "cat stream.txt magma_two_runs.txt | sed 's/  / \xc2\xa0/g' | cells time_us"
-prints 'f,0.005' 'log "{\"benchmarks\": [{\"cpu_time\": 4, \"name\": \"f\", \"real_time\": 5}], \"context\": {}}" | cells function,time_us'
+prints 'f,0.005' 'log "{\"benchmarks\": [{\"run_type\": \"iteration\", \"name\": \"f\", \"real_time\": 5}], \"context\": {}}" | cells function,time_us'
+
+# A line of 80 bytes was not wrapped if a later one is wider.
+same 'cells time_us slate_gemm.txt' '{ log "SLATE version 1"; printf "%-75s gemm\nMPI size 4\n" "input: ./tester"; tail -n +3 slate_gemm.txt; } | cells time_us'
+fails 2 'stdin:9: this row has no header' "sed '/^Function/d' stream.txt | tail -n +2 | csvnorm"

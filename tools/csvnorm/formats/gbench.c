@@ -166,7 +166,8 @@ static bool read_row(Worker *worker, const Entry *entry)
 
 static unsigned opens_json(Str line)
 {
-    return (str_contains(line, "\"mhz_per_cpu\":") || str_contains(line, "\"cpu_time\":")
+    return (str_contains(line, "\"mhz_per_cpu\":") ||
+                    str_contains(line, "\"run_type\": \"iteration\"")
                 ? OPENS_FILE
                 : 0) |
            (str_contains(line, "\"benchmarks\":") ? OPENS_PART : 0);
@@ -242,7 +243,7 @@ static bool finish_json(Stream *stream)
 const Producer google_benchmark_json = {
     .name = "google-benchmark-json",
     .program = STR_INIT("gbench"),
-    .clues = (const char *const[]){"\"mhz_per_cpu\":", "\"cpu_time\":", "\"benchmarks\":", NULL},
+    .clues = (const char *const[]){"\"mhz_per_cpu\":", "\"run_type\":", "\"benchmarks\":", NULL},
     .opens = opens_json,
     .frame = frame_json,
     .finish = finish_json,

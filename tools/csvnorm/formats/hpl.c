@@ -43,14 +43,15 @@ static LineUse frame(Stream *stream, Str line)
     /* The rate per GPU, in parentheses, is left out. */
     if (is_header(line))
         return stream_take_header(stream, line, str_trim(str_cut(&rest, '(')), 1);
-    if (stream->header && is_row(line))
-        return stream_hold(stream, str_trim(str_cut(&rest, '(')));
+    if (is_row(line))
+        return stream->header ? stream_hold(stream, str_trim(str_cut(&rest, '(')))
+                              : stream_fail_unheaded(stream);
     if (labelled(line, "HPLinpack ", &rest)) {
         stream_set(stream, FACT_VERSION, first_word(rest));
         return LINE_NOTED;
     }
     const bool failed = str_ends(line, "FAILED"), judged = failed || str_ends(line, "PASSED");
-    if (!is_row(line) && !(stream->held.n && (judged || str_contains(line, "......"))))
+    if (!stream->held.n || !(judged || str_contains(line, "......")))
         return LINE_NOISE;
     if (!judged || !str_starts(line, "||"))
         return stream_fail_torn(stream);

@@ -134,8 +134,9 @@ static unsigned opens(Str line)
 {
     Buf titles = {0};
     Str value;
+    const bool may_be_header = *line.p == '%' || str_among(first_word(line), sizes);
     line = uncommented(line);
-    const bool sure = is_title(line, &value) || is_header(line, &titles);
+    const bool sure = is_title(line, &value) || (may_be_header && is_header(line, &titles));
     buf_free(&titles);
     return sure ? OPENS : is_usage(line, &value) ? OPENS_PART : 0;
 }

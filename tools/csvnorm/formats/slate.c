@@ -71,9 +71,11 @@ static LineUse frame(Stream *stream, Str line)
     }
     if (is_header(line))
         return stream_take_header(stream, line, line, 2);
-    return has_verdict(line) || str_starts(line, "type  ") || str_contains(line, "  time (")
-               ? stream_fail_torn(stream)
-               : LINE_NOISE;
+    if (str_ends(line, "  status")) /* of a test that times nothing */
+        stream->header = NULL;
+    else if (str_starts(line, "type  ") || str_contains(line, "  time ("))
+        return stream_fail_torn(stream);
+    return has_verdict(line) ? stream_fail_unheaded(stream) : LINE_NOISE;
 }
 
 static bool read_timing(Worker *worker, const Entry *entry, const Row *row, int time)

@@ -56,7 +56,7 @@ static LineUse frame(Stream *stream, Str line)
         buf_set(&stream->text, str_head(kernel, kernel.n - 1));
         buf_add(&stream->text, value);
         return stream->header ? stream_hold(stream, buf_str(&stream->text))
-                              : stream_fail_torn(stream);
+                              : stream_fail_unheaded(stream);
     }
     if (str_starts(line, "Solution Validates")) {
         stream_release(stream);
