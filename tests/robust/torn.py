@@ -74,7 +74,7 @@ def faults(path: Path, command: list[str], trials: int) -> list[str]:
 
 def main(bin_dir: Path, trials: int, words: list[str]) -> int:
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
-        checks = [pool.submit(faults, *reader, trials) for reader in readers(bin_dir, words)]
+        checks = [pool.submit(faults, path, tool, trials) for path, tool in readers(bin_dir, words)]
     failed = [check.result() for check in checks if check.result()]
     for lines in failed:
         print("\n".join(lines))
