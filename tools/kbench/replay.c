@@ -300,16 +300,32 @@ static bool keeps_weights(const Values *lists)
     return true;
 }
 
-/* The stack is evened out, so that whole calls come close to the log's matmuls: 100 of them in
- * stacks of 38 are 3 calls of 33. */
+/* The share of `matmuls` by which whole calls of `stack` miss them. */
+static double miss(double matmuls, double stack)
+{
+    return fabs(fmax(1, round(matmuls / stack)) * stack / matmuls - 1);
+}
+
+/* A stack near the log's average, whole calls of which come close to its matmuls: 100 of them in
+ * stacks of 38 are 4 calls of 25. Only a stack below 250 ever takes a second try. */
+static double fitting_stack(double matmuls, double average)
+{
+    const double even = fmax(1, round(matmuls / fmax(1, round(matmuls / average))));
+    double best = even;
+    for (int step = 1; step <= even / 2 && miss(matmuls, best) > 0.002; step++)
+        for (int sign = -1; sign <= 1; sign += 2)
+            if (miss(matmuls, even + sign * step) < miss(matmuls, best))
+                best = even + sign * step;
+    return fmin(best, parameters[P_BATCH].most);
+}
+
 static bool add_case(const Replay *replay, Case c, Cases *cases)
 {
     const bool smm = c.benchmark->kernel == SMM, weighed = keeps_weights(replay->settings->lists);
     const double count = c.calls;
     double *stack = &c.value[P_BATCH];
     if (smm && count > 0 && !isnan(*stack))
-        *stack =
-            fmin(parameters[P_BATCH].most, fmax(1, round(count / fmax(1, round(count / *stack)))));
+        *stack = fitting_stack(count, *stack);
     c.calls = 0;
     const size_t first = cases->count;
     const bool ok = cases_sweep(cases, &c, replay->settings->lists);

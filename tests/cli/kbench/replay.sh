@@ -23,21 +23,21 @@ shows 'shapes.csv:3: skipped 1 row: mixed-shape stacks' 'quick --replay shapes.c
 shows 'shapes.csv:5: skipped smm f64_r m=99999 n=99999 k=99999 batch=30000: it needs' 'quick --replay shapes.csv 2>&1'
 prints '5,38 96,2' "sed 's/,/;/g; s/\./,/; s/$/\r/' shapes.csv | gzip | cells m,batch --replay"
 
-# A log's weights are kept. The stack is evened out, so that whole calls hold its matmuls.
+# A log's weights are kept. The stack is adjusted, so that whole calls hold its matmuls.
 printf '%s\n' m,n,k,flops,matmuls,avg_stack_size 2,2,2,1600,100,38 4,4,4,6400,50,10 ,,,1000,3,10 \
     >weights.csv
-prints '2,33,3,9000 4,10,5,9000' 'cells m,batch,calls,log_flops --replay weights.csv'
-prints '2,25,4 4,25,2' 'cells m,batch,calls --replay --stack 25 weights.csv'
-prints '2,33,3,9000 4,10,5,9000' \
+prints '2,25,4,9000 4,10,5,9000' 'cells m,batch,calls,log_flops --replay weights.csv'
+prints '2,50,2 4,50,1' 'cells m,batch,calls --replay --stack 50 weights.csv'
+prints '2,25,4,9000 4,10,5,9000' \
     'quick --replay --backend simd,ref weights.csv | cells m,batch,calls,log_flops --replay'
-prints '2,3 4,20' '{ cat weights.csv; echo 4,4,4,19200,150,10; } | cells m,calls --replay'
+prints '2,4 4,20' '{ cat weights.csv; echo 4,4,4,19200,150,10; } | cells m,calls --replay'
 prints '7, 7,' 'cells m,calls --replay -m 7 weights.csv'
 prints ', , , ,' 'cells calls,log_flops --replay -r s,d weights.csv'
 prints ', ,' '{ cat weights.csv; echo 1,x,1,2,1,1; } | cells calls,log_flops --replay || true'
 prints 9000 'flopsum --top 1 --format csv weights.csv | cells log_flops --replay'
 prints 'gemm,3,40433680 axpy,1,40433680' \
     'csvnorm fixtures/bench/rocblas_calls.log | cells function,calls,log_flops --replay'
-shows 'with the tuned kernels. The replay covers 88.7% of the' \
+shows 'with the tuned kernels. The replay covers 88.9% of the' \
     'quick --replay weights.csv | flopsum --format markdown'
 
 # kbench's own results describe their cases whole.
