@@ -50,6 +50,10 @@ bool header_parse(Header *header, Str line, char separator)
     const Record record = markdown ? (Record){.cells = markdown_split(copy.p, copy.n, starts)}
                                    : csv_split(buf_str(&copy), separator, starts);
     size_t count = record.open_quote || record.cells > COLUMN_LIMIT ? 0 : record.cells;
+    /* The rest of a header that was torn inside its first quotes. */
+    if (count > 1 && !markdown && str_ends(csv_unwrap(csv_raw(copy.p, starts, 0)), "\"") &&
+        !record.doubled)
+        count = 0;
     csv_undouble(copy.p, starts, count);
     count = csv_filled_cells(copy.p, starts, count);
     if (count) {

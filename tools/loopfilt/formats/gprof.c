@@ -41,7 +41,8 @@ static Str per_call_unit(Str line)
         if (!str_is(str_word(&line), words[i]))
             return STR("");
     Str unit = str_word(&line);
-    return str_ends(unit, "/call") ? str_cut(&unit, '/') : STR("");
+    return str_ends(unit, "/call") && str_ends(str_trim(line), " name") ? str_cut(&unit, '/')
+                                                                        : STR("");
 }
 
 static bool recognise(Str text)
