@@ -15,7 +15,7 @@ report: override TITLE := $(or $(TITLE),flopkit demo. The figures under invented
 report: demo-inputs
 endif
 
-.PHONY: demo-inputs install uninstall dist check-install check-archive check-slurm bench-pipelines
+.PHONY: demo-inputs install uninstall dist check-install check-archive check-guide check-slurm bench-pipelines
 demo-inputs: all
 	$(Q)pipelines/demo.sh $(BIN) $(BUILD)/demo
 
@@ -33,6 +33,9 @@ check-install: dist ## install from the tarball and from a clone, and make a rep
 
 check-archive: all ## the archive against a model, and under 200 kills, a full disk and 8 runs at once
 	$(Q)tests/cli/run.sh $(BIN) tests/pipelines/model.sh tests/pipelines/hardship.sh
+
+check-guide: all ## run the guide's commands as written
+	$(Q)tests/cli/run.sh $(BIN) tests/pipelines/guide.sh
 
 check-slurm: all ## LAUNCH, sweep and the sbatch example on a private Slurm
 	$(Q)tests/pipelines/with-slurm.sh tests/cli/run.sh $(BIN) tests/pipelines/slurm.sh

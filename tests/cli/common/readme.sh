@@ -1,29 +1,9 @@
 # shellcheck shell=bash
-# The README's examples. In a console block each "$ " line must print what follows it, where "..."
-# stands for any lines. In a block that starts "# Try", each line must succeed.
-command='' expected=''
-matches() {
-    local output
-    output=$(eval "$command") && echo "$output" || return
-    expected=${expected%$'\n'}
-    [[ $output == "${expected%%$'\n'...*}"* && $output == *"${expected##*...$'\n'}" ]] ||
-        [[ $expected == *... && $output == "${expected%$'\n'...}"* ]]
-}
-finish_example() {
-    [[ -z $command ]] || holds "matches # $command"
-    command='' expected=''
-}
-examples=0 block=''
-while IFS= read -r line; do
-    case $block:$line in
-    :'```console') block=console ;;
-    :'# Try'*) block=try ;;
-    *:'```') finish_example; block='' ;;
-    console:'$ '*) finish_example; command=${line#'$ '}; ((++examples)) ;;
-    console:*) expected+=$line$'\n' ;;
-    try:*) holds "$line"; ((++examples)) ;;
-    esac
-done <"$ROOT/README.md"
+# The examples in the README and on the page of loops. `make check-guide` runs those that need perf.
+# shellcheck source=tests/cli/common/examples.bash
+source "$ROOT/tests/cli/common/examples.bash"
+run_examples "$ROOT/README.md"
+run_examples "$ROOT/docs/loopfilt.md"
 holds "((examples >= 6))"
 
 # Every link in the docs leads somewhere, and each man page has all of its tool's options.
