@@ -15,6 +15,7 @@ Series *curves_add(Curves *curves, Series from)
     static const Mark marks[] = {MARK_CIRCLE, MARK_SQUARE, MARK_UP, MARK_DIAMOND, MARK_DOWN};
     const size_t index = curves->count++;
     RESERVE(curves->series, curves->capacity, curves->count);
+    RESERVE(from.points, from.capacity, 1); /* so that even none have an end */
     from.colour = series_colour(index);
     from.mark = marks[index % COUNT_OF(marks)];
     curves->series[index] = from;

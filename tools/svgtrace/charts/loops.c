@@ -157,6 +157,10 @@ static void draw_ranking(Panel *panel, Canvas *canvas)
 {
     const bool timed = !panel->by_coverage.count;
     const Ranking *ranking = timed ? &panel->by_time : &panel->by_coverage;
+    if (!ranking->count) {
+        canvas_note(canvas, "No row has a coverage or a time.");
+        return;
+    }
     BarStyle style = {timed ? QUANTITY_SECONDS : QUANTITY_PERCENT,
                       timed ? "Time" : "Coverage of the run", NULL};
     double shown = 0;
@@ -176,9 +180,8 @@ static void draw_ranking(Panel *panel, Canvas *canvas)
     if (ranking->count < ranking->offered)
         note = lasting_text("%s, out of %s", note,
                             figure_quantity(style.quantity, ranking->total).text);
-    canvas_note(canvas, ranking->count ? note : "No row has a coverage or a time.");
-    if (ranking->count)
-        ranking_draw(ranking, style, canvas);
+    canvas_note(canvas, note);
+    ranking_draw(ranking, style, canvas);
 }
 
 static bool draw_loops(void *state, Canvas *canvas)

@@ -293,7 +293,8 @@ static bool add_rows(void *job, size_t worker_index)
     Worker *worker = &plot->workers[worker_index];
     Str keys = buf_str(&worker->keys);
     Cells cells = {0};
-    for (Kept *kept = worker->rows; kept < worker->rows + worker->count && !cells.bad; kept++) {
+    for (size_t i = 0; i < worker->count && !cells.bad; i++) {
+        Kept *kept = &worker->rows[i];
         if (!cells.row || kept->row.header != cells.row->header)
             cells = ((const Places *)kept->row.header->binding)->cells;
         cells.row = &kept->row;
