@@ -108,3 +108,5 @@ holds 'agree --where nb=8 seeded.txt'
 shows "Left out: $(cell excluded results/seeded.txt.csv) rows" 'grep -v ^Total seeded.txt | words'
 prints '12 cases' 'words trend/own.csv | grep -o "[0-9]* cases" | head -n 1'
 prints 12 'svgtrace scaling/own.csv | grep -c "efficient"'
+same 'flopsum --findings --format csv results/replay.csv | grep -o "would take [0-9.]*" | awk "{ print \$3 + 0 }"' \
+    'svgtrace results/replay.csv | sed -n "s/,//g; s/.*<title>simd.*: \([0-9.]*\) .*s<.*/\1/p" | head -n 1'
