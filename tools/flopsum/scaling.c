@@ -60,7 +60,10 @@ static int by_line_and_value(const void *left, const void *right)
 static bool settle(ScalingSeries *series)
 {
     Point *const points = series->points, *kept = points;
-    if (series->count)
+    size_t sorted = 1;
+    while (sorted < series->count && by_line_and_value(&points[sorted - 1], &points[sorted]) <= 0)
+        sorted++;
+    if (sorted < series->count)
         qsort(points, series->count, sizeof *points, by_line_and_value);
     for (size_t first = 0, end = 0; first < series->count; first = end, kept++) {
         Point point = points[first];
@@ -101,34 +104,59 @@ static double seconds_at(Line line, double value)
     return NAN;
 }
 
-/* Within `report`, or else alone. A case with one value has nothing to show. */
-static void show_table(const Request *request, const Scaling *scaling, Report *report,
-                       Output *output)
+typedef struct {
+    const Scaling *scaling;
+    bool rounded;
+    uint32_t *order;
+    Writer *writer;
+} Table;
+
+static void add_rows(void *job, size_t first, size_t end, size_t worker)
 {
-    const Groups *lines = &scaling->runs.lines;
-    const bool rounded = for_people(request);
-    uint32_t *order = groups_order(lines, NULL);
-    Grid grid = {0};
-    grouping_name_columns(scaling->cases, &grid);
-    grid_column(&grid, str_of(scaling->column));
-    grid_columns(&grid, "time_s,speedup,efficiency_pct");
-    for (size_t i = 0; i < groups_count(lines); i++) {
-        const Line line = *(const Line *)groups_totals(lines, order[i]);
+    const Table *table = job;
+    const bool rounded = table->rounded;
+    Str *cells = allocate(table->scaling->cases->count + 4, sizeof *cells);
+    for (size_t i = first; i < end; i++) {
+        const Line line =
+            *(const Line *)groups_totals(&table->scaling->runs.lines, table->order[i]);
+        Str *last = cells;
+        for (Str key = line.key; key.n;)
+            *last++ = key_take(&key);
+        /* A case with one value has nothing to show. */
         for (const Point *point = line.first; point <= line.last && line.last > line.first;
              point++) {
-            grid_key(&grid, line.key);
-            grid_figure(&grid, value_text(point));
-            grid_figure(&grid, figure_significant(point->seconds, rounded ? 4 : 9));
-            grid_figure(&grid, figure_places(speedup(line, point), rounded ? 2 : 4));
-            grid_figure(&grid, figure_places(efficiency_pct(line, point), rounded ? 1 : 2));
+            const Figure figures[] = {value_text(point),
+                                      figure_significant(point->seconds, rounded ? 4 : 9),
+                                      figure_places(speedup(line, point), rounded ? 2 : 4),
+                                      figure_places(efficiency_pct(line, point), rounded ? 1 : 2)};
+            for (size_t j = 0; j < COUNT_OF(figures); j++)
+                last[j] = figure_str(&figures[j]);
+            writer_add(table->writer, worker, cells);
         }
     }
-    if (report)
-        present_in_report(request, report, &grid);
-    else
-        present_table(request, output, &grid);
-    grid_free(&grid);
-    free(order);
+    free(cells);
+}
+
+static void commit_rows(void *job, size_t worker)
+{
+    writer_commit(((const Table *)job)->writer, worker);
+}
+
+static void fill_table(Writer *writer, int64_t top, const void *job)
+{
+    (void)top;
+    Table table = *(const Table *)job;
+    const Groups *lines = &table.scaling->runs.lines;
+    Grid header = {0};
+    grouping_name_columns(table.scaling->cases, &header);
+    grid_column(&header, str_of(table.scaling->column));
+    grid_columns(&header, "time_s,speedup,efficiency_pct");
+    writer_columns(writer, header.names);
+    table.writer = writer;
+    table.order = groups_order(lines, NULL);
+    in_chunks(groups_count(lines), add_rows, commit_rows, &table);
+    grid_free(&header);
+    free(table.order);
 }
 
 /* "cg n=4096": what it is, and the cells that tell it from other cases. */
@@ -296,10 +324,11 @@ static int least_efficient_first(const void *left, const void *right)
 static void write_report(const Request *request, Scaling *scaling, Report *report)
 {
     Line *lines = allocate(groups_count(&scaling->runs.lines), sizeof *lines);
-    size_t count = 0, poor = 0;
+    size_t count = 0, poor = 0, rows = 0;
     for (size_t id = 0; id < groups_count(&scaling->runs.lines); id++) {
         const Line line = lines[count] = *(const Line *)groups_totals(&scaling->runs.lines, id);
         count += line.last > line.first;
+        rows += (size_t)(line.last - line.first) + (line.last > line.first);
         poor += topic_of(line).tone == TONE_WARN;
     }
     qsort(lines, count, sizeof *lines, least_efficient_first);
@@ -311,7 +340,7 @@ static void write_report(const Request *request, Scaling *scaling, Report *repor
         report_paragraph(report,
                          "These are the least efficient of %s, of which %zu end below %d%%.",
                          figure_counted((Wide)count, "case").text, poor, POOR_EFFICIENCY_PCT);
-    show_table(request, scaling, report, NULL);
+    present_rows(request, report, rows, 0, fill_table, &(Table){scaling, .rounded = true});
     report_paragraph(report, "Efficiency assumes that all runs of a case do the same work. Of "
                              "repeated runs, the median counts.");
     free(lines);
@@ -345,7 +374,9 @@ void scaling_print(const Request *request, Scaling *scaling, Output *output)
         write_report(request, scaling, &report);
         report_finish(&report);
     } else if (scales) {
-        show_table(request, scaling, NULL, output);
+        Writer *writer = writer_open(&request->shaping, output);
+        fill_table(writer, -1, &(Table){scaling, .rounded = for_people(request)});
+        writer_close(writer);
     } else if (!scaling->refused && scaling->unvalued && !scaling->runs.count) {
         fail_as(REASON_EMPTY, NULL, 0, "--scaling finds no run that gives its %s", scaling->column);
     } else if (!scaling->refused) {

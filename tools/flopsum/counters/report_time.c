@@ -129,8 +129,7 @@ static void tell_warnings(const CountersTally *tally, Report *report)
                        "finished calculation.",
                        figure_counted(all->unconverged, "SCF run").text);
     if (all->non_square)
-        report_finding(report, warning_topic,
-                       all->timed ? percent(all->dbcsr_most, all->average) : 0,
+        report_finding(report, warning_topic, all->timed ? percent(all->dbcsr, all->average) : 0,
                        "DBCSR warns%s%s that a non-square number of MPI ranks may slow its "
                        "multiplications.",
                        all->runs > 1 ? " in " : "",
