@@ -125,6 +125,7 @@ shows '|1e-30|' 'rows step,residual 1,1 2,1e-8 3,1e-35 | words --x step --y resi
 shows '|1,000,000.0|' 'rows a,b 1,1000000 2,1000001 | words --x a --y b'
 shows 'at k = 0.5|' 'rows k,time_s 0.5,1 1.5,2 | tips --x k --y time_s'
 shows '|version=1.10|2|1.2.3|1|' 'rows version,t 1.2.3,1 1.10,2 | words --x version --y t'
+holds 'seq 100000 | awk "BEGIN { print \"a,b\" } { print \$1 \",\" \$1 % 97 }" | svgtrace --x a --y b | wc -c | awk "{ exit \$1 > 50000 }"'
 fails 2 'is no table' 'svgtrace --x a --y b fixtures/traces/chrome.json'
 fails 2 'dates cannot be' 'svgtrace --log x tables/trend.csv'
 fails 2 'solver' 'svgtrace --x size --y solve_s any.csv'

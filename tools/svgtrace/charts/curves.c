@@ -134,17 +134,22 @@ static double y_px(const Frame *frame, double y)
     return axis_px(&frame->y, y / frame->unit.size);
 }
 
+/* Of the points within one pixel across, only the lowest and the highest can be seen. */
 static void draw_line(Buf *out, const Series *series, const Frame *frame)
 {
-    double last_x = -INFINITY, last_y = 0;
+    const Point *end = series->points + series->count;
     buf_put(out, "<path d=\"");
-    for (size_t i = 0; i < series->count; i++) {
-        const double x = axis_px(&frame->x, series->points[i].x),
-                     y = y_px(frame, series->points[i].y);
-        if (series->count > MARKED_POINTS && i + 1 < series->count && x - last_x < 0.5 &&
-            fabs(y - last_y) < 40)
-            continue;
-        buf_printf(out, "%c%s %s", i ? 'L' : 'M', px(last_x = x).text, px(last_y = y).text);
+    for (const Point *first = series->points, *next; first < end; first = next) {
+        const double x = axis_px(&frame->x, first->x);
+        const Point *low = first, *high = first;
+        for (next = first + 1; next < end && axis_px(&frame->x, next->x) < x + 1; next++) {
+            low = next->y < low->y ? next : low;
+            high = next->y > high->y ? next : high;
+        }
+        buf_printf(out, "%c%s %s", first == series->points ? 'M' : 'L', px(x).text,
+                   px(y_px(frame, (low < high ? low : high)->y)).text);
+        if (low != high)
+            buf_printf(out, "V%s", px(y_px(frame, (low < high ? high : low)->y)).text);
     }
     const bool guide = series->stroke == STROKE_GUIDE;
     buf_printf(out, "\" fill=\"none\" stroke=\"#%06x\" stroke-linejoin=\"round\" %s/>\n",

@@ -1,7 +1,8 @@
 #include "tools/svgtrace/draw/axis.h"
 
+#include "lib/base/date.h"
+
 #include <math.h>
-#include <stdio.h>
 #include <time.h>
 
 enum { LABEL_GAP = 22, LEAST_ACROSS = 70, LEAST_UP = 36, DAY = 86400 };
@@ -33,18 +34,22 @@ Figure figure_exact(double value, int digits)
     return figure_grouped(trimmed(figure_significant(value, digits)));
 }
 
-__attribute__((format(strftime, 1, 0))) static Figure date_as(const char *format, time_t seconds)
+/* A part of "2027-01-02 03:04:05": the one that `shape` spells, such as "MM-DD". */
+static Figure date_part(int64_t seconds, const char *shape)
 {
-    struct tm date;
-    Figure figure = {0};
-    if (gmtime_r(&seconds, &date))
-        figure.n = (uint8_t)strftime(figure.text, sizeof figure.text, format, &date);
-    return figure;
+
+    Figure date = date_text(seconds), part = {0};
+    date.text[strlen("YYYY-MM-DD")] = ' ';
+    const Str text = str_head(
+        str_from(figure_str(&date), str_find(STR("YYYY-MM-DD hh:mm:ss"), shape)), strlen(shape));
+    memcpy(part.text, text.p, part.n = (uint8_t)text.n);
+    return part;
 }
 
 Figure date_for_people(int64_t seconds)
 {
-    return date_as(seconds % DAY ? "%Y-%m-%d %H:%M UTC" : "%Y-%m-%d", seconds);
+    return seconds % DAY ? figure_suffixed(date_part(seconds, "YYYY-MM-DD hh:mm"), " UTC")
+                         : date_part(seconds, "YYYY-MM-DD");
 }
 
 /* Values below `plain` keep all their digits. */
@@ -171,13 +176,13 @@ static void tick_dates(Axis *axis, double least_step)
     while (j + 1 < COUNT_OF(month_steps) && month_steps[j] * 30.0 * DAY < least_step)
         j++;
     const bool monthly = i == COUNT_OF(steps);
-    const char *format = monthly           ? "%Y-%m"
-                         : steps[i] >= DAY ? "%Y-%m-%d"
-                         : steps[i] >= 60  ? "%m-%d %H:%M"
-                                           : "%H:%M:%S";
+    const char *shape = monthly           ? "YYYY-MM"
+                        : steps[i] >= DAY ? "YYYY-MM-DD"
+                        : steps[i] >= 60  ? "MM-DD hh:mm"
+                                          : "hh:mm:ss";
     time_t at = (time_t)(monthly ? axis->low : floor(axis->low / steps[i]) * steps[i]);
     for (struct tm date; gmtime_r(&at, &date) && (double)at <= axis->high;) {
-        add_tick(axis, (double)at, date_as(format, at));
+        add_tick(axis, (double)at, date_part(at, shape));
         const int month =
             ((date.tm_year + 1900) * 12 + date.tm_mon) / month_steps[j] * month_steps[j] +
             month_steps[j];
