@@ -110,7 +110,7 @@ void header_settle_marks(Header *header, Str body)
 {
     enum { ENOUGH_VOTES = 40, MOST_CELLS = 20000, FEW_HEADERS = 100, MAJORITY = 4 };
     /* Else thousands of headers would each read far into the tables below their own. */
-    const size_t most = MOST_CELLS / (header->number < FEW_HEADERS ? 1 : FEW_HEADERS);
+    const size_t most = header->number < FEW_HEADERS ? MOST_CELLS : MOST_CELLS / FEW_HEADERS;
     uint32_t starts[CSV_STARTS];
     size_t points = 0, commas = 0;
     for (size_t seen = 0; body.n && seen < most && points + commas < ENOUGH_VOTES;) {

@@ -85,7 +85,7 @@ bool cases_add(Cases *cases, const CaseColumns *columns, const Row *rows, const 
 void cases_merge(Cases *into, Cases *from);
 void cases_free(Cases *cases);
 
-Context cases_context(const Cases *cases, size_t context);
+Context cases_context(const Cases *cases, size_t id);
 ContextFacts sample_facts(const Cases *cases, const Sample *sample);
 
 static inline const Workload *sample_workload(const Cases *cases, const Sample *sample)

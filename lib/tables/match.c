@@ -89,11 +89,10 @@ static inline const uint32_t *list_of(const Matcher *matcher, size_t part, size_
            matcher->list_starts[part == CONTEXT ? matcher->problem_count + id : id];
 }
 
-#define EACH_CELL(cell, matcher, sample)                                               \
-    for (size_t part = 0; part < PARTS; part++)                                        \
-        for (const uint32_t *cell =                                                    \
-                 list_of(matcher, part, part ? (sample)->context : (sample)->problem); \
-             *cell; cell++)
+static inline const uint32_t *cells_of(const Matcher *matcher, const Sample *sample, size_t part)
+{
+    return list_of(matcher, part, part == CONTEXT ? sample->context : sample->problem);
+}
 
 /* People choose 0.125, 384, 17 and 1e-6, while instruments give 61.27 and 1834212: without
  * their factors of 2 and 5, the digits of the first make less than 100. */
@@ -396,7 +395,9 @@ static size_t make_keys(Matcher *matcher, uint32_t *ids)
         if (has_pairs)
             ids[i] = groups_id(&pairs, (Str){(const char *)pair, sizeof pair});
     }
-    const size_t count = has_pairs ? groups_count(&pairs) : matcher->problem_count;
+    const size_t count = has_pairs              ? groups_count(&pairs)
+                         : groups_count(&parts) ? matcher->problem_count
+                                                : 0;
     matcher->keys = reallocate(matcher->keys, count, width);
     for (uint32_t id = 0; id < count; id++) {
         memcpy(pair, has_pairs ? groups_key(&pairs, id).p : (const void *)(uint32_t[]){id, 0},
@@ -560,6 +561,20 @@ static inline bool is_alike(const Sample *a, const Sample *b)
     return a->problem == b->problem && a->context == b->context;
 }
 
+static void note_cell(Matcher *matcher, Cell *cell, Ids *met)
+{
+    Evidence *e = &column_at(matcher, cell->column)->evidence;
+    if (e->visit != matcher->visit) {
+        e->visit = matcher->visit;
+        e->rows = e->values = e->old_values = 0;
+        ids_add(met, cell->column);
+    }
+    e->rows++;
+    e->values += cell->visit != matcher->visit;
+    e->old_values += cell->visit == matcher->visit - 1;
+    cell->visit = matcher->visit;
+}
+
 /* The runs of a case get consecutive numbers in `visit`. */
 static void weigh_run(Matcher *matcher, Samples run, Ids *met)
 {
@@ -570,20 +585,9 @@ static void weigh_run(Matcher *matcher, Samples run, Ids *met)
         if (at > run.each && is_alike(at, at - 1))
             continue;
         rows++;
-        EACH_CELL(id, matcher, at)
-        {
-            Cell *cell = cell_at(matcher, *id);
-            Evidence *e = &column_at(matcher, cell->column)->evidence;
-            if (e->visit != visit) {
-                e->visit = visit;
-                e->rows = e->values = e->old_values = 0;
-                ids_add(met, cell->column);
-            }
-            e->rows++;
-            e->values += cell->visit != visit;
-            e->old_values += cell->visit == visit - 1;
-            cell->visit = visit;
-        }
+        for (size_t part = 0; part < PARTS; part++)
+            for (const uint32_t *id = cells_of(matcher, at, part); *id; id++)
+                note_cell(matcher, cell_at(matcher, *id), met);
     }
     for (size_t i = 0; i < met->count; i++) {
         Evidence *e = &column_at(matcher, met->each[i])->evidence;
@@ -792,9 +796,10 @@ uint32_t matching_column(const Matching *matching, const char *name)
 
 Str matching_value(const Matching *matching, const Sample *sample, uint32_t column)
 {
-    EACH_CELL(cell, matching->matcher, sample)
-    if (cell_at(matching->matcher, *cell)->column == column)
-        return value_of(matching->matcher, *cell);
+    for (size_t part = 0; part < PARTS; part++)
+        for (const uint32_t *cell = cells_of(matching->matcher, sample, part); *cell; cell++)
+            if (cell_at(matching->matcher, *cell)->column == column)
+                return value_of(matching->matcher, *cell);
     return STR("");
 }
 

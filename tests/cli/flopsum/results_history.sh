@@ -89,6 +89,8 @@ fails 2 '--accept needs --history' 'flopsum --accept accepted steps.csv'
 { nights_of f "$(of 40 1)"; nights_of g "$usual"; } >lost.csv
 fails 1 'g on m is missing since 2025-03-11' 'history lost.csv'
 holds 'history --allow-missing lost.csv'
+fails 1 'g on m is 3 times as slow' '{ nights_of f 1 1 1; nights_of g 1 3; } | history --allow-missing'
+shows '1 case could not be judged, for want of a time: f' 'nights_of f 0 0 | history'
 holds 'history --accept <(pasted lost.csv) lost.csv'
 { nights_of f 1 1; date -u +%FT%TZ,live,c3,f,1; } >stopped.csv
 fails 1 'm has stopped' 'history --max-age 36h stopped.csv'

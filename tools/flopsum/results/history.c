@@ -285,6 +285,20 @@ static void describe_stopped(Buf *out, Buf *acceptance, const Trend *trend, uint
     add_acceptance(acceptance, date_text(run->date / 1000 + 1), run->machine);
 }
 
+static void report_unjudged(const Trend *trend, Report *report)
+{
+    CaseList list = {0};
+    for (const Point *point = trend->standing; point < trend->standing + trend->count; point++)
+        if (point->change.verdict == VERDICT_UNKNOWN)
+            case_list_add(&list, trend->matching, point->id, NAN);
+    if (list.count)
+        report_finding(report, (Topic){"Not compared", TONE_WARN},
+                       100 * (double)list.count / (double)trend->count,
+                       "%s could not be judged, for want of a time: %s.",
+                       figure_counted((Wide)list.count, "case").text, case_list_text(&list));
+    buf_free(&list.text);
+}
+
 static void put_standing(void *job, Worker *worker, size_t item)
 {
     const Trend *trend = job;
@@ -329,6 +343,7 @@ static void report_history(Trend *trend, const uint32_t *stopped, size_t stopped
     if (count > FINDINGS_SHOWN)
         report_paragraph(report, "These are the worst of %zu findings; --findings lists them all.",
                          count);
+    report_unjudged(trend, report);
     tell_pooled(trend->matching, report);
     if (acceptance.n && !plan.request->findings) {
         report_paragraph(report, "To accept a change, add its line to %s:",

@@ -344,6 +344,6 @@ void levels_restart(Levels *levels, bool new_case)
 {
     levels->count = levels->starts[0] = levels->recovered = 0;
     levels->levels = 1;
-    if (new_case)
-        levels->variance = levels->nights = 0;
+    levels->nights = new_case ? 0 : levels->nights;
+    levels->variance = new_case ? 0 : levels->variance;
 }

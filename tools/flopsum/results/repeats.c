@@ -15,7 +15,7 @@ void repeats_gather(Repeats *repeats, Samples samples)
     for (const Sample *sample = samples.each; sample < samples.each + samples.count; sample++) {
         found.failed += sample->us < 0;
         found.blank += isnan(sample->us) != 0;
-        if (sample->us > 0 ? !found.count || sample->us < found.best->us
+        if (sample->us > 0 ? !found.best || !(found.best->us > 0 && found.best->us <= sample->us)
                            : !found.best && !(sample->us < 0))
             found.best = sample;
         if (sample->us > 0)

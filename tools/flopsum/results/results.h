@@ -94,7 +94,7 @@ typedef struct {
 bool results_find_columns(Header *header);
 bool results_add_rows(Tally *tally, const Row *rows, size_t count);
 bool results_absorb(Tally *into, Tally *from);
-void results_release(Tally *tally);
+void results_release(Tally *head);
 /* A group's rare sums, to read. */
 const Wide *rare_sums(const ResultsTally *tally, size_t id);
 /* Adds one group to another, which may be of the same tally. Reports an overflow. */

@@ -281,7 +281,7 @@ static void trace_series(Tracer *tracer, uint32_t id, Samples *rest)
     if (starts_afresh(tracer, machine, &accepted, INT64_MAX))
         return;
     const uint32_t absence = samples_run(last) < newest ? first_absence(trend, last, before) : 0;
-    if (absence) {
+    if (absence && !(plan.allow_missing && fails_gate(point.change.verdict))) {
         const Change lost = {VERDICT_MISSING, point.change.usual_us, NAN, NAN, absence, absence};
         point = (Point){lost, NAN, point.baseline_us, id, .run = newest};
         write_point(tracer, &point);
