@@ -198,7 +198,8 @@ static void coo_add_panel(Coo coo, size_t panel, const real *x, real *sums)
     for (size_t segment = 0; segment < coo.segments; segment++) {
         const real *near = x + (segment << SEGMENT_BITS);
         const size_t end = (size_t)bound[segment + 1];
-        _Pragma("GCC unroll 4") for (size_t e = (size_t)bound[segment]; e < end; e++)
+#pragma GCC unroll 4
+        for (size_t e = (size_t)bound[segment]; e < end; e++)
             sums[coo.place[e] >> SEGMENT_BITS] += coo.value[e] * near[(uint16_t)coo.place[e]];
     }
 }

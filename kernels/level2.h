@@ -24,8 +24,16 @@ static real *contiguous(const Call *call, size_t slot, void *vector, size_t n, p
 
 enum { GEMV_COLUMNS = 4 };
 
-/* The ways of the trial: how many elements to fetch ahead. */
-static const size_t level2_aheads[] = {0, 512 / sizeof(real), 2048 / sizeof(real)};
+/* The ways of the trial. */
+static const struct {
+    size_t ahead;     /* the bytes to fetch ahead, if any */
+    size_t eagerness; /* it starts threads as if the matrix were so many times larger */
+} level2_ways[] = {{0, 1}, {0, 8}, {512, 1}, {2048, 1}};
+
+static int level2_parts(const Call *call, size_t elements)
+{
+    return parts_for(call, elements * sizeof(real) * level2_ways[call->way].eagerness);
+}
 
 /* Fetches so many elements ahead of row i in each column, if any: past row `end`, in the next group
  * of columns. */
@@ -54,7 +62,7 @@ INLINE void gemv_add_columns(const Call *call, size_t j, size_t count, size_t fi
                              vec *tail)
 {
     const size_t lda = call->lda;
-    const size_t ahead = level2_aheads[call->way];
+    const size_t ahead = level2_ways[call->way].ahead / sizeof(real);
     const real *a = (const real *)call->a + j * lda, *x = (const real *)call->x + j;
     real *y = call->y, factor[GEMV_COLUMNS];
     UNROLLED
@@ -92,7 +100,7 @@ INLINE void gemv_dot_columns(const Call *call, size_t j, size_t count)
     const real *a = (const real *)call->a + j * lda, *x = call->x;
     const real alpha = (real)call->alpha, beta = (real)call->beta;
     real *y = (real *)call->y + j;
-    const size_t ahead = level2_aheads[call->way];
+    const size_t ahead = level2_ways[call->way].ahead / sizeof(real);
     vec sum[GEMV_COLUMNS] = {0};
     size_t i = 0;
     for (; i + LANES <= m; i += LANES) {
@@ -130,7 +138,7 @@ static void gemv(const Call *call)
     unit.x = contiguous(call, 0, call->x, x_length, call->incx);
     unit.y = contiguous(call, 1, call->y, y_length, call->incy);
     run_parts(call->trans_a ? gemv_transposed_part : gemv_plain_part, &unit,
-              parts_for(call, call->m * call->n * sizeof(real)));
+              level2_parts(call, call->m * call->n));
     if (unit.y == call->y)
         return;
     real *y = first_element(call->y, y_length, call->incy);
@@ -146,20 +154,26 @@ typedef struct {
     real alpha_x[SYR2_COLUMNS], alpha_y[SYR2_COLUMNS];
 } ColumnGroup;
 
-/* Rows i + [first, end) of one column. */
+/* Rows i + [first, end) of one column. For a few, scalars are faster than a masked store. */
 INLINE void syr2_some(const Call *call, const ColumnGroup *group, size_t c, size_t i, size_t first,
                       size_t end)
 {
+    const real *x = (const real *)call->x + i, *y = (const real *)call->y + i;
+    const real alpha_x = group->alpha_x[c], alpha_y = group->alpha_y[c];
     const mask lanes = lanes_between(first, end);
-    const vec x = load((const real *)call->x + i), y = load((const real *)call->y + i);
     real *a = group->column[c] + i;
-    store_some(a, load_some(a, lanes) + x * group->alpha_y[c] + y * group->alpha_x[c], lanes);
+    if (LANES > 4)
+        store_some(a, load_some(a, lanes) + load(x) * alpha_y + load(y) * alpha_x, lanes);
+    else
+        for (size_t r = first; r < end; r++)
+            a[r] = a[r] + x[r] * alpha_y + y[r] * alpha_x;
 }
 
 INLINE void syr2_columns(const Call *call, size_t j, size_t count)
 {
     const real *x = call->x, *y = call->y;
-    const size_t n = call->n, diagonal = j / LANES * LANES, ahead = level2_aheads[call->way];
+    const size_t n = call->n, diagonal = j / LANES * LANES,
+                 ahead = level2_ways[call->way].ahead / sizeof(real);
     ColumnGroup group;
     UNROLLED
     for (size_t c = 0; c < count; c++) {
@@ -219,13 +233,13 @@ static void syr2(const Call *call)
     Call unit = *call;
     unit.x = contiguous(call, 0, call->x, call->n, call->incx);
     unit.y = contiguous(call, 1, call->y, call->n, call->incy);
-    run_parts(syr2_part, &unit, parts_for(call, call->n * call->n / 2 * sizeof(real)));
+    run_parts(syr2_part, &unit, level2_parts(call, call->n * call->n / 2));
 }
 
 static void level2_prepare(Call *call)
 {
     call->plan = pool_take(call->pool, 2 * contiguous_room(call) * sizeof(real));
-    keep_fastest(call->kernel == GEMV ? gemv : syr2, call, COUNT_OF(level2_aheads));
+    keep_fastest(call->kernel == GEMV ? gemv : syr2, call, COUNT_OF(level2_ways));
 }
 
 #endif

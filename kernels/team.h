@@ -54,23 +54,23 @@ static inline void run_parts(PartFunction *function, const Call *call, int parts
         function(call, part, parts);
 }
 
-/* A trial, for what suits one processor and harms the next: sets call->way to the
- * fastest of so many. Each has several turns, fewer if they are long. */
+/* A trial, for what suits one processor and harms the next: sets call->way to the fastest of so
+ * many. Each has three turns. A turn has up to four short calls, since the first moves the data. */
 static inline void keep_fastest(void (*run)(const Call *), Call *call, size_t ways)
 {
-    enum { LEAST_TURNS = 2, MOST_TURNS = 8 };
-    const double enough_s = omp_get_wtime() + 0.02;
     double least_s = INFINITY;
     size_t fastest = 0;
-    for (int turn = 0; turn < LEAST_TURNS || (turn < MOST_TURNS && omp_get_wtime() < enough_s);
-         turn++)
-        for (call->way = 0; call->way < ways; call->way++) {
+    for (size_t turn = 0; turn < 3 * ways; turn++) {
+        call->way = turn % ways;
+        const double enough_s = omp_get_wtime() + 5e-4;
+        for (int calls = 0; calls == 0 || (calls < 4 && omp_get_wtime() < enough_s); calls++) {
             const double start_s = omp_get_wtime();
             run(call);
             const double seconds = omp_get_wtime() - start_s;
             fastest = seconds < least_s ? call->way : fastest;
             least_s = fmin(seconds, least_s);
         }
+    }
     call->way = fastest;
 }
 

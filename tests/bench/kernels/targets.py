@@ -79,6 +79,7 @@ class Bench:
         done = subprocess.run(command, env=environment, capture_output=True, text=True, check=False)
         if done.returncode:
             sys.exit(f"{' '.join(command)}\n{done.stderr}")
+        print(done.stderr, end="", file=sys.stderr)
         return list(csv.DictReader(done.stdout.splitlines()))
 
     def contest(self, arguments: str, unit: str, libraries: Iterable[str] = ()) -> list[Case]:

@@ -102,7 +102,7 @@ static const Matrix *scattered_matrix(uint64_t *seed)
 START_TEST(every_way_of_a_trial_is_right)
 {
     static const size_t ways[KERNELS] = {
-        [GEMV] = 3, [SYR2] = 3, [SMM] = 6, [SPMV] = 2, [RELAX] = 2};
+        [GEMV] = 4, [SYR2] = 4, [SMM] = 6, [SPMV] = 2, [RELAX] = 2};
     uint64_t seed = (uint64_t)_i + 1;
     for (const Benchmark *benchmark = benchmarks; !(benchmark->traits & PEAK); benchmark++) {
         Case c = seeded_case(benchmark, &seed);
