@@ -112,9 +112,8 @@ static void keep_rest(SparseBuilder *builder, size_t row, Slice slice)
             continue;
         const size_t back =
             part->selection == INSIDE_BLOCK && distance < 0 ? (size_t)-distance : SIZE_MAX;
-        Rows *rows = formats[back <= index % WINDOW_ROWS                           ? 0
-                             : back <= in_panel || part->panel_rows == WINDOW_ROWS ? 1
-                                                                                   : 2];
+        const bool in_coo = part->panel_rows > WINDOW_ROWS && back > in_panel;
+        Rows *rows = formats[back <= index % WINDOW_ROWS ? 0 : in_coo ? 2 : 1];
         rows->column[rows->start[index + 1]] = column;
         rows->value[rows->start[index + 1]++] = ((const real *)matrix->value)[e];
         part->occupied[index / WINDOW_ROWS] = true;
@@ -165,12 +164,8 @@ static void sparse_build(Sparse *part, const Call *call, int index, Selection se
     vec *values = pool_take(pool, STREAMS * gap * sizeof *values);
     for (size_t s = 0; s < STREAMS; s++)
         part->value[s] = values + s * gap;
-    SparseBuilder builder = {part,
-                             matrix,
-                             0,
-                             0,
-                             rows_reserve(&scratch, count, entries),
-                             rows_reserve(&scratch, count, scattered ? entries : 0)};
+    SparseBuilder builder = {part, matrix, .for_sell = rows_reserve(&scratch, count, entries),
+                             .for_coo = rows_reserve(&scratch, count, scattered ? entries : 0)};
     Slice slice = {0, 0};
     for (size_t row = first; row < part->end; row += LANES) {
         const size_t rows = min_size(LANES, part->end - row);

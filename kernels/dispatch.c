@@ -1,20 +1,19 @@
 /* The builds of target.c that rules.mk makes for this architecture, and which of them run here. */
 #include "kernels/kernels.h"
-
-#include <string.h>
+#include "lib/base/str.h"
 
 static bool always(void)
 {
     return true;
 }
 
-extern const Kernel reference_f32[], reference_f64[];
+extern const Kernel reference_f32[], reference_f64[], baseline_f32[], baseline_f64[], avx2_f32[],
+    avx2_f64[], avx512_f32[], avx512_f64[], neon_f32[], neon_f64[], sve128_f32[], sve128_f64[],
+    sve256_f32[], sve256_f64[], sve512_f32[], sve512_f64[];
+
 const Target reference = {"ref", always, {reference_f32, reference_f64}};
 
 #if defined __x86_64__
-extern const Kernel avx512_f32[], avx512_f64[], avx2_f32[], avx2_f64[];
-extern const Kernel baseline_f32[], baseline_f64[];
-
 static bool has_avx2(void)
 {
     return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma");
@@ -26,20 +25,8 @@ static bool has_avx512(void)
            __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("bmi2");
 }
 
-const Target targets[] = {
-    {"avx512", has_avx512, {avx512_f32, avx512_f64}},
-    {"avx2", has_avx2, {avx2_f32, avx2_f64}},
-    {"baseline", always, {baseline_f32, baseline_f64}},
-    {0},
-};
-#elif defined __aarch64__
-extern const Kernel neon_f32[], neon_f64[];
-
-#ifdef BUILT_SVE
+#elif defined BUILT_SVE
 #include <sys/prctl.h>
-
-extern const Kernel sve512_f32[], sve512_f64[], sve256_f32[], sve256_f64[];
-extern const Kernel sve128_f32[], sve128_f64[];
 
 /* A build for one width gives wrong results at any other. */
 #define HAS_SVE(bits)                                                                 \
@@ -53,24 +40,26 @@ HAS_SVE(128)
 #endif
 
 const Target targets[] = {
-#ifdef BUILT_SVE
+#if defined __x86_64__
+    {"avx512", has_avx512, {avx512_f32, avx512_f64}},
+    {"avx2", has_avx2, {avx2_f32, avx2_f64}},
+#elif defined BUILT_SVE
     {"sve512", has_sve512, {sve512_f32, sve512_f64}},
     {"sve256", has_sve256, {sve256_f32, sve256_f64}},
     {"sve128", has_sve128, {sve128_f32, sve128_f64}},
 #endif
+#ifdef __aarch64__
     {"neon", always, {neon_f32, neon_f64}},
+#else
+    {"baseline", always, {baseline_f32, baseline_f64}},
+#endif
     {0},
 };
-#else
-extern const Kernel baseline_f32[], baseline_f64[];
-
-const Target targets[] = {{"baseline", always, {baseline_f32, baseline_f64}}, {0}};
-#endif
 
 const Target *target_find(const char *prefix)
 {
     for (const Target *target = targets; target->name; target++)
-        if (strncmp(target->name, prefix, strlen(prefix)) == 0 && target->runs_here())
+        if (str_starts(str_of(target->name), prefix) && target->runs_here())
             return target;
     return NULL;
 }

@@ -107,7 +107,9 @@ typedef struct {
     Tracer *tracer; /* or NULL */
     Pool *pool;
     void *plan;
-    size_t way; /* to run, where prepare() has tried several */
+    /* Tiles and prefetching that suit one processor harm the next. So prepare() may offer several
+     * ways to run, for the caller to time. */
+    size_t way, ways;
 } Call;
 
 /* Larger blocks go to gemm, as in DBCSR. */
@@ -119,8 +121,7 @@ static inline bool smm_is_small(const Call *call)
 
 typedef struct {
     void (*run)(const Call *call);
-    /* Optional. It sets call->plan, and may overwrite the output in timing a few ways to run. */
-    void (*prepare)(Call *call);
+    void (*prepare)(Call *call); /* optional; it sets call->plan */
 } Kernel;
 
 /* One build of the kernels. */
@@ -146,11 +147,5 @@ static inline const Kernel *kernel_prepare(const Target *target, Call *call)
         kernel->prepare(call);
     return kernel;
 }
-
-/* The first row of a thread's part of a sparse matrix. It defines relax's blocks. */
-size_t csr_part_start(const Csr *matrix, int part, int parts);
-
-/* The first entry of a thread's part of a stack. No block of c is shared between parts. */
-size_t stack_part_start(const Call *call, int part, int parts);
 
 #endif

@@ -239,7 +239,7 @@ static void syr2(const Call *call)
 static void level2_prepare(Call *call)
 {
     call->plan = pool_take(call->pool, 2 * contiguous_room(call) * sizeof(real));
-    keep_fastest(call->kernel == GEMV ? gemv : syr2, call, COUNT_OF(level2_ways));
+    call->ways = COUNT_OF(level2_ways);
 }
 
 #endif

@@ -18,18 +18,20 @@ static void axpy(const Call *call)
 static void dot(const Call *call)
 {
     const real *x = first_element(call->x, call->n, call->incx);
-    const real *y = first_element(call->y, call->n, call->incy);
+    /* peak_read has no y, which is a y of ones. */
+    const real one = 1, *y = call->y ? first_element(call->y, call->n, call->incy) : &one;
+    const ptrdiff_t incy = call->y ? call->incy : 0;
     double sum = 0;
 #pragma omp parallel for num_threads(call->threads) reduction(+ : sum)
     for (ptrdiff_t i = 0; i < (ptrdiff_t)call->n; i++)
-        sum += x[i * call->incx] * y[i * call->incy];
+        sum += x[i * call->incx] * y[i * incy];
     *(real *)call->c = (real)sum;
 }
 
 static void scal(const Call *call)
 {
     real *x = first_element(call->x, call->n, call->incx);
-    const real alpha = (real)call->alpha;
+    const real alpha = (real)pow(call->alpha, (double)call->batch); /* for peak_update's sweeps */
     PARALLEL_FOR
     for (ptrdiff_t i = 0; i < (ptrdiff_t)call->n; i++)
         x[i * call->incx] *= alpha;
@@ -197,35 +199,17 @@ static void relax(const Call *call)
     }
 }
 
-/* The peak loops only give the answer to check against; they are never timed. */
+/* It only gives the answer to check against. */
 static void peak_fma(const Call *call)
 {
     *(real *)call->c = (real)call->n;
 }
 
-static void peak_read(const Call *call)
-{
-    double sum = 0;
-#pragma omp parallel for num_threads(call->threads) reduction(+ : sum)
-    for (size_t i = 0; i < call->n; i++)
-        sum += ((const real *)call->x)[i];
-    *(real *)call->c = (real)sum;
-}
-
-static void peak_update(const Call *call)
-{
-    Call once = *call;
-    once.alpha = pow(call->alpha, (double)call->batch);
-    scal(&once);
-}
-
 const Kernel BY_PRECISION(reference_f32, reference_f64)[KERNELS] = {
-    [AXPY] = {.run = axpy},         [DOT] = {.run = dot},
-    [SCAL] = {.run = scal},         [COPY] = {.run = copy},
-    [SET] = {.run = set},           [GEMV] = {.run = gemv},
-    [SYR2] = {.run = syr2},         [GEMM] = {.run = gemm},
-    [POTRF] = {.run = potrf},       [SMM] = {.run = smm},
-    [SPMV] = {.run = spmv},         [RELAX] = {relax, relax_prepare},
-    [PEAK_FMA] = {.run = peak_fma}, [PEAK_READ] = {.run = peak_read},
-    [PEAK_COPY] = {.run = copy},    [PEAK_UPDATE] = {.run = peak_update},
+    [AXPY] = {.run = axpy},         [DOT] = {.run = dot},       [SCAL] = {.run = scal},
+    [COPY] = {.run = copy},         [SET] = {.run = set},       [GEMV] = {.run = gemv},
+    [SYR2] = {.run = syr2},         [GEMM] = {.run = gemm},     [POTRF] = {.run = potrf},
+    [SMM] = {.run = smm},           [SPMV] = {.run = spmv},     [RELAX] = {relax, relax_prepare},
+    [PEAK_FMA] = {.run = peak_fma}, [PEAK_READ] = {.run = dot}, [PEAK_COPY] = {.run = copy},
+    [PEAK_UPDATE] = {.run = scal},
 };

@@ -33,7 +33,7 @@ $(REFERENCE_OBJECTS): $(OBJ)/kernels/%.o: kernels/reference.c | $(BUILD)/have-bu
 $(OBJ)/kernels/dispatch.o: ALL_CPPFLAGS += $(if $(filter sve%,$(KERNEL_TARGETS)),-DBUILT_SVE)
 
 $(OBJ)/kbench.a: $(TARGET_OBJECTS) $(REFERENCE_OBJECTS) \
-    $(patsubst %,$(OBJ)/kernels/%.o,dispatch pool team)
+    $(patsubst %,$(OBJ)/kernels/%.o,dispatch pool)
 
 $(BUILD)/tidy/kernels/target.c.ok $(BUILD)/tidy/kernels/reference.c.ok: \
     TIDY_FLAGS = -DREAL_BITS=64 -DKERNEL_TABLE=table $(target_flags_$(firstword $(KERNEL_TARGETS)))

@@ -7,7 +7,6 @@
 
 enum {
     SMM_LONGEST_RUN = 24,
-    SMM_SAMPLE_BYTES = 8 << 20,
     SMM_TRACE_ENTRIES = 1000, /* DBCSR's host stack: one event in a trace */
 };
 
@@ -19,15 +18,9 @@ static const struct {
 } smm_ways[] = {{0, 1, 2048}, {0, 1, 16384}, {0, 2, 8192},
                 {0, 4, 4096}, {1, 1, 4096},  {1, 2, 16384}};
 
-typedef struct {
-    Tiling tilings[2]; /* by `lower` */
-    size_t tried;      /* the entries that the trial has run */
-} SmmPlan;
-
 static void smm_small(const Call *call, size_t first, size_t end)
 {
-    const SmmPlan *plan = call->plan;
-    const Tiling tiling = plan->tilings[smm_ways[call->way].lower];
+    const Tiling tiling = ((const Tiling *)call->plan)[smm_ways[call->way].lower];
     const StackEntry *stack = call->stack;
     const size_t m = call->m, n = call->n, k = call->k, entry_bytes = (m + n) * k * sizeof(real);
     const size_t run_bytes = smm_ways[call->way].run * call->caches.l1 / (size_t)call->threads / 2;
@@ -97,29 +90,16 @@ static void smm(const Call *call)
     run_parts(smm_part, call, parts_for(call, 4 * bytes));
 }
 
-/* For the trial: the next few megabytes of the stack, whose blocks are as far away as any. */
-static void smm_sample(const Call *call)
-{
-    SmmPlan *plan = call->plan;
-    const size_t entry_bytes = (call->m + call->n) * call->k * sizeof(real);
-    Call sample = *call;
-    sample.batch = min_size(call->batch, (size_t)call->threads * SMM_SAMPLE_BYTES / entry_bytes);
-    sample.stack += plan->tried % (call->batch - sample.batch + 1);
-    plan->tried += sample.batch;
-    smm(&sample);
-}
-
 static void smm_prepare(Call *call)
 {
     if (!smm_is_small(call)) {
         gemm_packed_prepare(call);
         return;
     }
-    SmmPlan *plan = call->plan = pool_take(call->pool, sizeof *plan);
+    Tiling *tilings = call->plan = pool_take(call->pool, 2 * sizeof *tilings);
     for (size_t lower = 0; lower < 2; lower++)
-        plan->tilings[lower] = small_tiling(call, MAX_TILE_VECTORS - lower);
-    plan->tried = 0;
-    keep_fastest(smm_sample, call, COUNT_OF(smm_ways));
+        tilings[lower] = small_tiling(call, MAX_TILE_VECTORS - lower);
+    call->ways = COUNT_OF(smm_ways);
 }
 
 #endif

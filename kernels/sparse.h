@@ -1,4 +1,4 @@
-/* spmv and relax. Each thread converts its own rows, and a trial decides how far to prefetch.
+/* spmv and relax. Each thread converts its own rows.
  *
  * relax is hybrid l1 Gauss-Seidel: x[i] += (y[i] - A[i] x) / l1[i] for each of a thread's rows in
  * turn, with the old x outside them. The old values go first, as an spmv into the right-hand side.
@@ -132,7 +132,7 @@ static void sparse_prepare(Call *call)
         pool_take(call->pool, sizeof *plan + (size_t)call->threads * sizeof *plan->part);
     plan->rhs = pool_take(call->pool, call->matrix->rows * sizeof(real));
     run_parts(build_part, call, call->threads);
-    keep_fastest(call->kernel == SPMV ? spmv : relax, call, COUNT_OF(sparse_aheads));
+    call->ways = COUNT_OF(sparse_aheads);
 }
 
 #endif

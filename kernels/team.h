@@ -1,4 +1,4 @@
-/* Sharing a kernel's work among OpenMP threads, and timing it. */
+/* Sharing a kernel's work among OpenMP threads. */
 #ifndef KERNELS_TEAM_H
 #define KERNELS_TEAM_H
 
@@ -31,6 +31,35 @@ static inline size_t part_start(size_t n, size_t grain, int part, int parts)
     return min_size(n, divide_up(n, grain) * (size_t)part / (size_t)parts * grain);
 }
 
+/* The first row of a thread's part of a sparse matrix. It defines relax's blocks, so it is a
+ * multiple of the widest vector of any target. */
+static inline size_t csr_part_start(const Csr *matrix, int part, int parts)
+{
+    enum { ROW_GRAIN = 16 };
+    if (part == parts)
+        return matrix->rows;
+    const size_t work = (size_t)matrix->start[matrix->rows] + matrix->rows;
+    const size_t before = work * (size_t)part / (size_t)parts;
+    size_t low = 0, high = matrix->rows;
+    while (low < high) {
+        const size_t middle = (low + high) / 2;
+        if ((size_t)matrix->start[middle] + middle < before)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low / ROW_GRAIN * ROW_GRAIN;
+}
+
+/* The first entry of a thread's part of a stack. No block of c is shared between parts. */
+static inline size_t stack_part_start(const Call *call, int part, int parts)
+{
+    size_t at = part_start(call->batch, 1, part, parts);
+    while (at > 0 && at < call->batch && call->stack[at].c == call->stack[at - 1].c)
+        at++;
+    return at;
+}
+
 /* Waking a thread costs as much as streaming this many bytes from cache. */
 enum { BYTES_WORTH_A_THREAD = 320 << 10 };
 
@@ -52,26 +81,6 @@ static inline void run_parts(PartFunction *function, const Call *call, int parts
 #pragma omp parallel for num_threads(call->threads) schedule(static, 1)
     for (int part = 0; part < parts; part++)
         function(call, part, parts);
-}
-
-/* A trial, for what suits one processor and harms the next: sets call->way to the fastest of so
- * many. Each has three turns. A turn has up to four short calls, since the first moves the data. */
-static inline void keep_fastest(void (*run)(const Call *), Call *call, size_t ways)
-{
-    double least_s = INFINITY;
-    size_t fastest = 0;
-    for (size_t turn = 0; turn < 3 * ways; turn++) {
-        call->way = turn % ways;
-        const double enough_s = omp_get_wtime() + 5e-4;
-        for (int calls = 0; calls == 0 || (calls < 4 && omp_get_wtime() < enough_s); calls++) {
-            const double start_s = omp_get_wtime();
-            run(call);
-            const double seconds = omp_get_wtime() - start_s;
-            fastest = seconds < least_s ? call->way : fastest;
-            least_s = fmin(seconds, least_s);
-        }
-    }
-    call->way = fastest;
 }
 
 static inline double task_begin(const Call *call)

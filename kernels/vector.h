@@ -65,40 +65,42 @@ INLINE size_t memory_gap(Span s)
      : (kernel) == COPY ? (x)                 \
                         : (alpha))
 
-INLINE void update_span(KernelId kernel, Span s, real alpha)
+INLINE void update_step(KernelId kernel, Span s, vec alpha, size_t i, size_t gap)
 {
-    if (s.incx != 1 || s.incy != 1) {
-        for (ptrdiff_t i = 0; i < (ptrdiff_t)s.n; i++)
-            s.y[i * s.incy] = UPDATED(kernel, alpha, s.x[i * s.incx], s.y[i * s.incy]);
-        return;
+    UNROLLED
+    for (size_t u = 0; u < VECTOR_UNROLL; u++) {
+        const size_t at = i + in_step(u, gap);
+        store(s.y + at, UPDATED(kernel, alpha, load(s.x + at), load(s.y + at)));
     }
-    const vec alphas = splat(alpha);
+}
+
+/* The whole vectors of a contiguous span. Returns how many elements those are. */
+INLINE size_t update_vectors(KernelId kernel, Span s, vec alpha)
+{
     const bool only_writes = kernel == COPY || kernel == SET;
     const size_t gap = only_writes ? 0 : memory_gap(s);
-    for (size_t i = 0; i < gap; i += 2 * LANES) {
-        UNROLLED
-        for (size_t u = 0; u < VECTOR_UNROLL; u++) {
-            const size_t at = i + in_step(u, gap);
-            store(s.y + at, UPDATED(kernel, alphas, load(s.x + at), load(s.y + at)));
-        }
-    }
+    for (size_t i = 0; i < gap; i += 2 * LANES)
+        update_step(kernel, s, alpha, i, gap);
     size_t i = STREAMS * gap;
     if (only_writes && s.past_l3) {
         for (; i + LANES <= s.n; i += LANES)
-            stream(s.y + i, UPDATED(kernel, alphas, load(s.x + i), alphas));
+            stream(s.y + i, UPDATED(kernel, alpha, load(s.x + i), alpha));
         end_streaming();
     }
     for (; i + VECTOR_STEP <= s.n; i += VECTOR_STEP) {
         fetch_step(s, kernel == AXPY || kernel == COPY, i);
-        UNROLLED
-        for (size_t u = 0; u < VECTOR_STEP; u += LANES)
-            store(s.y + i + u, UPDATED(kernel, alphas, load(s.x + i + u), load(s.y + i + u)));
+        update_step(kernel, s, alpha, i, 2 * LANES);
     }
-    for (; i < s.n; i += LANES) {
-        const mask lanes = lanes_between(0, min_size(LANES, s.n - i));
-        const vec y = UPDATED(kernel, alphas, load_some(s.x + i, lanes), load_some(s.y + i, lanes));
-        store_some(s.y + i, y, lanes);
-    }
+    for (; i + LANES <= s.n; i += LANES)
+        store(s.y + i, UPDATED(kernel, alpha, load(s.x + i), load(s.y + i)));
+    return i;
+}
+
+INLINE void update_span(KernelId kernel, Span s, real alpha)
+{
+    const size_t done = s.incx == 1 && s.incy == 1 ? update_vectors(kernel, s, splat(alpha)) : 0;
+    for (ptrdiff_t i = (ptrdiff_t)done; i < (ptrdiff_t)s.n; i++)
+        s.y[i * s.incy] = UPDATED(kernel, alpha, s.x[i * s.incx], s.y[i * s.incy]);
 }
 
 static void update_part(const Call *call, int part, int parts)

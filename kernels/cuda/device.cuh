@@ -46,17 +46,10 @@ template <class Status> void check(Status status, const char *call)
 }
 #define CHECK(call) check(call, #call)
 
-template <class Real, class Single, class Double> auto by_precision(Single single, Double twice)
-{
-    if constexpr (std::is_same_v<Real, float>)
-        return single;
-    else
-        return twice;
-}
-
 /* cublasS`name` or cublasD`name`, by the `Real` in scope. */
-#define CUBLAS(name, ...)                                                             \
-    check(by_precision<Real>(cublasS##name, cublasD##name)(device.blas, __VA_ARGS__), \
+#define CUBLAS(name, ...)                                                                     \
+    check(std::get<sizeof(Real) / 8>(std::pair(&cublasS##name, &cublasD##name))(device.blas,  \
+                                                                                __VA_ARGS__), \
           "cuBLAS " #name)
 
 inline cublasFillMode_t triangle_of(const Call &call)

@@ -19,6 +19,13 @@ typedef struct {
     int device_number;         /* --device */
     const PeakSizes *peaks;    /* a GPU sets it */
     void *state;
+    /* open() may set the rest. */
+    /* Empties a GPU's caches, for --cold. */
+    void (*evict)(void);
+    /* Around the timed runs, which may be of several sessions. stop() waits for them, and gives the
+     * seconds since start(). */
+    void (*start)(void);
+    double (*stop)(void);
 } Impl;
 
 /* Where smm's multiplies ran: the columns of DBCSR's statistics. */
@@ -56,12 +63,6 @@ struct Backend {
     const char *(*refusal)(const Impl *impl, const Case *c);
     Footprint (*footprint)(const Impl *impl, const Case *c);
     void (*copy_output)(Session *session, bool to_gpu);
-    /* Empties a GPU's caches, for --cold. */
-    void (*evict)(void);
-    /* Around the timed runs, which may be of several sessions. stop() waits for them, and gives the
-     * seconds since start(). */
-    void (*start)(void);
-    double (*stop)(void);
 };
 
 #define TRIVIAL_REFUSAL "may skip the work at this --alpha, which would inflate its rate"

@@ -3,6 +3,7 @@
  * Integers are passed as 64 bits. On a little-endian machine a 32-bit BLAS reads the same value. */
 #include "tools/kbench/backend.h"
 
+#include "kernels/team.h"
 #include "lib/base/memory.h"
 #include "lib/base/message.h"
 
@@ -98,6 +99,8 @@ static void blas_open(Impl *impl)
     setenv("KMP_BLOCKTIME", "2", 0);
     impl->library = impl->library ? impl->library : "libblas.so.3";
     impl->isa = NULL;
+    impl->start = enter_library;
+    impl->stop = leave_library;
     Library *library = impl->state = allocate_lasting(1, sizeof *library);
     enter_library();
     library->handle = dlopen(impl->library, RTLD_NOW | RTLD_LOCAL | RTLD_NODELETE);
@@ -217,6 +220,4 @@ const Backend blas_backend = {.name = "blas",
                               .open = blas_open,
                               .prepare = blas_prepare,
                               .run = blas_run,
-                              .refusal = blas_refusal,
-                              .start = enter_library,
-                              .stop = leave_library};
+                              .refusal = blas_refusal};

@@ -68,6 +68,9 @@ static void gpu_open(Impl *impl)
         .footprint = {[LEVEL_L2] = facts->peak_l2_bytes, [LEVEL_MEMORY] = facts->l2_bytes * 40},
         .traffic = facts->l2_bytes * 40};
     impl->peaks = &peaks;
+    impl->evict = gpu->evict;
+    impl->start = gpu->start;
+    impl->stop = gpu->stop;
 }
 
 static const char *gpu_refusal(const Impl *impl, const Case *c)
@@ -148,25 +151,9 @@ static void gpu_copy_output(Session *session, bool to_gpu)
                   to_gpu);
 }
 
-static void gpu_evict(void)
-{
-    gpu->evict();
-}
-
-static void gpu_start(void)
-{
-    gpu->start();
-}
-
-static double gpu_stop(void)
-{
-    return gpu->stop();
-}
-
-#define GPU_HOOKS                                                                       \
-    .open = gpu_open, .prepare = gpu_prepare, .run = gpu_run, .release = gpu_release,   \
-    .refusal = gpu_refusal, .footprint = gpu_footprint, .copy_output = gpu_copy_output, \
-    .evict = gpu_evict, .start = gpu_start, .stop = gpu_stop
+#define GPU_HOOKS                                                                     \
+    .open = gpu_open, .prepare = gpu_prepare, .run = gpu_run, .release = gpu_release, \
+    .refusal = gpu_refusal, .footprint = gpu_footprint, .copy_output = gpu_copy_output
 
 const Backend cuda_backend = {.name = "cuda", GPU_HOOKS};
 const Backend cublas_backend = {.name = "cublas", GPU_HOOKS};

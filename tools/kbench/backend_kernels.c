@@ -3,8 +3,6 @@
 
 #include "lib/base/message.h"
 
-#include <math.h>
-
 static void simd_open(Impl *impl)
 {
     const Target *target = target_find(impl->isa ? impl->isa : "");
@@ -31,33 +29,23 @@ static const char *ref_refusal(const Impl *impl, const Case *c)
     return c->benchmark->traits & PEAK ? "has no peak loops" : NULL;
 }
 
-/* Upper bounds on the plans. A sparse one is at its largest while its rest is being bundled. */
-static double plan_bytes(const Case *c)
-{
-    const Call call = case_call(c);
-    const double element = (double)element_bytes(case_precision(c));
-    const double m = (double)call.m, n = (double)call.n;
-    switch (c->benchmark->kernel) {
-    case SPMV:
-    case RELAX:
-        return (c->matrix ? 2 : 1) * (double)case_nnz(c) * (element + 4) + m * (3 * element + 24);
-    case POTRF:
-        return (n + 384) * (n + 384) / 2 * element;
-    case GEMM:
-    case SMM:
-        return call.threads * (fmin(n, 2064) + 300) * fmin((double)call.k, 384) * element;
-    case GEMV:
-    case SYR2:
-        return 2 * fmax(m, n) * element;
-    default:
-        return 0;
-    }
-}
-
+/* Upper bounds on the plans. A sparse one is at its largest during its conversion. */
 static Footprint simd_footprint(const Impl *impl, const Case *c)
 {
     (void)impl;
-    return (Footprint){.host = plan_bytes(c)};
+    const Call call = case_call(c);
+    const double element = (double)element_bytes(case_precision(c));
+    const double m = (double)call.m, n = (double)call.n;
+    double bytes = 0;
+    if (c->benchmark->traits & SPARSE)
+        bytes = (c->matrix ? 2 : 1) * (double)case_nnz(c) * (element + 4) + m * (5 * element + 36);
+    else if (call.kernel == POTRF)
+        bytes = (n + 384) * (n + 384) / 2 * element;
+    else if (call.kernel == GEMM || call.kernel == SMM)
+        bytes = call.threads * (fmin(n, 2064) + 300) * fmin((double)call.k, 384) * element;
+    else if (call.kernel == GEMV || call.kernel == SYR2)
+        bytes = 2 * fmax(m, n) * element;
+    return (Footprint){.host = bytes};
 }
 
 static void prepare(Session *session)

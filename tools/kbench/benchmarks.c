@@ -1,6 +1,5 @@
-#include "tools/kbench/benchmarks.h"
-
-#include "lib/tables/work.h"
+/* The functions that -f names: their kernels, their parameters and the shapes of their operands. */
+#include "tools/kbench/cases.h"
 
 #include <stdlib.h>
 
@@ -14,83 +13,48 @@ static Shape matrix(size_t rows, size_t columns, size_t ld, bool transposed)
     return (Shape){transposed ? columns : rows, transposed ? rows : columns, ld};
 }
 
-static Shapes one_vector(const Call *call)
-{
-    return (Shapes){{[OPERAND_X] = vector(call->n, call->incx)}, 1};
-}
-
-static Shapes two_vectors(const Call *call)
-{
-    Shapes shapes = one_vector(call);
-    shapes.of[OPERAND_Y] = vector(call->n, call->incy);
-    return shapes;
-}
-
-static Shapes with_sum(Shapes shapes, size_t depth)
-{
-    shapes.of[OPERAND_C] = vector(1, 1);
-    shapes.depth = depth;
-    return shapes;
-}
-
-static Shapes dot_shapes(const Call *call)
-{
-    return with_sum(two_vectors(call), call->n);
-}
-
-static Shapes read_shapes(const Call *call)
-{
-    return with_sum(one_vector(call), call->n);
-}
-
-static Shapes fma_shapes(const Call *call)
-{
-    return with_sum((Shapes){.depth = 0}, (size_t)call->threads);
-}
-
-static Shapes gemv_shapes(const Call *call)
-{
-    const Shape op = matrix(call->m, call->n, 0, call->trans_a);
-    return (Shapes){{[OPERAND_A] = {call->m, call->n, call->lda},
-                     [OPERAND_X] = vector(op.columns, call->incx),
-                     [OPERAND_Y] = vector(op.rows, call->incy)},
-                    op.columns};
-}
-
-static Shapes syr2_shapes(const Call *call)
-{
-    Shapes shapes = two_vectors(call);
-    shapes.of[OPERAND_A] = (Shape){call->n, call->n, call->lda};
-    return shapes;
-}
-
-static Shapes gemm_shapes(const Call *call)
-{
-    return (Shapes){{[OPERAND_A] = matrix(call->m, call->k, call->lda, call->trans_a),
-                     [OPERAND_B] = matrix(call->k, call->n, call->ldb, call->trans_b),
-                     [OPERAND_C] = {call->m, call->n, call->ldc}},
-                    call->k};
-}
-
-static Shapes potrf_shapes(const Call *call)
-{
-    return (Shapes){{[OPERAND_A] = {call->n, call->n, call->lda}}, call->n};
-}
-
-/* Each column is one block. The pools of a and b are ten times that of c. */
-static Shapes smm_shapes(const Call *call)
+Shapes shapes_of(const Call *call)
 {
     const size_t m = call->m, n = call->n, k = call->k;
     const size_t c_blocks = (size_t)smm_c_blocks((int64_t)call->batch);
-    return (Shapes){{[OPERAND_A] = {m * k, 10 * c_blocks, m * k},
-                     [OPERAND_B] = {k * n, 10 * c_blocks, k * n},
-                     [OPERAND_C] = {m * n, c_blocks, m * n}},
-                    k * (call->batch / c_blocks)};
-}
-
-static Shapes sparse_shapes(const Call *call)
-{
-    return (Shapes){{[OPERAND_X] = vector(call->n, 1), [OPERAND_Y] = vector(call->m, 1)}, 0};
+    const Shape x = vector(n, call->incx), y = vector(n, call->incy), sum = vector(1, 1);
+    const Shape square = {n, n, call->lda}, op = matrix(m, n, 0, call->trans_a);
+    switch (call->kernel) {
+    case AXPY:
+    case COPY:
+    case PEAK_COPY:
+        return (Shapes){{[OPERAND_X] = x, [OPERAND_Y] = y}, 1};
+    case DOT:
+        return (Shapes){{[OPERAND_C] = sum, [OPERAND_X] = x, [OPERAND_Y] = y}, n};
+    case PEAK_READ:
+        return (Shapes){{[OPERAND_C] = sum, [OPERAND_X] = x}, n};
+    case PEAK_FMA:
+        return (Shapes){{[OPERAND_C] = sum}, (size_t)call->threads};
+    case GEMV:
+        return (Shapes){{[OPERAND_A] = {m, n, call->lda},
+                         [OPERAND_X] = vector(op.columns, call->incx),
+                         [OPERAND_Y] = vector(op.rows, call->incy)},
+                        op.columns};
+    case SYR2:
+        return (Shapes){{[OPERAND_A] = square, [OPERAND_X] = x, [OPERAND_Y] = y}, 1};
+    case GEMM:
+        return (Shapes){{[OPERAND_A] = matrix(m, k, call->lda, call->trans_a),
+                         [OPERAND_B] = matrix(k, n, call->ldb, call->trans_b),
+                         [OPERAND_C] = {m, n, call->ldc}},
+                        k};
+    case POTRF:
+        return (Shapes){{[OPERAND_A] = square}, n};
+    case SMM: /* Each column is one block. The pools of a and b are ten times that of c. */
+        return (Shapes){{[OPERAND_A] = {m * k, 10 * c_blocks, m * k},
+                         [OPERAND_B] = {k * n, 10 * c_blocks, k * n},
+                         [OPERAND_C] = {m * n, c_blocks, m * n}},
+                        k * (call->batch / c_blocks)};
+    case SPMV:
+    case RELAX:
+        return (Shapes){{[OPERAND_X] = x, [OPERAND_Y] = vector(m, 1)}, 0};
+    default:
+        return (Shapes){{[OPERAND_X] = x}, 1};
+    }
 }
 
 enum {
@@ -104,27 +68,24 @@ enum {
 };
 
 const Benchmark benchmarks[] = {
-    {"axpy", AXPY, XY | ALPHA, 0, OPERAND_Y, two_vectors, "N,alpha,incx,incy"},
-    {"dot", DOT, XY, 0, OPERAND_C, dot_shapes, "N,incx,incy"},
-    {"scal", SCAL, X | ALPHA, SCALES_INPUT, OPERAND_X, one_vector, "N,alpha,incx"},
-    {"copy", COPY, XY, 0, OPERAND_Y, two_vectors, "N,incx,incy"},
-    {"set", SET, X | ALPHA, 0, OPERAND_X, one_vector, "N,alpha,incx"},
-    {"gemv", GEMV, TAKES(P_M) | XY | SCALARS | A, 0, OPERAND_Y, gemv_shapes,
+    {"axpy", AXPY, XY | ALPHA, 0, OPERAND_Y, "N,alpha,incx,incy"},
+    {"dot", DOT, XY, 0, OPERAND_C, "N,incx,incy"},
+    {"scal", SCAL, X | ALPHA, SCALES_INPUT, OPERAND_X, "N,alpha,incx"},
+    {"copy", COPY, XY, 0, OPERAND_Y, "N,incx,incy"},
+    {"set", SET, X | ALPHA, 0, OPERAND_X, "N,alpha,incx"},
+    {"gemv", GEMV, TAKES(P_M) | XY | SCALARS | A, 0, OPERAND_Y,
      "transA,M,N,alpha,lda,incx,beta,incy"},
-    {"syr2", SYR2, TRIANGLE | XY | ALPHA, 0, OPERAND_A, syr2_shapes, "uplo,N,alpha,incx,incy,lda"},
+    {"syr2", SYR2, TRIANGLE | XY | ALPHA, 0, OPERAND_A, "uplo,N,alpha,incx,incy,lda"},
     {"gemm", GEMM, MNK | SCALARS | A | TAKES(P_TRANS_B) | TAKES(P_LDB) | TAKES(P_LDC), 0, OPERAND_C,
-     gemm_shapes, "transA,transB,M,N,K,alpha,lda,ldb,beta,ldc"},
-    {"potrf", POTRF, TRIANGLE, CONSUMES_INPUT, OPERAND_A, potrf_shapes, "uplo,N,lda"},
-    {"smm", SMM, MNK | TAKES(P_BATCH), DOUBLE_FIRST, OPERAND_C, smm_shapes, "M,N,K,batch_count"},
-    {"spmv", SPMV, TAKES(P_GRID) | SCALARS, SPARSE | DOUBLE_FIRST, OPERAND_Y, sparse_shapes,
-     "M,N,nnz,alpha,beta"},
-    {"relax", RELAX, TAKES(P_GRID), SPARSE | DOUBLE_FIRST, OPERAND_X, sparse_shapes, "M,N,nnz"},
-    {"peak_fma", PEAK_FMA, 0, PEAK, OPERAND_C, fma_shapes, "N"},
-    {"peak_read", PEAK_READ, TAKES(P_LEVEL), PEAK | DOUBLE_FIRST, OPERAND_C, read_shapes,
-     "level,N,batch_count"},
-    {"peak_copy", PEAK_COPY, TAKES(P_LEVEL), PEAK | DOUBLE_FIRST, OPERAND_Y, two_vectors,
-     "level,N,batch_count"},
-    {"peak_update", PEAK_UPDATE, TAKES(P_LEVEL), PEAK | DOUBLE_FIRST, OPERAND_X, one_vector,
+     "transA,transB,M,N,K,alpha,lda,ldb,beta,ldc"},
+    {"potrf", POTRF, TRIANGLE, CONSUMES_INPUT, OPERAND_A, "uplo,N,lda"},
+    {"smm", SMM, MNK | TAKES(P_BATCH), DOUBLE_FIRST, OPERAND_C, "M,N,K,batch_count"},
+    {"spmv", SPMV, TAKES(P_GRID) | SCALARS, SPARSE | DOUBLE_FIRST, OPERAND_Y, "M,N,nnz,alpha,beta"},
+    {"relax", RELAX, TAKES(P_GRID), SPARSE | DOUBLE_FIRST, OPERAND_X, "M,N,nnz"},
+    {"peak_fma", PEAK_FMA, 0, PEAK, OPERAND_C, "N"},
+    {"peak_read", PEAK_READ, TAKES(P_LEVEL), PEAK | DOUBLE_FIRST, OPERAND_C, "level,N,batch_count"},
+    {"peak_copy", PEAK_COPY, TAKES(P_LEVEL), PEAK | DOUBLE_FIRST, OPERAND_Y, "level,N,batch_count"},
+    {"peak_update", PEAK_UPDATE, TAKES(P_LEVEL), PEAK | DOUBLE_FIRST, OPERAND_X,
      "level,N,batch_count"},
     {0},
 };

@@ -5,7 +5,6 @@
 #include "lib/io/blocks.h"
 #include "tools/kbench/host.h"
 
-#include <math.h>
 #include <omp.h>
 #include <stdio.h>
 
@@ -152,7 +151,7 @@ static bool size_peak(Case *c, const PeakSizes *device)
 static bool settle_leading_dimensions(Case *c)
 {
     const Call call = case_call(c);
-    const Shapes shapes = c->benchmark->shapes(&call);
+    const Shapes shapes = shapes_of(&call);
     for (ParameterId id = P_LDA; id <= P_LDC; id++) {
         const double least = (double)shapes.of[OPERAND_A + id - P_LDA].rows, given = c->value[id];
         if (!(given < least))

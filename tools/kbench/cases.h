@@ -1,10 +1,108 @@
-/* Case: one function with every parameter settled. Cases makes them from lists of values. */
+/* What kbench can run. A Benchmark is a function that -f names, and a Case is one with every
+ * parameter settled. One table gives each parameter its option, its column and its legal values, so
+ * the command line, --replay and the results agree. */
 #ifndef TOOLS_KBENCH_CASES_H
 #define TOOLS_KBENCH_CASES_H
 
+#include "lib/base/figure.h"
 #include "lib/tables/machine.h"
-#include "tools/kbench/benchmarks.h"
 #include "tools/kbench/matrix.h"
+
+/* In the order of a sweep: the last varies fastest. */
+typedef enum {
+    P_TYPE,
+    P_UPLO,
+    P_TRANS_A,
+    P_TRANS_B,
+    P_LEVEL,
+    P_GRID,
+    P_SIZE, /* stands for m, n and k together */
+    P_M,
+    P_N,
+    P_K,
+    P_BATCH,
+    P_ALPHA,
+    P_BETA,
+    P_LDA,
+    P_LDB,
+    P_LDC,
+    P_INCX,
+    P_INCY,
+    P_THREADS,
+    PARAMETERS
+} ParameterId;
+
+#define TAKES(parameter) (1U << (parameter))
+
+typedef struct {
+    const char *option, *column;
+    const char *const *choices; /* a value is an index, up to `most`; NULL for numbers */
+    double least, most; /* of a whole number, which is never 0; both 0 for any real number */
+} Parameter;
+
+extern const Parameter parameters[PARAMETERS];
+
+/* The owner frees `each`. */
+typedef struct {
+    double *each;
+    size_t count, capacity;
+} Values;
+
+enum { CASE_LIMIT = 100000 };
+
+bool parameter_allows(ParameterId id, double value);
+/* One legal value. */
+bool parameter_parse(ParameterId id, Str text, double *value);
+/* Completes "takes ...". The text lasts until the next call. */
+const char *parameter_describe(ParameterId id);
+/* Empty for NaN, which means that a value is not set. */
+Figure parameter_figure(ParameterId id, double value);
+
+/* Replaces `values` with a list such as 5,13 or 2048:8192:2048 or 64:8192:x2. A bad one is bad
+ * usage. */
+void values_parse(Values *values, ParameterId id, const char *list);
+
+typedef enum { OPERAND_A, OPERAND_B, OPERAND_C, OPERAND_X, OPERAND_Y, OPERANDS } OperandId;
+
+/* A vector is one row, whose `ld` is its increment. An unused operand has no columns. */
+typedef struct {
+    size_t rows, columns, ld;
+} Shape;
+
+typedef struct {
+    Shape of[OPERANDS];
+    size_t depth; /* the terms in each sum, which sets the rounding error to expect */
+} Shapes;
+
+Shapes shapes_of(const Call *call);
+
+enum {
+    SPARSE = 1,         /* has a matrix, from --grid or --matrix */
+    DOUBLE_FIRST = 2,   /* f64_r unless asked, as its application is */
+    CONSUMES_INPUT = 4, /* a call leaves nothing that a second call could work on */
+    SCALES_INPUT = 8,   /* repeated calls would end in zeros or infinities */
+    PEAK = 16,
+};
+
+typedef struct {
+    const char *name;
+    KernelId kernel;
+    unsigned takes; /* besides type and threads */
+    unsigned traits;
+    OperandId output;
+    const char *hipblas; /* the argument columns of --format hipblas */
+} Benchmark;
+
+/* Ends with a NULL name. */
+extern const Benchmark benchmarks[];
+
+/* Whether `name` means this benchmark; "peak" means four. */
+bool benchmark_is_named(const Benchmark *benchmark, Str name);
+
+static inline bool benchmark_takes(const Benchmark *benchmark, ParameterId id)
+{
+    return (benchmark->takes | TAKES(P_TYPE) | TAKES(P_THREADS)) & TAKES(id);
+}
 
 typedef struct {
     const Benchmark *benchmark;

@@ -19,8 +19,8 @@ static void add(Impls *impls, const Settings *settings, const Backend *backend, 
 {
     RESERVE(impls->each, impls->capacity, impls->count + 1);
     Impl *impl = &impls->each[impls->count++];
-    *impl = (Impl){backend, backend->name,         cpu_model(), settings->isa,
-                   library, (int)settings->device, NULL,        NULL};
+    *impl = (Impl){backend,       backend->name, cpu_model(),
+                   settings->isa, library,       .device_number = (int)settings->device};
     backend->open(impl);
     /* Two builds of one library must not be taken for repeats of each other. */
     for (const Impl *other = impls->each; library && other < impl; other++)

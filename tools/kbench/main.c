@@ -59,22 +59,15 @@ static size_t replay_files(const Settings *settings, Matrix **matrices, Cases *c
     return skipped;
 }
 
-static bool matrix_suits(const Case *c, Buf *why)
+static bool can_run(const Case *c, Buf *why)
 {
-    const Matrix *matrix = c->matrix;
-    if (!matrix || c->benchmark->kernel != RELAX)
-        return true;
-    if (matrix->csr.rows != matrix->csr.columns)
+    const Matrix *swept = c->benchmark->kernel == RELAX ? c->matrix : NULL;
+    if (swept && swept->csr.rows != swept->csr.columns)
         buf_printf(why, "needs a square matrix");
-    else if (matrix_zero_diagonal(matrix))
+    else if (swept && matrix_zero_diagonal(swept))
         buf_printf(why, "divides by the diagonal, and has zero there in row %zu",
-                   matrix_zero_diagonal(matrix));
-    return !why->n;
-}
-
-static bool threads_suit(const Case *c, Buf *why)
-{
-    if (c->value[P_THREADS] > omp_get_thread_limit())
+                   matrix_zero_diagonal(swept));
+    else if (c->value[P_THREADS] > omp_get_thread_limit())
         buf_printf(why, "needs %.0f threads, and OMP_THREAD_LIMIT is %d", c->value[P_THREADS],
                    omp_get_thread_limit());
     return !why->n;
@@ -100,7 +93,7 @@ static size_t screen(const Settings *settings, Impls *impls, Cases *cases)
         const Case *c = &cases->each[i];
         const size_t count = impls_choose(impls, c);
         why.n = 0;
-        if (count && matrix_suits(c, &why) && threads_suit(c, &why) &&
+        if (count && can_run(c, &why) &&
             impls_have_room(impls, count, c, &settings->timing, room, &why))
             cases->each[cases->count++] = *c;
         else if (count)

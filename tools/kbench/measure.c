@@ -4,9 +4,7 @@
 #include "lib/base/message.h"
 #include "lib/base/quantile.h"
 #include "tools/kbench/host.h"
-#include "tools/kbench/verify.h"
 
-#include <math.h>
 #include <omp.h>
 
 #define SAMPLE_S 2e-3     /* long enough to hide the clock and the odd interrupt */
@@ -47,7 +45,7 @@ size_t measure_sets(const Case *c, const Timing *timing)
 double measure_bytes(const Case *c, const Timing *timing)
 {
     return operands_bytes(c) * (double)measure_sets(c, timing) +
-           (verifier_would_probe(c) ? 0 : output_bytes(c)) +
+           (verifier_would_probe(c) ? 0 : operand_bytes(c, c->benchmark->output)) +
            (timing->cold ? (double)evictor_bytes(c) : 0);
 }
 
@@ -61,12 +59,13 @@ static void let_threads_sleep(const Workload *workload)
 
 static void restore_output(Session *session, int threads)
 {
-    operands_fill_output(session->operands, operands_output(session->operands), threads);
+    const Operands *operands = session->operands;
+    operands_fill(operands, operands->of->benchmark->output, operands_output(operands), threads);
     if (session->impl->backend->copy_output)
         session->impl->backend->copy_output(session, true);
 }
 
-static void evict(const Workload *workload, const Backend *next)
+static void evict(const Workload *workload, const Impl *next)
 {
     const size_t bytes = evictor_bytes(workload->of);
 #pragma omp parallel for num_threads(workload->sets->call.threads)
@@ -74,27 +73,27 @@ static void evict(const Workload *workload, const Backend *next)
         workload->evictor[i] = (unsigned char)i;
     if (next->evict)
         next->evict();
-    if (next->own_threads)
+    if (next->backend->own_threads)
         let_threads_sleep(workload);
 }
 
 /* `calls` runs back to back, each on the next set. */
 static double time_calls(const Workload *workload, const Runner *runner, size_t calls)
 {
-    const Backend *backend = runner->backend;
+    const Impl *impl = runner->measurement->impl;
     const bool undoes =
         workload->of->benchmark->traits & SCALES_INPUT && workload->sets->call.alpha != 0;
     const double alpha = workload->sets->call.alpha, inverse = undoes ? 1 / alpha : alpha;
-    if (backend->start)
-        backend->start();
+    if (impl->start)
+        impl->start();
     const double start_s = omp_get_wtime();
     for (size_t i = 0, set = 0; i < calls; i++, set = set + 1 < workload->set_count ? set + 1 : 0) {
         Session *session = &runner->sessions[set];
-        backend->run(session);
+        runner->backend->run(session);
         if (undoes)
             session->call.alpha = session->call.alpha == alpha ? inverse : alpha;
     }
-    return backend->stop ? backend->stop() : omp_get_wtime() - start_s;
+    return impl->stop ? impl->stop() : omp_get_wtime() - start_s;
 }
 
 /* The mean time of a call. Restoring inputs and emptying the caches stay off the clock. */
@@ -108,28 +107,56 @@ static double take_sample(const Workload *workload, const Runner *runner, size_t
         for (size_t set = 0; consumes && set < now; set++)
             restore_output(&runner->sessions[set], 1); /* wakes no thread that would spin */
         if (workload->evictor)
-            evict(workload, runner->backend);
+            evict(workload, runner->measurement->impl);
         seconds += time_calls(workload, runner, now);
     }
     return seconds / (double)calls;
 }
 
+static void set_way(const Workload *workload, const Runner *runner, size_t way)
+{
+    for (size_t set = 0; set < workload->set_count; set++)
+        runner->sessions[set].call.way = way;
+}
+
+/* The trial. It takes samples as the measurement will, so a cold case gets the best cold way. */
+static void keep_fastest_way(const Workload *workload, const Runner *runner, size_t ways)
+{
+    const size_t turns = workload->timing->samples < 3 ? 1 : 3;
+    double least_s = take_sample(workload, runner, 1);
+    size_t fastest = 0;
+    for (size_t turn = 0; turn < (least_s > WARM_ITSELF_S ? 1 : turns) * ways; turn++) {
+        const double calls =
+            workload->evictor ? (double)workload->set_count : ceil(SAMPLE_S / 4 / least_s);
+        set_way(workload, runner, turn % ways);
+        const double seconds =
+            take_sample(workload, runner, turns > 1 ? (size_t)fmin(calls, 1e4) : 1);
+        fastest = seconds < least_s ? turn % ways : fastest;
+        least_s = fmin(seconds, least_s);
+    }
+    set_way(workload, runner, fastest);
+}
+
 static void prepare(const Workload *workload, Runner *runner, Measurement *measurement)
 {
+    Pool *pool = &workload->sets->pool;
     *runner = (Runner){measurement, measurement->impl->backend,
-                       allocate(workload->set_count, sizeof(Session)),
-                       allocate((size_t)workload->timing->samples, sizeof(double))};
+                       pool_take(pool, workload->set_count * sizeof(Session)),
+                       pool_take(pool, (size_t)workload->timing->samples * sizeof(double))};
+    double start_s = 0;
     for (size_t set = 0; set < workload->set_count; set++) {
         Session *session = &runner->sessions[set];
         *session = (Session){.impl = measurement->impl,
                              .operands = &workload->sets[set],
                              .call = workload->sets[set].call};
-        const double start_s = omp_get_wtime();
+        start_s = omp_get_wtime();
         runner->backend->prepare(session);
-        measurement->setup_s = omp_get_wtime() - start_s;
-        measurement->path = session->path;
-        measurement->untuned = session->untuned;
     }
+    if (runner->sessions->call.ways)
+        keep_fastest_way(workload, runner, runner->sessions->call.ways);
+    measurement->setup_s = omp_get_wtime() - start_s;
+    measurement->path = runner->sessions->path;
+    measurement->untuned = runner->sessions->untuned;
 }
 
 /* Returns the time of the one call that it makes. */
@@ -202,18 +229,10 @@ static void trace_call(const Workload *workload, const Runner *runner, Trace *tr
     trace_end_call(trace, workload->of->benchmark->name, time_calls(workload, runner, 1));
 }
 
-static void release(const Workload *workload, const Runner *runner)
-{
-    for (size_t set = 0; runner->backend->release && set < workload->set_count; set++)
-        runner->backend->release(&runner->sessions[set]);
-    free(runner->sessions);
-    free(runner->seconds);
-}
-
 static void run_all(const Workload *workload, const Verifier *verifier, Trace *trace,
                     Measurement *each, size_t count)
 {
-    Runner *runners = allocate(count, sizeof *runners);
+    Runner *runners = pool_take(&workload->sets->pool, count * sizeof *runners);
     for (size_t i = 0; i < count; i++) {
         prepare(workload, &runners[i], &each[i]);
         each[i].median_s = verify(workload, &runners[i], verifier);
@@ -232,9 +251,9 @@ static void run_all(const Workload *workload, const Verifier *verifier, Trace *t
         each[i].queued = queued;
         if (trace)
             trace_call(workload, &runners[i], trace);
-        release(workload, &runners[i]);
+        for (size_t set = 0; runners[i].backend->release && set < workload->set_count; set++)
+            runners[i].backend->release(&runners[i].sessions[set]);
     }
-    free(runners);
 }
 
 bool measure(const Case *c, const Timing *timing, Trace *trace, Measurement *each, size_t count)

@@ -2,8 +2,6 @@
 
 #include "tools/kbench/host.h"
 
-#include <math.h>
-
 enum { ELEMENTS_WORTH_THREADS = 1 << 14, GRID_ROW_MOST = 27 };
 
 static double shape_elements(Shape shape)
@@ -11,16 +9,10 @@ static double shape_elements(Shape shape)
     return shape.columns ? (double)(shape.columns - 1) * (double)shape.ld + (double)shape.rows : 0;
 }
 
-static double operand_bytes(const Case *c, OperandId id)
+double operand_bytes(const Case *c, OperandId id)
 {
     const Call call = case_call(c);
-    return shape_elements(c->benchmark->shapes(&call).of[id]) *
-           (double)element_bytes(case_precision(c));
-}
-
-double output_bytes(const Case *c)
-{
-    return operand_bytes(c, c->benchmark->output);
+    return shape_elements(shapes_of(&call).of[id]) * (double)element_bytes(case_precision(c));
 }
 
 double operands_bytes(const Case *c)
@@ -71,7 +63,7 @@ double operands_initial(const Operands *operands, OperandId id, size_t index)
 }
 
 /* Each thread is the first to touch about the part that it will work on. */
-static void fill(const Operands *operands, OperandId id, void *to, int threads)
+void operands_fill(const Operands *operands, OperandId id, void *to, int threads)
 {
     const Call *call = &operands->call;
     const Precision precision = operands->call.precision;
@@ -81,11 +73,6 @@ static void fill(const Operands *operands, OperandId id, void *to, int threads)
         set_element(to, precision, i, random_value(id, i));
     for (size_t i = 0; operands->call.kernel == POTRF && i < count; i += call->lda + 1)
         set_element(to, precision, i, definite_diagonal(call->n));
-}
-
-void operands_fill_output(const Operands *operands, void *to, int threads)
-{
-    fill(operands, operands->of->benchmark->output, to, threads);
 }
 
 /* Where the values are ours to choose, a dominant diagonal makes the relaxation converge. */
@@ -156,7 +143,7 @@ void operands_make(Operands *operands, const Case *c)
     *operands = (Operands){.of = c, .call = case_call(c)};
     operands->call.pool = &operands->pool;
     operands->call.caches = team_caches(operands->call.threads);
-    operands->shapes = c->benchmark->shapes(&operands->call);
+    operands->shapes = shapes_of(&operands->call);
     for (OperandId id = 0; id < OPERANDS; id++) {
         const size_t count = operands->elements[id] =
             (size_t)shape_elements(operands->shapes.of[id]);
@@ -164,7 +151,7 @@ void operands_make(Operands *operands, const Case *c)
             continue;
         void *data = pool_take(&operands->pool, count * element_bytes(case_precision(c)));
         *operand_slot(&operands->call, id) = data;
-        fill(operands, id, data, operands->call.threads);
+        operands_fill(operands, id, data, operands->call.threads);
     }
     if (c->benchmark->traits & SPARSE)
         make_matrix(operands);

@@ -1,5 +1,5 @@
-/* Operands: the data of one case, random but the same in every run. Its pool holds all that `call`
- * points to, and the plans made for it. It must not move once made. */
+/* Operands: the data of one case, random but the same in every run, and its check. Its pool holds
+ * all that `call` points to, and the plans made for it. It must not move once made. */
 #ifndef TOOLS_KBENCH_OPERANDS_H
 #define TOOLS_KBENCH_OPERANDS_H
 
@@ -14,15 +14,15 @@ typedef struct {
     Pool pool;
 } Operands;
 
-/* What the operands of a case would take, and its output alone. No size overflows these. */
+/* What the operands of a case would take, and one alone. No size overflows these. */
 double operands_bytes(const Case *c);
-double output_bytes(const Case *c);
+double operand_bytes(const Case *c, OperandId id);
 
 /* Running out of memory ends the program. */
 void operands_make(Operands *operands, const Case *c);
 
-/* Writes the first values of the output operand to `to`, which may be that operand. */
-void operands_fill_output(const Operands *operands, void *to, int threads);
+/* Writes the first values of an operand to `to`, which may be that operand. */
+void operands_fill(const Operands *operands, OperandId id, void *to, int threads);
 /* The first value of one element. */
 double operands_initial(const Operands *operands, OperandId id, size_t index);
 
@@ -45,5 +45,23 @@ static inline double random_value(uint64_t stream, uint64_t index)
 
 /* Each operand's stream is its OperandId. */
 enum { STREAM_MATRIX = OPERANDS, STREAM_STACK, STREAM_PROBE };
+
+/* Checks a result against the plain reference. Where that would take much longer than the
+ * benchmark, as for a large gemm, it probes: the result and its definition are both multiplied by
+ * a random vector, and those products are compared. What it needs lies in the operands' pool. */
+typedef struct {
+    const Operands *operands;
+    bool probes;
+    void *expected;
+    size_t count;
+    double scale, tolerance;
+} Verifier;
+
+bool verifier_would_probe(const Case *c);
+/* False if the right answer is not finite, or is lost in rounding. */
+bool verifier_make(Verifier *verifier, const Operands *operands, bool probes);
+/* Of the output operand after one call: the largest difference over the largest right value, or
+ * for spmv over the magnitude of its own row. */
+double verifier_error(const Verifier *verifier);
 
 #endif

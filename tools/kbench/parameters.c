@@ -1,17 +1,15 @@
-#include "tools/kbench/parameters.h"
+#include "tools/kbench/cases.h"
 
 #include "lib/base/memory.h"
 #include "lib/base/message.h"
-#include "lib/tables/machine.h"
 
-#include <math.h>
 #include <stdio.h>
 
 enum { MOST_GRID = 430 /* keeps the entries within 32-bit indices */, MOST_THREADS = 1024 };
 
 static const char *const types[] = {"f32_r", "f64_r"}, *const triangles[] = {"U", "L"};
 static const char *const transposes[] = {"N", "T", "C"};
-#define ONE_OF(choices) choices, 0, COUNT_OF(choices) - 1
+#define ONE_OF(choices) choices, 0, (int)(COUNT_OF(choices) - 1)
 
 const Parameter parameters[PARAMETERS] = {
     [P_TYPE] = {"precision", "type", ONE_OF(types)},

@@ -1,4 +1,4 @@
-#include "tools/kbench/trace.h"
+#include "tools/kbench/measure.h"
 
 #include "lib/base/memory.h"
 #include "lib/csv/csv.h"

@@ -1,9 +1,8 @@
-#include "tools/kbench/verify.h"
+#include "tools/kbench/operands.h"
 
 #include "lib/base/memory.h"
 
 #include <float.h>
-#include <math.h>
 
 #define FLOPS_WORTH_PROBING 1e9
 #define MOST_GROWTH 0.01 /* a looser check would pass wrong results */
@@ -142,7 +141,7 @@ static void *reference_result(const Operands *operands, size_t count, double alp
     void *result = pool_take(call.pool, count * element_bytes(call.precision));
     call.alpha = alpha;
     *operand_slot(&call, operands->of->benchmark->output) = result;
-    operands_fill_output(operands, result, call.threads);
+    operands_fill(operands, operands->of->benchmark->output, result, call.threads);
     kernel_prepare(&reference, &call)->run(&call);
     return result;
 }

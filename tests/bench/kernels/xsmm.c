@@ -3,6 +3,7 @@
  */
 #include "tests/bench/kernels/peers.h"
 
+#include "kernels/team.h"
 #include "lib/base/message.h"
 
 #include <libxsmm.h>

@@ -1,5 +1,5 @@
 /* Small cases worked out on paper. They anchor the reference, which checks everything larger. */
-#include "kernels/kernels.h"
+#include "kernels/team.h"
 #include "tests/unit/suite.h"
 
 #include <math.h>
@@ -85,9 +85,7 @@ static void check_example(const Example *example, const Target *target)
                            sizeof *example->operand);
     if (call.kernel == SCAL || call.kernel == SET)
         call.y = NULL;
-    const Kernel *kernel = kernel_prepare(target, &call);
-    memcpy(*slots[example->output], example->operand[example->output], sizeof *example->operand);
-    kernel->run(&call);
+    kernel_prepare(target, &call)->run(&call);
     for (size_t i = 0; i < MOST; i++)
         ck_assert_double_eq_tol(((double *)*slots[example->output])[i], example->expected[i],
                                 1e-13);

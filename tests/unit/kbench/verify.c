@@ -1,6 +1,6 @@
 /* The checks pass a right result and catch one wrong element, by the reference and by probing. */
-#include "tools/kbench/verify.h"
 #include "tests/unit/suite.h"
+#include "tools/kbench/operands.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -39,7 +39,6 @@ static void check_case(const Case *c, bool probes)
     operands_make(&operands, c);
     ck_assert(verifier_make(&verifier, &operands, probes));
     const Kernel *kernel = kernel_prepare(target_find(""), &operands.call);
-    operands_fill_output(&operands, operands_output(&operands), 1);
     ck_assert_double_gt(verifier_error(&verifier), verifier.tolerance); /* nothing has run yet */
     kernel->run(&operands.call);
     ck_assert_double_le(verifier_error(&verifier), verifier.tolerance);
@@ -63,7 +62,7 @@ START_TEST(one_wrong_element_is_caught)
 END_TEST
 
 /* With caches of a few lines, every operand streams from memory and every matrix is scattered. */
-static void check_every_way(const Case *c, size_t ways)
+static void check_every_way(const Case *c)
 {
     for (const Target *target = targets; target->name; target++) {
         Operands operands;
@@ -72,8 +71,10 @@ static void check_every_way(const Case *c, size_t ways)
         operands.call.caches = (Caches){1024, 9000, 0};
         ck_assert(verifier_make(&verifier, &operands, false));
         const Kernel *kernel = target->runs_here() ? kernel_prepare(target, &operands.call) : NULL;
-        for (operands.call.way = 0; kernel && operands.call.way < ways; operands.call.way++) {
-            operands_fill_output(&operands, operands_output(&operands), 1);
+        for (operands.call.way = 0;
+             kernel && operands.call.way < operands.call.ways + !operands.call.ways;
+             operands.call.way++) {
+            operands_fill(&operands, c->benchmark->output, operands_output(&operands), 1);
             kernel->run(&operands.call);
             ck_assert_double_le(verifier_error(&verifier), verifier.tolerance);
         }
@@ -101,8 +102,6 @@ static const Matrix *scattered_matrix(uint64_t *seed)
 
 START_TEST(every_way_of_a_trial_is_right)
 {
-    static const size_t ways[KERNELS] = {
-        [GEMV] = 4, [SYR2] = 4, [SMM] = 6, [SPMV] = 2, [RELAX] = 2};
     uint64_t seed = (uint64_t)_i + 1;
     for (const Benchmark *benchmark = benchmarks; !(benchmark->traits & PEAK); benchmark++) {
         Case c = seeded_case(benchmark, &seed);
@@ -113,7 +112,7 @@ START_TEST(every_way_of_a_trial_is_right)
         } else if (benchmark->kernel <= SET) {
             c.value[P_N] += 5000;
         }
-        check_every_way(&c, ways[benchmark->kernel] ? ways[benchmark->kernel] : 1);
+        check_every_way(&c);
     }
 }
 END_TEST
