@@ -86,6 +86,7 @@ shows '|ranks=1 fft|3 s|ranks=2 mpi|2 s|' 'rows ranks,routine,self_s 2,mpi,2 1,f
 same 'svgtrace <tables/timers.csv' '{ cat tables/timers.csv; echo Total,831,17; } | svgtrace'
 
 # Traces' summaries.
+shows '|set|(copy to GPU)|2 s|' 'rows class,events,time_s,self_s set,1,2,2 | words'
 shows '|gemm|8 µs of 9 µs|' 'rows class,events,time_s,self_s gemm,3,9e-6,8e-6 | words'
 prints 'GPU 0 10 s: 30.00% idle; compute 30.00%|GPU 0 10 s: 30.00% idle; compute and communication 10.00%|GPU 0 10 s: 30.00% idle; communication 10.00%|GPU 0 10 s: 30.00% idle; copies 20.00%|GPU 0 10 s: 30.00% idle; idle 30.00%|' \
     'tips tables/devices.csv'

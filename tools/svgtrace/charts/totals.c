@@ -1,5 +1,6 @@
 /* Ranked bars for flopsum's tables that have a bar to a row: CP2K's timers, the GPUs of a trace,
  * and the summaries of events and of results. */
+#include "lib/tables/events.h"
 #include "tools/svgtrace/charts/ranking.h"
 
 static Bar *offer_row(Ranking *ranking, Cells *cells, double rank)
@@ -60,8 +61,10 @@ static bool draw_classes(void *state, Canvas *canvas)
         for (Str label = buf_str(&ranking->bars[i].label); label.n;)
             names[i] = str_cut(&label, FIELD_END);
     stylesheet_paint(&canvas->settings->stylesheet, names, ranking->count, ranking->count, colours);
-    for (size_t i = 0; i < ranking->count; i++)
+    for (size_t i = 0; i < ranking->count; i++) {
         ranking->bars[i].colour = colours[i];
+        buf_add(&ranking->bars[i].aside, str_trim(str_of(class_meaning(names[i]))));
+    }
     if (!draw_times(ranking, by_self ? "Self time in events" : "Time in events", "group", canvas))
         return false;
     canvas_note(canvas, by_self ? "Self time is an event's time less that of the events inside it."
