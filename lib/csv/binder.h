@@ -22,6 +22,7 @@ enum {
 /* In place of a field: the column is only given another name; or it is left out. */
 enum { PASSED_ON = -1, LEFT_OUT = -2 };
 
+// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): in the order that reads best
 typedef struct {
     int field;         /* the caller's. Of two specs for one field, the first that is found wins */
     const char *names; /* snake_case and space-separated. The first that is there wins */

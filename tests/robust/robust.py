@@ -22,7 +22,7 @@ def run(command, data, **settings):
 def readers(bin_dir, words):
     """Each fixture, with the command of the first tool that knows it."""
     for path in sorted(p for p in FIXTURES.rglob("*") if p.is_file()):
-        if words and not any(word in str(path) for word in words):
+        if words and not any(word in str(path.relative_to(FIXTURES)) for word in words):
             continue
         for tool in TOOLS:
             command = [str(bin_dir / tool), "--format", "csv"]
