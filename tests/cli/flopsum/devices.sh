@@ -1,4 +1,4 @@
-# shellcheck shell=bash disable=SC2016
+# shellcheck shell=bash disable=SC2016,SC2034
 # flopsum --devices, and the findings on GPUs.
 cat >rank0.csv <<'END'
 lane,name,start_s,end_s
