@@ -183,7 +183,7 @@ static void join_kinds(Groups *groups, Portion *portion)
         arena_allocate(&portion->memory, portion->has_names * count * sizeof(SpanKind));
     for (size_t next = 0; next < count;) {
         Str keys[ROW_BATCH];
-        uint32_t kinds[ROW_BATCH], ids[ROW_BATCH];
+        uint32_t kinds[ROW_BATCH] = {0}, ids[ROW_BATCH];
         size_t batch = 0;
         for (; next < count && batch < ROW_BATCH; next++) {
             Str *key = &keys[batch];

@@ -53,12 +53,12 @@ Trace *intake_finish(Intake *intake);
 /* Announces the columns to pass on, as columns_bind() leaves them. The first call settles the
  * table's. The result lies in `memory`. It is NULL if nothing needs the other cells. */
 const PassedColumns *intake_columns(Intake *intake, Names names, Arena *memory);
-/* Copies what it needs. */
-void intake_add(Intake *intake, size_t worker, const Span *span);
+/* `index` is the worker's. Copies what it needs. */
+void intake_add(Intake *intake, size_t index, const Span *span);
 /* Where a worker counts the bad events that it meets. */
 LeftOut *intake_left_out(Intake *intake, size_t worker);
 /* Reports a trace with too many lanes. */
-bool intake_commit(Intake *intake, size_t worker);
+bool intake_commit(Intake *intake, size_t index);
 
 static inline bool lane_is_chosen(const Settings *settings, Str name, Buf *scratch)
 {

@@ -494,8 +494,12 @@ static void keep_note(Chrome *chrome, const Note *note)
     chrome->disordered |= id < known && note->ns < stack->latest_ns;
     stack->latest_ns = note->ns;
     RESERVE(chrome->edges, chrome->edge_capacity, chrome->edge_count);
-    chrome->edges[place] = (Edge){
-        note->ns, place, id, intern(&chrome->edge_texts, note->texts), note->kind == BEGIN, NULL};
+    chrome->edges[place] = (Edge){note->ns,
+                                  place,
+                                  id,
+                                  intern(&chrome->edge_texts, note->texts) & INT32_MAX,
+                                  note->kind == BEGIN,
+                                  NULL};
 }
 
 static bool commit(void *job, const Block *block)

@@ -32,7 +32,7 @@ static Str paje_name(const Row *row, size_t column, size_t cells)
     cells = str_starts(str_trim(name), "\"") ? 0 : cells; /* a spreadsheet has quoted it whole */
     for (size_t next = column + 1, seen = 0; next < cells; next++) {
         for (; seen < name.n; seen++)
-            depth += !!memchr("(<[{", name.p[seen], 4) - !!memchr(")>]}", name.p[seen], 4);
+            depth += !!strchr("(<[{", name.p[seen]) - !!strchr(")>]}", name.p[seen]);
         const Str raw = csv_raw(row->text, row->starts, next), cell = csv_unwrap(raw);
         Decimal number;
         if (!cell.n || (depth <= 0 && (decimal_parse(cell, &number) || str_is(cell, "NA"))))
