@@ -53,9 +53,11 @@ static void settle_lane(Lane *lane, const TraceFile *file)
     extent->first += clock;
     extent->last += clock;
     size_t kept = 0;
-    for (const Event *event = lane->events; event < lane->events + lane->count; event++)
-        if (event->start || !file->lost_stamps)
-            lane->events[kept++] = (Event){event->start + clock, event->end + clock, event->tag, 0};
+    for (size_t i = 0; i < lane->count; i++) {
+        const Event event = lane->events[i];
+        if (event.start || !file->lost_stamps)
+            lane->events[kept++] = (Event){event.start + clock, event.end + clock, event.tag, 0};
+    }
     lane->count = kept;
 }
 

@@ -57,12 +57,18 @@ typedef struct {
     int height, least;
 } Segment;
 
+/* Nearly all steps have one or two digits. */
 static inline void add_step(Buf *out, char before, int number)
 {
-    const Figure figure = figure_count(number);
     if (number >= 0 || before != ' ')
         buf_char(out, before);
-    buf_add(out, figure_str(&figure));
+    if (number < 0)
+        buf_char(out, '-');
+    if (abs(number) >= 100)
+        buf_put(out, figure_count(abs(number) / 10).text);
+    else if (abs(number) >= 10)
+        buf_char(out, (char)('0' + abs(number) / 10));
+    buf_char(out, (char)('0' + abs(number) % 10));
 }
 
 /* A column is a stroke, because that takes the fewest bytes. */
