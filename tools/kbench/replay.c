@@ -256,7 +256,7 @@ static bool read_shape(Replay *replay, const Row *row)
     c.calls = fmax(0, c.calls);
     replay->flops += fmax(0, flops);
     /* flopsum adds the shares where --top leaves shapes out. */
-    if (share_pct > 0 && !replay->log_flops)
+    if (share_pct > 0 && replay->log_flops == 0)
         replay->log_flops = fmax(0, flops * 100 / share_pct);
     if (!is_picked(replay->settings, c.benchmark))
         return skip(replay, row, "not picked by -f");
