@@ -80,8 +80,7 @@ typedef struct {
     bool cases_dropped, summarised;
     uint64_t aggregates, gaps[GAPS], own_rates;
     ResultReader reader;
-    const Row *variant_row; /* a row of this batch, or NULL; and its variant */
-    uint32_t variant;
+    uint32_t variant; /* of all rows of this batch; 0 if they differ */
 } ResultsTally;
 
 typedef struct {

@@ -70,33 +70,41 @@ bool results_find_columns(Header *header)
     return true;
 }
 
-/* Nearly always the cells are short, and their slack lets one load compare them. */
-static inline bool is_same_cell(const Row *a, const Row *b, int column)
+/* Nearly always it is so, and the cells are short enough for one load to compare them. */
+static bool have_one_variant(KeyColumns columns, const Row *rows, size_t count)
 {
-    if (column == NO_COLUMN)
-        return true;
-    const Str x = csv_raw(a->text, a->starts, (size_t)column),
-              y = csv_raw(b->text, b->starts, (size_t)column);
-    return x.n < sizeof(uint64_t) ? x.n == y.n && first_bytes(x.p, x.n) == first_bytes(y.p, y.n)
-                                  : str_equal(x, y);
+    bool same = true;
+    for (const KeyColumn *column = columns.columns; column < columns.columns + columns.count;
+         column++) {
+        if (column->place.index == NO_COLUMN)
+            continue;
+        const Str first = csv_raw(rows->text, rows->starts, (size_t)column->place.index);
+        const uint64_t start = first_bytes(first.p, first.n);
+        for (const Row *row = rows + 1; row < rows + count; row++) {
+            const Str cell = csv_raw(row->text, row->starts, (size_t)column->place.index);
+            same &= first.n > sizeof start
+                        ? str_equal(cell, first)
+                        : (cell.n == first.n) & (first_bytes(cell.p, first.n) == start);
+        }
+    }
+    return same;
 }
 
 /* Empty cells at the end do not count, so that a missing column is as an empty one. */
-static inline uint32_t variant_of(ResultsTally *tally, const Row *row)
+static uint32_t hash_variant(ResultsTally *tally, const Row *row)
 {
     const KeyColumns columns = ((const ResultsBinding *)row->header->binding)->variant;
-    bool is_as_before = tally->variant_row != NULL;
-    for (size_t i = 0; i < columns.count && is_as_before; i++)
-        is_as_before = is_same_cell(row, tally->variant_row, columns.columns[i].place.index);
-    if (is_as_before)
-        return tally->variant;
     Buf *key = &tally->head.groups.batch;
     key->n = 0;
     key_of_row(key, columns, row, &tally->reader.scratch);
     while (key->n && !key->p[key->n - 1])
         key->n--;
-    tally->variant_row = row;
-    return tally->variant = key->n ? text_hash(buf_str(key)) + 2 : 1;
+    return key->n ? text_hash(buf_str(key)) + 2 : 1;
+}
+
+static inline uint32_t variant_of(ResultsTally *tally, const Row *row)
+{
+    return tally->variant ? tally->variant : hash_variant(tally, row);
 }
 
 static bool add_summary_row(ResultsTally *tally, const Row *row, uint32_t id)
@@ -219,7 +227,8 @@ bool results_add_rows(Tally *head, const Row *rows, size_t count)
     uint32_t ids[ROW_BATCH];
     Result results[ROW_BATCH];
     /* Reading the rows gives their groups' totals time to arrive in the cache. */
-    tally->variant_row = NULL;
+    tally->variant =
+        have_one_variant(binding->variant, rows, count) ? hash_variant(tally, rows) : 0;
     const bool totals = plan.view == VIEW_SUMMARY;
     groups_of_rows(&head->groups, binding->key, rows, totals ? count : 1, ids);
     if (rows->header->kind == &results_summary) {
