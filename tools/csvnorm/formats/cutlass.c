@@ -78,10 +78,11 @@ static LineUse take_block_line(Stream *stream, Str line)
     } else if (!clues[label]) {
         return stream_fail_torn(stream);
     } else {
-        stream_warn_if_cut(stream);
+
         extra_add(text, str_head(line, strlen(clues[label]) - 1),
                   value.n && is_letter(*value.p) ? value : first_word(value));
     }
+    stream_warn_if_cut(stream);
     return str_starts(value, "Error") ? LINE_NOTED : stream_check(stream, value);
 }
 
