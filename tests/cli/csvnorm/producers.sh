@@ -3,7 +3,7 @@ cd fixtures/bench || exit
 cells() { csvnorm --columns "$@" | tail -n +2; }
 log() { printf '%s\n' "$@"; }
 
-prints 'babelstream babelstream slate cutlass google-benchmark rocm-bench hipblaslt-calls rocm-bench hpcc magma rocblas-calls rocm-bench rocblas-calls slate stream' \
+prints 'babelstream babelstream slate cutlass google-benchmark rocm-bench hipblaslt-calls rocm-bench hpcc magma results rocblas-calls rocm-bench rocblas-calls slate stream' \
     'LC_ALL=C; csvnorm --detect * | cut -f1 | xargs'
 
 prints 'gemm,f64_r,300,,1
@@ -69,7 +69,7 @@ prints 'failed ok' "{ sed '/^Function/i Validation failed on a[]. Average error 
 
 # Many files, and many producers in one file.
 prints 'night,48.3' 'cells build,time_us --tag build=night --where function=symm --top 1 *'
-same 'cells function,impl,time_us *.txt *.csv' 'cat *.txt *.csv | cells function,impl,time_us'
+same 'cells function,impl,time_us *.txt {babel,gbench}*.csv' 'cat *.txt {babel,gbench}*.csv | cells function,impl,time_us'
 fails 2 'absent.log' 'csvnorm absent.log slate_gemm.txt'
 
 # A MAGMA row may start with an infinite rate, and a pasted log may lack its title.
@@ -136,7 +136,7 @@ prints stream "{ seq -f 'cc -O2 -c part%g.c -o part.o' 20000 | sed 's/ -c/& -g/;
 fails 2 'stdin:3: looks like a magma log, but csvnorm knows no header' 'log "% MAGMA 2.8.0" "% N  Factor  MAGMA error" " 10  1.5  2e-16" | csvnorm'
 fails 2 'stdin:8: the line is not whole' "sed '8s/e-17/&mlx5: no such device\n/' magma_two_runs.txt | csvnorm"
 fails 2 'the line is not whole' 'fold -w 80 slate_gemm.txt | csvnorm'
-for file in *.log *.txt *.csv ../flawed/*.txt; do # A whole line of noise does no harm.
+for file in *.log *.txt {babel,gbench}*.csv ../flawed/*.txt; do # A whole line of noise does no harm.
     [[ $file == hpcc.txt ]] ||
         same "cells function,type,n,time_us,status $file" "sed 'a mlx5: no such device' $file | cells function,type,n,time_us,status"
 done
