@@ -3,70 +3,66 @@
 #   text TEXT                                  what the link on the line before says
 #   follow ./PATH, and then real /PATH         a link that leads out of the folder, and where to
 #   INODE -rw-r-----+ ...                      from ls: the + is an access list
-BEGIN { FS = " " }
+BEGIN { FS = " "; readers_of[""] = "all\t-"; skipped[""] = 0; every_name = ENVIRON["EVERY_NAME"] }
 
-$1 == "text" { text[path] = substr($0, 6); next }
-$1 == "follow" { outside = (path = substr($0, 8)) != "."; next }
-$1 == "real" { real[path] = substr($0, 6); next }
-$2 ~ /\+$/ { has_access_list[$1] }
+$1 == "text" { text[path] = substr($0, 6) }
+$1 == "follow" { outside = (path = substr($0, 8)) != "." }
+$1 == "real" { real[path] = substr($0, 6) }
+$1 + 0 && $2 ~ /\+$/ { has_access_list[$1] }
 $1 !~ /^[fdl]$/ { next }
+{ facts[path = substr($0, length($1 $2 $3 $4 $5 $6) + 7)] = $1 " " $2 " " $3 " " $4 " " $5 " " $6 " " outside }
 
-{
-    path = substr($0, length($1 $2 $3 $4 $5 $6) + 7)
-    if (path ~ /^\./ && !(path in facts))
-        paths[++count] = path
-    facts[path] = $1 " " $2 " " $3 " " $4 " " $5 " " $6 " " outside
-    if (path ~ /^\..*\/flopkit-archive$/ && $1 == "f" && (getline line <path) > 0 &&
-        starts(line, "flopkit archive, format "))
-        skipped[parent(path)]
-    if (match(path, /\/\.flopkit\/[a-z]+\/outputs$/) && $1 == "f")
+$1 == "f" && index(path, "flopkit") {
+    if (path ~ /^\..*\/flopkit-archive$/ && (getline line <path) > 0 && starts(line, "flopkit archive, format "))
+        skipped[parent(path)] = 1
+    if (match(path, /\/\.flopkit\/[a-z]+\/outputs$/))
         while ((getline line <path) > 0)
             output[substr(path, 1, RSTART) line]
     close(path)
 }
 
 END {
-    for (i = 1; i <= count; i++) {
-        $0 = facts[path = paths[i]]
-        if (is_skipped(path) || $1 == "f" && is_output(path))
+    for (path in facts) {
+        $0 = facts[path]; folder = parent(path)
+        if (path ~ /^\// || is_skipped($1 == "d" ? path : folder) || $1 == "f" && is_output(path, folder))
             continue
-        if (ENVIRON["EVERY_NAME"])
-            print ($1 == "d" ? "-" : $6), $2, (path == "." ? path : substr(path, 3)), readers(path), $1, $3,
-                  ($1 == "l" ? text[path] : "-")
-        else if ($1 == "f" && (!(($4, $5) in name) || $7 path < name[$4, $5]))
-            name[$4, $5] = $7 path # of several names, the first that needs no link
+        line = ($1 == "d" ? "-" : $6) OFS $2 OFS (path == "." || path == "./-" && !every_name ? path : substr(path, 3)) # "-" is stdin
+        if (every_name)
+            print line, readers(path, folder), $1, $3, ($1 == "l" ? text[path] : "-")
+        else if ($1 == "f" && (!((file = $4 " " $5) in name) || $7 path < name[file])) {
+            name[file] = $7 path # of several names, the first that needs no link
+            lines[file] = line OFS readers(path, folder)
+        }
     }
-    for (file in name) {
-        $0 = facts[path = substr(name[file], 2)]
-        print $6, $2, (path == "./-" ? path : substr(path, 3)), readers(path) # "-" is stdin
-    }
+    for (file in lines)
+        print lines[file]
 }
 
 function parent(path) {
-    return !sub(/\/[^\/]+$/, "", path) ? "" : path == "" ? "/" : path
+    return !match(path, /.*\//) || path == "/" ? "" : substr(path, 1, RLENGTH - (RLENGTH > 1))
 }
 
-function is_skipped(path) {
-    return path != "" && (path in skipped || path ~ /\/\.flopkit$/ || is_skipped(parent(path)))
+function is_skipped(folder) {
+    if (!(folder in skipped))
+        skipped[folder] = folder ~ /\/\.flopkit$/ || is_skipped(parent(folder))
+    return skipped[folder]
 }
 
 # A user may keep files of their own in a report's folders.
-function is_output(path) {
-    return path in output || parent(path) in output &&
-           (path ~ /\/totals\/[a-z]+\.csv$/ ||
-            match(path, /-[0-9a-f]+\.(csv|svg|html)$/) && index(substr(path, RSTART), ".") == 13)
+function is_output(path, folder) {
+    return path in output || folder in output && (path ~ /\/totals\/[a-z]+\.csv$/ ||
+        match(path, /-[0-9a-f]+\.(csv|svg|html)$/) && index(substr(path, RSTART), ".") == 13)
 }
 
-# Prints as two cells: "all", a group's number or "owner", and the path that keeps the others out.
-function readers(path,    fact, bit, own) {
-    if (path == "")
-        return "all\t-"
+# Two cells: "all", a group's number or "owner", and the path that keeps the others out.
+function readers(path, folder,    fact, may, own) {
     if (path in readers_of)
         return readers_of[path]
     split(facts[path], fact, " ")
-    bit = fact[1] == "d" ? "[1357]" : "[4567]"
+    may = fact[1] == "d" ? "1357" : "4567" # the digits that let one enter a folder, or read a file
     # With an access list, the group's bits are only the most that anyone on the list may do.
-    own = fact[2] ~ bit bit "$" ? "all" : fact[2] ~ bit ".$" && !(fact[5] in has_access_list) ? fact[3] : "owner"
-    own = path in real ? readers(real[path]) : own "\t" (own == "all" ? "-" : path)
-    return readers_of[path] = fewer_readers(readers(parent(path)), own)
+    own = !index(may, substr(fact[2], length(fact[2]) - 1, 1)) ? "owner" : index(may, substr(fact[2], length(fact[2]))) ? "all" : \
+          fact[5] in has_access_list ? "owner" : fact[3]
+    own = path in real ? readers(real[path], parent(real[path])) : own "\t" (own == "all" ? "-" : path)
+    return readers_of[path] = fewer_readers(folder in readers_of ? readers_of[folder] : readers(folder, parent(folder)), own)
 }

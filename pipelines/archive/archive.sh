@@ -63,7 +63,8 @@ read_recent_records() {
 # Prints the entries that should be there and are not, so that their sources are stored again.
 lost_entries() {
     cut -f 1 recent | sort -u | sed '/^-/d; s,^,entries/,' >wanted
-    in_archive ls -dU <wanted >present 2>/dev/null || true
+    # Reading the whole folder is quicker than looking for thousands of names.
+    if (($(wc -l <wanted) > 5000)); then names_in entries | sed 's,^,entries/,'; else in_archive ls -dU <wanted || true; fi >present 2>/dev/null
     comm -23 wanted present | cut -d / -f 2 >absent
     [[ -s absent ]] || return 0
     read_records pruned < <(names_in pruned) >deleted
@@ -76,7 +77,7 @@ close_entries() {
     while IFS=$'\t' read -r readers sum; do
         find_parts "$sum" && printf '%s\0' "${parts[@]%/*}" >>"close.$readers"
     done < <(with_awk '$1 != "-" && $8 != "gone" && $13 != "all" { print $13, $1 }' new)
-    close_listed
+    close_listed .
 }
 
 # A receipt shows that its record was there. Any that a killed run or format 1 lacks is made too.
@@ -112,9 +113,9 @@ until [[ $finished ]]; do
     EVERY_NAME=yes list_files "$IN" "$ARCHIVE" 2>unlisted >listing
     complain_of_each 2 <unlisted
     lost_entries >lost
-    tee old new logs files times </dev/null
+    tee old new logs </dev/null
     UNLISTED=$(head -n 1 unlisted) run_awk archive/changed lost listing recent | tab_sort -k2,2 >changed
-    store_files changed
+    store_files <changed
     run_awk archive/lineage logs files times >>new
     if [[ -s new ]]; then publish_run; else finished=yes; fi
 done

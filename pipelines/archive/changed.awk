@@ -1,6 +1,6 @@
 # Compares IN with its records. Reads the lost entries, the listing and the records, and writes
 #   old    the lines that still hold           new    lines for which no file need be read
-#   logs   the last line of each benchmark log, with "same", "changed" or "gone"
+#   logs   the last line of each benchmark log that is not as it was, with "changed" or "gone"
 # Prints "stat, path, mode, readers, group, earlier" for each file to store. `earlier` has SUM:SIZE
 # of the versions that it may have grown from: the last with its inode, and the last with its path.
 FILENAME == ARGV[1] { lost[$1] }
@@ -12,8 +12,9 @@ END {
         if (($0 = latest[key]) && $8 != "gone")
             compare(starts(key, tag(ENVIRON["TAGS"], "machine") SUBSEP))
     for (path in listed) {
-        if (path in known || !split($0 = listed[path], cell) || !split($1, stat, ":"))
+        if (path in known)
             continue
+        $0 = listed[path]; split($1, stat, ":")
         if ($6 == "f")
             print $1, path, $2, $4, $7, by_inode[stat[4]] " " (by_path[path] == by_inode[stat[4]] ? "" : by_path[path])
         else
@@ -25,8 +26,8 @@ END {
 # `own` is false for another machine's line: that machine may have a folder of the same name.
 function compare(own,    now, stat, fate) {
     fate = !($6 in listed) ? "gone" : split(listed[$6], now) && now[1] == $3 && !($1 in lost) ? "same" : "changed"
-    if ($7 == "results")
-        print $0, (own ? fate : "same") >"logs"
+    if (fate != "same" && $7 == "results")
+        print $0, (own ? fate : "-") >"logs"
     if (fate != "same" && $1 != "-" && split($3, stat, ":"))
         by_inode[stat[4]] = by_path[own ? $6 : ""] = $1 ":" stat[1]
     if (fate == "gone" && own && !ENVIRON["UNLISTED"]) {

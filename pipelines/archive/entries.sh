@@ -1,32 +1,37 @@
 # shellcheck shell=bash disable=SC2153,SC2164 # archive.sh sets DATED, and any failure ends the script
 # For archive.sh: makes entries of the files that changed.awk picked. Each command works on a whole
-# batch, since a process for each file would take minutes for 10,000 of them.
+# batch, since a process for each file would take minutes for 10,000 of them. Each core takes a batch,
+# in a folder $batch of its own.
 # shellcheck source=pipelines/archive/store.sh
 source "${0%/*}/store.sh"
 
-BATCH_FILES=1000
+BATCH_FILES=500
 BATCH_BYTES=$((256 << 20))
 SMALL_BYTES=$((64 << 10))
 PIECE_BYTES=$((4 << 20)) # the least that is worth a gzip of its own
 GROWING_SECONDS=3600     # a file that ends early and changed this lately is still being written
 CORES=$(env -u OMP_NUM_THREADS -u OMP_THREAD_LIMIT nproc) CORES=$((CORES < 8 ? CORES : 8))
 
+note() {
+    echo "${1//[[:cntrl:]]/?}" >>"$batch/complaints"
+}
+
 # Copies the batch's files, so that checksum and entry are of the same bytes even while a source
 # grows. Leaves in `paths` those that it could copy.
 take_copies() {
-    local i said copy=(cp -L --parents --no-preserve=mode -t "$stage/copies" --)
+    local i said copy=(cp -L --parents --no-preserve=mode -t "$batch/copies" --)
     cd -- "$IN"
     # If that fails, some copy may be cut short. Take each again, to learn which.
     "${copy[@]}" "${paths[@]}" 2>/dev/null || for i in "${!paths[@]}"; do
         said=$("${copy[@]}" "${paths[i]}" 2>&1) && continue
-        [[ ! -e ${paths[i]} ]] || complain 2 "${paths[i]} was not stored: $said"
+        [[ ! -e ${paths[i]} ]] || note "${paths[i]} was not stored: $said"
         unset 'paths[i]'
     done
-    cd -- "$stage/copies"
+    cd -- "$batch/copies"
 }
 
 # read_files KIND PATH...: has their tool read them, and halves the list to find those that it
-# refuses. Adds the figures of benchmark logs to the stage's, for lineage.awk.
+# refuses. Adds the figures of benchmark logs to `times`, for lineage.awk.
 read_files() {
     local command=("${reader_of[$1]}" --format csv) tables=/dev/null count=$(($# - 1))
     [[ $1 != results ]] || command+=(--each --columns 'time_us,n') tables=../tables
@@ -112,7 +117,7 @@ build_entry() {
     fi
     printf '%s\t%s\n' sha256 "$sum" date "$date" folder "$FOLDER" path "$escaped" stat "$stat" mode "$mode" tags "$TAGS" \
         format "${format_of[$path]}" kind "${kind_of[$path]}" error "${error_in[$path]}" >"$entry/about.tsv"
-    [[ $readers == all ]] || printf '%s\0' "$stage/entries/$sum" >>"../close.$readers"
+    [[ $readers == all ]] || printf '%s\0' "$batch/entries/$sum" >>"../close.$readers"
 }
 
 # Builds $path's entry if it is new, and prints its line of the record.
@@ -129,7 +134,7 @@ store_file() {
         if ((NOW - mtime < GROWING_SECONDS)) && [[ ${ends_early[$path]}$(tail -c 1 -- "$path" | tr '\0' .) ]]; then
             settled=
         elif [[ $settled ]]; then
-            complain 2 "$path is stored, but cannot be read: ${error_in[$path]}"
+            note "$path is stored, but cannot be read: ${error_in[$path]}"
         fi
     elif [[ ${kind_of[$path]} ]]; then
         state=ok
@@ -143,10 +148,10 @@ store_file() {
     echo "$DATED"
 }
 
-# Closes the entries that the stage's files close.READERS name.
+# close_listed FOLDER: closes the entries that its files close.READERS name.
 close_listed() {
     local list folders
-    for list in "$stage"/close.*; do
+    for list in "$1"/close.*; do
         while mapfile -d '' -n 1000 folders && ((${#folders[@]})); do close_to "${list##*.}" "${folders[@]}"; done <"$list"
         rm -- "$list"
     done
@@ -154,50 +159,59 @@ close_listed() {
 
 publish_entries() {
     local sum name
-    cd -- "$stage/entries"
-    printf '%s\0' */{raw,tail,about.tsv} | each -P "$CORES" -n 64 gzip -n
+    cd ../entries
+    printf '%s\0' */{raw,tail,about.tsv} | each -P "$CORES" -n 100 gzip -n
     sha256sum -- */* >../sums
     while read -r sum name; do echo "$sum  ${name#*/}" >>"${name%/*}/SHA256SUMS"; done <../sums
     chmod a-w -- */*
-    close_listed
+    close_listed ..
     # One flush of the file system is quicker than thousands of files', but waits for others' too.
     if (($# > 50)); then sync -f .; else sync -- */* *; fi
     # A rename fails where another run got there first, which is as good.
-    mv -t "$entries" -- * 2>../messages || true
+    mv -t "$entries" -- "$batch"/entries/* 2>../messages || true
     for sum in "$@"; do [[ -d $entries/$sum ]] || die "cannot publish an entry: $(<../messages)"; done
     sync -- "$entries"
 }
 
+# Leaves in $batch the files' lines, their `times`, and any `complaints`.
 store_batch() {
     local i path size sum base summing
-    local -A fresh=() ends_early=() error_in=() kind_of=() format_of=() trouble_with=()
-    mkdir -- "$stage"/{copies,starts,entries}
+    local -A fresh=() ends_early=() error_in=()
+    mkdir -p -- "$batch"/{copies,starts,entries}
     take_copies
-    if ((${#paths[@]})); then
-        take_checksums >../checksums &
-        summing=$!
-        read_known_files
-        wait "$summing"
-        while read -r _ _ sum _; do [[ -d $entries/$sum ]] || fresh[$sum]=wanted; done <../checksums
-        ((${#fresh[@]} == 0)) || (cd ../entries && mkdir -- "${!fresh[@]}")
-        for i in "${!paths[@]}"; do echo "${lines[i]}"; done >../batch
-        while read -r i size sum base; do path=${paths[i]}; store_file; done <../checksums 3<../batch >>../files
-        ((${#fresh[@]} == 0)) || publish_entries "${!fresh[@]}"
-    fi
-    cd -- "$stage"
-    remove copies starts entries
-    paths=() lines=() bytes=0
+    ((${#paths[@]})) || return 0
+    take_checksums >../checksums &
+    summing=$!
+    read_known_files
+    wait "$summing"
+    while read -r _ _ sum _; do [[ -d $entries/$sum ]] || fresh[$sum]=wanted; done <../checksums
+    ((${#fresh[@]} == 0)) || (cd ../entries && mkdir -- "${!fresh[@]}")
+    for i in "${!paths[@]}"; do echo "${lines[i]}"; done >../lines
+    while read -r i size sum base; do path=${paths[i]}; store_file; done <../checksums 3<../lines >../files
+    ((${#fresh[@]} == 0)) || publish_entries "${!fresh[@]}"
+    remove "$batch"/{copies,starts,entries}
 }
 
-# store_files FILE: stores the files of changed.awk's lines.
+start_batch() {
+    ((${#jobs[@]} < CORES)) || { wait "${jobs[0]}"; jobs=("${jobs[@]:1}"); }
+    batch=$stage/batch.$((++count))
+    store_batch </dev/null &
+    jobs+=($!) paths=() lines=() bytes=0
+}
+
+# Stores the files of changed.awk's lines, and writes `files` and `times` for lineage.awk.
 store_files() {
-    local stat path rest paths=() lines=() bytes=0
-    while IFS=$'\t' read -r stat path rest <&4; do
+    local stat path rest job jobs=() paths=() lines=() bytes=0 count=0 batch
+    while IFS=$'\t' read -r stat path rest; do
         lines+=("$stat"$'\t'"$path"$'\t'"$rest")
         printf -v path %b "$path"
         [[ $path != - ]] || path=./- # the tools read "-" as stdin
         paths+=("$path") bytes=$((bytes + ${stat%%:*}))
-        ((${#paths[@]} < BATCH_FILES && bytes < BATCH_BYTES)) || store_batch
-    done 4<"$1"
-    ((${#paths[@]} == 0)) || store_batch
+        ((${#paths[@]} < BATCH_FILES && bytes < BATCH_BYTES)) || start_batch
+    done
+    ((${#paths[@]} == 0)) || start_batch
+    for job in "${jobs[@]}"; do wait "$job"; done
+    for rest in files times complaints; do cat /dev/null batch.*/"$rest" >"$rest"; done
+    complain_of_each 2 <complaints
+    rm -rf batch.*
 }

@@ -3,13 +3,18 @@
 #
 # Rotation makes log.2.gz of what was log. A running checksum of its figures shows that it starts
 # with yesterday's log, in one pass however many logs there are.
+FILENAME == ARGV[3] && !/^time_us/ {
+    checksum = (checksum * 31 + int($0 * 1000) + (rows < 9 ? substr($0, index($0, ",") + 1) : 1)) % 999999937
+    if (++rows in lengths && (rows, checksum) in replaced)
+        start = replaced[rows, checksum]
+    next
+}
+
 FILENAME == ARGV[1] && split($12, text, ":") && split($3, stat, ":") {
     readable[$1] = $8 == "ok" ? $1 OFS text[2] : $9 OFS $10
     sum_at[$6] = $1
     is_growing[$6] = 5 in stat || $10 != "-"
-    by_time[stat[2], text[2], $17 == "gone" ? "gone" : text[1]] = $1
-    if ($17 != "same")
-        replaced[text[2], text[1]] = lengths[text[2]] = $0
+    replaced[text[2], text[1]] = lengths[text[2]] = $0
 }
 
 # Until now, `follows` is the version whose bytes it starts with.
@@ -19,10 +24,7 @@ FILENAME == ARGV[2] && $7 $8 == "resultsok" && (logs[++count] = $0) && $6 in sum
     only_touched += sum_at[$6] == $1 ? 1 : -1
 }
 
-FILENAME != ARGV[3] { next }
-/^time_us/ { end_log(); next }
-{ checksum = (checksum * 31 + int($0 * 1000) + substr($0, index($0, ",") + 1) + 1) % 999999937 }
-++rows in lengths && (rows, checksum) in replaced { start = replaced[rows, checksum] }
+FILENAME == ARGV[3] { end_log() }
 END { end_log() }
 
 function follow(version,    part) {
@@ -41,13 +43,10 @@ function end_log() {
 
 # The same bytes with a new time are another night's results, unless they were only copied: by scp
 # along with most of the folder, into log.gz, or to log.1 before log was used again.
-function original(    stat, old, text, key) {
+function original(    old, text) {
     if (sum_at[$6] == $1)
         return is_growing[$6] || count > 1 && only_touched > 0 ? $1 OFS rows : "-\t-"
-    split($3, stat, ":")
-    if ($12 ~ /gzip/ && ((key = stat[2] SUBSEP rows SUBSEP checksum) in by_time || (key = stat[2] SUBSEP rows SUBSEP "gone") in by_time))
-        return by_time[key] OFS rows
-    if (split(start, old) > 1 && split(old[12], text, ":") && old[6] != $6 &&
+    if (split(start, old) > 1 && split(old[12], text, ":") && old[6] != $6 && old[17] != "-" &&
         (($12 ~ /gzip/) != (3 in text) || old[17] == "changed" && (old[1] == $1 || text[2] < rows)))
         return old[1] OFS text[2]
     return "-\t-"

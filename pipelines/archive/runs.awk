@@ -16,8 +16,10 @@ $1 == "-" { next }
 }
 
 $7 $8 != "resultsok" || !text[2] { next }
-# A move or a copy keeps a log's time, or its whole seconds. Format 1 counted equal text once.
-seen[$1, stat[2]]++ || $16 == "-" && seen[text[1]]++ || $10 + 0 >= text[2] + 0 { rotated[$15]; next }
+{ figures = stat[2] FS text[2] FS ($16 == "-" ? "" : text[1]) } # format 1 has no checksum of them
+# A move, a copy or gzip keeps a log's time, or its whole seconds. Format 1 counted equal text once.
+seen[$1, stat[2]]++ || $16 == "-" && seen[text[1]]++ || $10 + 0 >= text[2] + 0 ||
+    $16 != "-" && ((figures, !text[3]) in seen || (stat[2] FS text[2] FS, !text[3]) in seen) { rotated[$15]; next }
 
 $16 == "file" && ($15 != stored || newest - stat[2] >= RUN_SECONDS) {
     stored = $15; newest = stat[2]; date = $2
@@ -26,7 +28,7 @@ $16 == "file" && ($15 != stored || newest - stat[2] >= RUN_SECONDS) {
 }
 
 {
-    seen[$1, int(stat[2]) ".0000000000"]++
+    seen[$1, int(stat[2]) ".0000000000"] = seen[figures, !!text[3]] = 1
     note_newest(machine); note_newest(machine FS name_pattern($6))
     if ($17 == "kept")
         pieces[++count] = $1 OFS ($10 == "-" ? "" : $9) OFS $10 + 1 OFS text[2] OFS ($16 == "file" ? date : $2) OFS $11 OFS $6

@@ -35,7 +35,8 @@ remove() {
 # make_stage FOLDER: makes $stage in it, which goes when the script ends.
 make_stage() {
     stage=$(mktemp -d -- "$1/.flopkit-$program.$HOSTNAME.$$.XXXXXXXX")
-    trap 'remove "$stage"' EXIT
+    # Under its new name, no job that is still at work can publish what is half deleted.
+    trap 'mv -T -- "$stage" "${stage%?}_" 2>/dev/null || true; remove "$stage" "${stage%?}_"' EXIT
     clear_dead_stages "$1"
 }
 
