@@ -4,9 +4,11 @@
 # Rotation makes log.2.gz of what was log. A running checksum of its figures shows that it starts
 # with yesterday's log, in one pass however many logs there are.
 FILENAME == ARGV[3] && !/^time_us/ {
-    checksum = (checksum * 31 + int($0 * 1000) + (rows < 9 ? substr($0, index($0, ",") + 1) : 1)) % 999999937
-    if (++rows in lengths && (rows, checksum) in replaced)
-        start = replaced[rows, checksum]
+    last = $0
+    if (++rows < 100)
+        opening = checksum()
+    if (rows <= most_rows && rows in lengths && (rows, checksum()) in replaced)
+        start = replaced[rows, checksum()]
     next
 }
 
@@ -15,6 +17,7 @@ FILENAME == ARGV[1] && split($12, text, ":") && split($3, stat, ":") {
     sum_at[$6] = $1
     is_growing[$6] = 5 in stat || $10 != "-"
     replaced[text[2], text[1]] = lengths[text[2]] = $0
+    most_rows = text[2] + 0 > most_rows ? text[2] + 0 : most_rows
 }
 
 # Until now, `follows` is the version whose bytes it starts with.
@@ -27,6 +30,11 @@ FILENAME == ARGV[2] && $7 $8 == "resultsok" && (logs[++count] = $0) && $6 in sum
 FILENAME == ARGV[3] { end_log() }
 END { end_log() }
 
+# Of the first rows and the last so far.
+function checksum() {
+    return (opening * 31 + int(last * 1000) + substr(last, index(last, ",") + 1)) % 999999937
+}
+
 function follow(version,    part) {
     split(version, part)
     $9 = part[1]; $10 = part[2]
@@ -34,11 +42,11 @@ function follow(version,    part) {
 
 function end_log() {
     if (done++ && ($0 = logs[done - 1])) {
-        $12 = checksum ":" rows ($12 == "gzip" ? ":gzip" : "")
+        $12 = checksum() ":" rows ($12 == "gzip" ? ":gzip" : "")
         follow($10 == "-" ? original() : $9 OFS $10)
         print
     }
-    start = rows = checksum = 0
+    start = rows = opening = last = 0
 }
 
 # The same bytes with a new time are another night's results, unless they were only copied: by scp
