@@ -21,14 +21,6 @@ static void sweep_benchmark(const Settings *settings, const Benchmark *benchmark
     }
 }
 
-static _Noreturn void die_unknown_function(Str name)
-{
-    Buf known = {0};
-    for (const Benchmark *benchmark = benchmarks; benchmark->name; benchmark++)
-        buf_printf(&known, "%s, ", benchmark->name);
-    die("-f takes %sor peak, not '%.*s'", buf_text(&known), STR_ARG(str_excerpt(name)));
-}
-
 /* With --replay, -f only picks rows, and its names are just checked. */
 static void sweep_functions(const Settings *settings, Matrix **matrices, Cases *cases)
 {
@@ -41,22 +33,12 @@ static void sweep_functions(const Settings *settings, Matrix **matrices, Cases *
             if (benchmark_is_named(benchmark, name) && !settings->replay)
                 sweep_benchmark(settings, benchmark, matrices, cases);
         }
+        Buf names = {0};
+        for (const Benchmark *benchmark = benchmarks; !known && benchmark->name; benchmark++)
+            buf_printf(&names, "%s, ", benchmark->name);
         if (!known)
-            die_unknown_function(name);
+            die("-f takes %sor peak, not '%.*s'", buf_text(&names), STR_ARG(str_excerpt(name)));
     } while (rest.n);
-}
-
-/* Returns how many rows were skipped. */
-static size_t replay_files(const Settings *settings, Matrix **matrices, Cases *cases)
-{
-    size_t skipped = 0;
-    for (size_t i = 0; i < settings->common.file_count; i++) {
-        Input input;
-        if (input_open(&input, settings->common.files[i]))
-            skipped += replay_read(settings, &input, matrices, cases);
-        input_close(&input);
-    }
-    return skipped;
 }
 
 static bool can_run(const Case *c, Buf *why)
@@ -144,7 +126,13 @@ int main(int argc, char **argv)
     Cases cases = {.peaks = impls->peaks};
     if (settings->functions)
         sweep_functions(settings, &matrices, &cases);
-    size_t skipped = settings->replay ? replay_files(settings, &matrices, &cases) : 0;
+    size_t skipped = 0;
+    for (size_t i = 0; settings->replay && i < settings->common.file_count; i++) {
+        Input input;
+        if (input_open(&input, settings->common.files[i]))
+            skipped += replay_read(settings, &input, &matrices, &cases);
+        input_close(&input);
+    }
     skipped += screen(settings, impls, &cases);
     if (skipped && !cases.count && exit_status() == STATUS_OK)
         fail("nothing is left to run");
