@@ -16,17 +16,36 @@ static const char *parse_any(const char *text, const char *const *formats, struc
     return NULL;
 }
 
+/* Besides the year first, what spreadsheets write and can be read only one way: 28.12.2026,
+ * 28-Dec-26, Dec 28, 2026 and 12/28/2026, but not 1/4/2027. */
+static const char *parse_day(const char *text, struct tm *fields)
+{
+    static const char *const year_first[] = {"%Y-%m-%d", "%Y/%m/%d", "%Y.%m.%d", NULL};
+    static const char *const year_last[] = {"%d.%m.%Y",  "%d-%b-%Y", "%d %b %Y",
+                                            "%b %d, %Y", "%d/%m/%Y", NULL};
+    if (strspn(text, "0123456789") == 4)
+        return parse_any(text, year_first, fields);
+    struct tm other = {0};
+    const char *rest = parse_any(text, year_last, fields),
+               *month_first = strptime(text, "%m/%d/%Y", &other);
+    if (rest && month_first && other.tm_mon != fields->tm_mon)
+        return NULL;
+    *fields = month_first ? other : *fields;
+    rest = month_first ? month_first : rest;
+    return rest && fields->tm_year >= 70 ? rest : strptime(text, "%d-%b-%y", fields);
+}
+
 bool date_parse(Str text, int64_t *seconds)
 {
-    static const char *const days[] = {"%Y-%m-%d", "%Y/%m/%d", "%Y.%m.%d", NULL};
-    static const char *const times[] = {"T%H:%M:%S", " %H:%M:%S", "T%H:%M", " %H:%M", "", NULL};
+    static const char *const times[] = {" %I:%M:%S %p", " %I:%M %p", "T%H:%M:%S", " %H:%M:%S",
+                                        "T%H:%M",       " %H:%M",    "",          NULL};
     static const char *const zones[] = {" %z", " UTC", "", NULL};
     char copy[64] = "";
     if (text.n < 8 || text.n >= sizeof copy || memchr(text.p, '\0', text.n))
         return false;
     memcpy(copy, text.p, text.n);
     struct tm fields = {0};
-    const char *rest = strspn(copy, "0123456789") == 4 ? parse_any(copy, days, &fields) : NULL;
+    const char *rest = parse_day(copy, &fields);
     if (!rest)
         return false;
     rest = parse_any(rest, times, &fields);

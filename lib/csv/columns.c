@@ -30,8 +30,11 @@ void snake_case(Buf *out, Str title)
     }
 }
 
+/* Whatever their case and underscores; but `times` counts, and is no time in seconds. */
 static bool same_name(Str a, Str b)
 {
+    if (str_is(b, "time_s") && str_is_fold(a, "times"))
+        return false;
     for (size_t i = 0, j = 0;; i++, j++) {
         while (i < a.n && a.p[i] == '_')
             i++;

@@ -1,5 +1,6 @@
 #include "lib/csv/where.h"
 
+#include "lib/base/date.h"
 #include "lib/io/blocks.h"
 
 #include <omp.h>
@@ -92,6 +93,14 @@ const Place *where_place(const Where *where, Names names, Arena *memory)
     return places;
 }
 
+/* Natural order suits dates that start with their year, but not 28.12.2026. */
+static bool needs_dates(const Condition *condition, Str cell, int64_t *dates)
+{
+    return str_is_fold(condition->column.name, "date") &&
+           (str_find(cell, "-") != 4 || str_find(condition->value, "-") != 4) &&
+           date_parse(cell, &dates[0]) && date_parse(condition->value, &dates[1]);
+}
+
 static bool holds(const Condition *condition, Str cell, Buf *scratch)
 {
     if (condition->pattern)
@@ -99,8 +108,11 @@ static bool holds(const Condition *condition, Str cell, Buf *scratch)
     const bool equality = condition->accepts == EQUAL || condition->accepts == (LESS | GREATER);
     Decimal number;
     int order;
+    int64_t dates[2];
     if (condition->numeric && decimal_parse(cell, &number))
         order = decimal_compare(number, condition->number);
+    else if (needs_dates(condition, cell, dates))
+        order = (dates[0] > dates[1]) - (dates[0] < dates[1]);
     else if (equality)
         order = !str_equal_fold(cell, condition->value);
     else if (condition->numeric || !cell.n)

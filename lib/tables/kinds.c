@@ -38,12 +38,20 @@ static size_t fit(const TableKind *kind, Names names)
     return known;
 }
 
+static bool is_kind(Names names, const TableKind *kind)
+{
+    /* In function,rows,flops,time_s the rows are a matrix's: a summary has total_time_us. */
+    if (kind == &results_summary && meets(names, results_table.needs) &&
+        names_index(names, "total_time_us") == NO_COLUMN)
+        return false;
+    return meets(names, kind->needs) || meets(names, kind->or_needs);
+}
+
 const TableKind *table_kind(Names names)
 {
     const TableKind *best = NULL;
     for (size_t i = 0; i < COUNT_OF(kinds); i++)
-        if ((meets(names, kinds[i]->needs) || meets(names, kinds[i]->or_needs)) &&
-            (!best || fit(kinds[i], names) > fit(best, names)))
+        if (is_kind(names, kinds[i]) && (!best || fit(kinds[i], names) > fit(best, names)))
             best = kinds[i];
     return best;
 }

@@ -41,6 +41,13 @@ RowLabels row_labels(const TableKind *kind, Names names)
     return labels;
 }
 
+static CellState reject_maybe_totals(const Row *row, int column)
+{
+    return row_reject(row, column,
+                      "which may be a row of totals: delete the row, or if it is a function, add "
+                      "() to its name");
+}
+
 /* For a row whose only name is such a word. */
 static CellState name_or_totals(const Row *row, const RowLabels *labels, Str name)
 {
@@ -48,19 +55,43 @@ static CellState name_or_totals(const Row *row, const RowLabels *labels, Str nam
         return CELL_MISSING;
     if (*name.p == to_lower(*name.p))
         return CELL_FILLED;
-    return labels->other_count ? CELL_MISSING
-                               : row_reject(row, labels->name,
-                                            "which may be a row of totals: delete the row, or if "
-                                            "it is a function, add () to its name");
+    return labels->other_count ? CELL_MISSING : reject_maybe_totals(row, labels->name);
+}
+
+/* For such a word in a table with no chief label, where any column may hold the names. Under
+ * kernel,size,time_s the row `sum,64,2` is data, `Sum,,2` is totals, and `Sum,64,2` may be either.
+ */
+static CellState own_name_or_totals(const Row *row, int column)
+{
+    const Names names = row->header->names;
+    const Str word = row_text(row, column);
+    if (says_total(word) ||
+        str_among(names.name[column], "m n k batch size threads ranks nodes date"))
+        return CELL_MISSING;
+    if (*word.p == to_lower(*word.p))
+        return CELL_FILLED;
+    for (size_t i = 0; i < names.count; i++)
+        if (!row_text(row, (int)i).n)
+            return CELL_MISSING;
+    return reject_maybe_totals(row, column);
+}
+
+static int first_filled(const Row *row)
+{
+    int column = 0;
+    while ((size_t)column + 1 < row->header->names.count && !row_text(row, column).n)
+        column++;
+    return column;
 }
 
 CellState row_unless_totals_by_labels(const Row *row, const RowLabels *labels)
 {
     const Str name = row_text(row, labels->name);
-    const bool word_first = is_totals_word(row_text(row, 0));
+    const int first = first_filled(row);
+    const bool word_first = is_totals_word(row_text(row, first));
     if (labels->name == 0 && says_total(name))
         return CELL_MISSING;
-    bool word_elsewhere = word_first && labels->name != 0;
+    bool word_elsewhere = word_first && labels->name != first && labels->name != NO_COLUMN;
     for (size_t i = 0; i < labels->other_count; i++) {
         const Str cell = row_text(row, labels->others[i]);
         Decimal id;
@@ -73,5 +104,7 @@ CellState row_unless_totals_by_labels(const Row *row, const RowLabels *labels)
         return CELL_MISSING;
     if (name.n)
         return name_or_totals(row, labels, name);
-    return labels->required ? CELL_MISSING : CELL_FILLED;
+    if (labels->required)
+        return CELL_MISSING;
+    return word_first ? own_name_or_totals(row, first) : CELL_FILLED;
 }

@@ -485,11 +485,16 @@ bool worker_fill(Worker *worker, const Bound *bound, const Row *row)
 {
     const Row copy = *row; /* which no store to a cell can change */
     const bool respelt = bound->respell;
+    const CellState counts =
+        tidy.holds_results ? row_unless_totals(row, &bound->labels) : CELL_FILLED;
     Str cell;
     uint64_t digits;
     unsigned places;
     for (const struct Fill *it = bound->fills, *end = it + bound->fill_count; it < end; it++) {
         const Role role = roles[it->to];
+        if (counts != CELL_FILLED && role >= ROLE_WHOLE &&
+            is_totals_word(row_text(row, it->column)))
+            continue;
         const bool bare = !respelt && it->as_is && bare_cell(&copy, it->column, &cell);
         if (bare && (role == ROLE_TEXT ||
                      ((role == ROLE_MEASURE || role == ROLE_WHOLE) &&
@@ -510,8 +515,6 @@ bool worker_fill(Worker *worker, const Bound *bound, const Row *row)
     }
     if (passed.extra != NO_COLUMN)
         output_row_pairs(&worker->out, row_text(row, passed.extra));
-    const CellState counts =
-        tidy.holds_results ? row_unless_totals(row, &bound->labels) : CELL_FILLED;
     if (counts == CELL_MISSING)
         worker->cells[RESULT_STATUS] = STR("aggregate");
     return counts != CELL_BAD;

@@ -186,8 +186,14 @@ static Tally *read_input(Gathering *gathering, Input *input, size_t file, Tally 
     const Subject *subject = subject_of(input, &kind);
     if (!subject) {
         if (kind != NULL)
-            fail_at(input->name, 0, "holds a %s table, which cannot be summed; svgtrace draws it",
-                    kind->name);
+            fail_at(
+                input->name, 0, "holds a %s table, which cannot be summed; svgtrace draws it%s",
+                kind->name,
+                kind == &trend_table
+                    ? ". For timings of your own, pipe it through csvnorm --rename case=function"
+                : kind == &scaling_table ? ". For timings of your own, pipe it through csvnorm "
+                                           "--rename speedup=own_speedup"
+                                         : "");
         else if (!input->failed)
             fail_unknown_format(input, lacks);
         return NULL;

@@ -153,3 +153,5 @@ fails 2 'no case with times at two values of threads' 'flopsum --scaling threads
 for table in "$ROOT"/tests/cli/flopsum/{counters,timers}-0.1.0.csv; do
     same "cat $table" "flopsum --format csv $table"
 done
+same 'head -n 1 timers.csv' 'head -n 1 timers.csv | flopsum --format csv'
+same 'head -n 1 timers.csv' 'flopsum --format csv --where routine=none timers.csv'

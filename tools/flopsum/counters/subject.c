@@ -147,7 +147,9 @@ static void answer(struct Tally *input, struct Tally *old, Output *output)
     const Request *request = plan->request;
     CountersTally *tally = counters_of(input), *baseline = old ? counters_of(old) : NULL;
     const unsigned flags = tally->flags | (baseline ? baseline->flags : 0);
-    const bool timers = plan->timers || flags & HAS_TIMER_TABLES;
+    const bool has_rows = flags & (HAS_LOGS | HAS_TABLES | HAS_TIMER_TABLES);
+    const bool timers = plan->timers || (has_rows ? flags & HAS_TIMER_TABLES
+                                                  : table_kind(request->seen) == &timers_table);
     if (timers && !plan->timers && (plan->block || flags & (HAS_LOGS | HAS_TABLES))) {
         fail("timers cannot be added to counters: give --timers to read the timers of CP2K logs");
         return;
