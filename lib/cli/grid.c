@@ -1,5 +1,6 @@
 #include "lib/cli/grid.h"
 
+#include "lib/base/date.h"
 #include "lib/base/sort.h"
 #include "lib/io/blocks.h"
 
@@ -180,6 +181,7 @@ static void key_texts(Sorting *sorting, Keyed *rows)
 uint64_t cell_sort_key(Str cell, bool descending)
 {
     double value;
+    cell.n -= cell.n > 1 && cell.p[cell.n - 1] == '%';
     return !cell.n                      ? UINT64_MAX
            : parse_double(cell, &value) ? number_key(descending ? -value : value)
                                         : NUMBER_KEYS_END;
@@ -188,13 +190,17 @@ uint64_t cell_sort_key(Str cell, bool descending)
 static void sort_by_column(const Grid *grid, SortKey key, Keyed *rows)
 {
     enum { DIGITS_IN_DOUBLE = 15, WORTH_THREADS = 1 << 16 };
+    const bool dated = str_is(grid->names.name[key.column], "date");
     bool any_text = false, any_long = false;
 #pragma omp parallel for reduction(|                     \
                                    : any_text, any_long) \
     num_threads((int)thread_count()) if (grid->rows > WORTH_THREADS)
     for (size_t i = 0; i < grid->rows; i++) {
         const Str cell = cell_in(grid->cells.p + rows[i].item, key.column);
-        rows[i].key = cell_sort_key(cell, key.descending);
+        int64_t ms;
+        rows[i].key = dated && date_parse_ms(cell, &ms)
+                          ? number_key((double)(key.descending ? -ms : ms))
+                          : cell_sort_key(cell, key.descending);
         any_text |= rows[i].key == NUMBER_KEYS_END;
         any_long |= rows[i].key < NUMBER_KEYS_END && cell.n > DIGITS_IN_DOUBLE;
     }

@@ -29,7 +29,7 @@ typedef struct {
     Header *current;
     size_t witness;    /* a column that held a number in the last row */
     bool trailing;     /* the header or its first row has a separator after its last cell */
-    uint64_t last_row; /* the line after the last row with a number under this header, or 0 */
+    uint64_t last_row; /* the line after the last row; 0 until one under this header has a number */
     size_t titles;
     Buf line_above;
 } Table;
@@ -163,6 +163,17 @@ static bool looks_like_row(const Header *header, Str line)
            !str_starts(line, "#") && shape.figures >= 2 && shape.empty < shape.cells - 2;
 }
 
+/* No header does, but a row such as `lu,skipped,skipped` may. */
+static bool repeats_a_cell(Str line, char separator)
+{
+    uint32_t starts[CSV_STARTS];
+    const size_t cells = csv_split(line, separator, starts).cells;
+    for (size_t i = 1; i < cells; i++)
+        if (str_equal(csv_raw(line.p, starts, i - 1), csv_raw(line.p, starts, i)))
+            return true;
+    return false;
+}
+
 /* Whether `line` heads another table. In Markdown a rule follows it. Elsewhere it has only words,
  * between rows with figures: one figure below it is enough after a gap, and else it takes two. */
 static bool starts_other_table(const Table *table, Str line, Str below, uint64_t number)
@@ -173,7 +184,8 @@ static bool starts_other_table(const Table *table, Str line, Str below, uint64_t
         return str_contains(line, "|") && str_contains(next, "|") && is_rule_line(next);
     const Shape own = shape_of(line, header->separator), row = shape_of(next, header->separator);
     return table->last_row && own.cells > 1 && !own.figures && own.empty <= table->trailing &&
-           own.cells == row.cells && row.figures > (number == table->last_row);
+           own.cells == row.cells && row.figures > (number == table->last_row) &&
+           !repeats_a_cell(line, header->separator);
 }
 
 bool within_column_limit(const char *source, uint64_t number, Str line)
@@ -354,7 +366,8 @@ static LineKind sort_out(Table *table, Batch *batch, char *text, Str below, Reco
         return LINE_DROPPED;
     if (starts_other_table(table, line, below, number)) {
         fail_at(table->source, number,
-                "a second table starts here, with other columns: give each a file of its own");
+                "a second table starts here, with other columns: give each a file of its own, or "
+                "if this is a row with no figures, write NA for them");
         return LINE_BAD;
     }
     if (header->markdown && str_starts(str_trim(line), "|")) {
@@ -362,6 +375,8 @@ static LineKind sort_out(Table *table, Batch *batch, char *text, Str below, Reco
         if (fit_row(table, batch, record, row, &cells))
             return LINE_ROW;
     }
+    if (fits && table->last_row)
+        table->last_row = number + record.lines;
     return fits ? LINE_ROW : reject_shape(table, record, cells, number);
 }
 

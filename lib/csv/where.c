@@ -109,7 +109,7 @@ static bool holds(const Condition *condition, Str cell, Buf *scratch)
     Decimal number;
     int order;
     int64_t dates[2];
-    if (condition->numeric && decimal_parse(cell, &number))
+    if (condition->numeric && decimal_parse(str_head(cell, cell.n - str_ends(cell, "%")), &number))
         order = decimal_compare(number, condition->number);
     else if (needs_dates(condition, cell, dates))
         order = (dates[0] > dates[1]) - (dates[0] < dates[1]);

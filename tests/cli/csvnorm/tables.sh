@@ -53,3 +53,14 @@ shows 'do not apply' 'csvnorm --type d plain.csv 2>&1'
 # Figures are no header, unless they count up as titles do.
 fails 2 'unknown format' 'log load,8,0.25 solve,8,1.5 | csvnorm'
 prints 'impl,1,2,4 a,9,5,3' 'log impl,1,2,4 a,9,5,3 | csvnorm | xargs'
+
+# A row of words is not yet another table.
+for rows in 'name,kind a,1 b,fast c,slow d,2' 'name,a,b x,1,2 y,skipped,skipped z,3,4'; do
+    same "printf '%s\n' $rows" "printf '%s\n' $rows | csvnorm"
+done
+
+# Percentages and dates go by their values.
+ids() { printf '%s\n' id,gain,date a,9.5%,02.01.2027 b,9.25%,28.12.2026 c,-3%,2027-01-01 d,-10%, | csvnorm --columns id "$@" | xargs; }
+prints 'id d c b a' 'ids --sort gain'
+prints 'id a' 'ids --where "gain>9.3"'
+prints 'id a c b d' 'ids --sort -date'
