@@ -75,7 +75,7 @@ for ((step = 1; step <= ${MODEL_STEPS:-14}; step++)); do
     prints '' "archive IN=in ARCHIVE=store DATE='$when days ago' 2>&1 # step $step"
     ((step < 6 || step % 3)) || holds 'archive prune ARCHIVE=store KEEP=365d'
     holds "archive verify ARCHIVE=store # step $step"
-    holds "archive history ARCHIVE=store OUT=out 2>said || ! grep 'Error 2' said # step $step"
+    holds "archive history ARCHIVE=store OUT=out 2>said || grep -qE 'Error 1|holds no benchmark results' said # step $step"
     holds "restores_the_model # step $step"
     holds "shows_nothing_private # step $step"
 done

@@ -109,3 +109,13 @@ fails 2 'log holds no results' 'archive archive history IN=crashed.in ARCHIVE=cr
 idle_trace >in/trace && gzip <in/night2.log >in/packed && rm in/night2.log
 fails 2 'its newest run, of 2026-02-05' 'archive archive history IN=in ARCHIVE=store OUT=out MAX_AGE=36h'
 prints 10 trend_rows
+
+# A job that lands on another node each night is one series, and MAX_AGE holds for each machine.
+mkdir cluster
+for ago in 4 3 2 1 0; do
+    printf 'device,function,n,time_us,host\nXeon,dot,64,%s,r%s\n' $((ago ? 20 : 70)) $ago >cluster/$ago.csv
+    ((ago < 3)) || echo "Grace,dot,64,9,g$ago" >>cluster/$ago.csv
+    touch -d "$ago days ago" cluster/$ago.csv
+done
+fails 2 '3.5 times as slow' 'archive archive history IN=cluster ARCHIVE=nodes OUT=out'
+fails 2 'Grace has stopped' 'history ARCHIVE=nodes MAX_AGE=2d'
