@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # layers.sh FILE...: includes run one way (base, io, csv, cli, tables, tools), tools never include
-# each other, and kernels/ includes none of them.
+# each other, and kernels/ includes only lib/base.
 awk '
 function part(path,    name) {
     split(path, name, "/")
@@ -13,6 +13,7 @@ BEGIN {
     split($0, quoted, "\"")
     from = part(FILENAME)
     to = part(quoted[2])
+    if (from == "kernels" && to == "lib/base") next
     if (from == to || (from ~ /^tools/ && to !~ /^tools/) || (to in level && from in level && level[to] < level[from]))
         next
     printf "%s:%d: %s may not include %s\n", FILENAME, FNR, from, to
