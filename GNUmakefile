@@ -1,5 +1,5 @@
 # Builds the five tools into build/bin. `make help` lists the targets.
-VERSION := 0.1.0
+VERSION := 0.2.0
 TOOLS := $(patsubst tools/%/main.c,%,$(wildcard tools/*/main.c))
 
 SHELL := bash
