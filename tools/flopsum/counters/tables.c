@@ -172,7 +172,7 @@ static inline bool find_backend(Str cell, Backend *backend)
     static const char names[PRINTED_BACKENDS][8] = {"blas", "smm", "acc"};
     if (cell.n - 3 > 1)
         return false;
-    *backend = (Backend)((*cell.p | ' ') == 's') + 2 * ((*cell.p | ' ') == 'a');
+    *backend = (Backend)(((*cell.p | ' ') == 's') + 2 * ((*cell.p | ' ') == 'a'));
     const uint64_t lower = first_bytes(cell.p, cell.n) | first_bytes("        ", cell.n);
     return lower == first_bytes(names[*backend], sizeof *names);
 }

@@ -57,7 +57,7 @@ static void judge_pairs(CaseComparison *comparison)
         comparison->has_repeats |= pair->repeats[OLD_RUN] > 1 || pair->repeats[NEW_RUN] > 1;
         comparison->noisy += pair->judgement.only_noise;
         comparison->matched += pair->judgement.matched;
-        comparison->timed += !isnan(ratio_of(pair));
+        comparison->timed += isnan(ratio_of(pair)) ? 0 : 1;
         comparison->log_ratios += isnan(ratio_of(pair)) ? 0 : log(ratio_of(pair));
     }
     qsort(pairs, matching->count, sizeof(Pair), worst_first);

@@ -125,7 +125,8 @@ static bool is_noise(const Repeats *old_side, const Repeats *new_side, double p_
 
 Judgement repeats_judge(const Request *request, const Repeats *old_side, const Repeats *new_side)
 {
-    Judgement judgement = {VERDICT_UNKNOWN, NAN, (old_side->failed > 0) + (new_side->failed > 0U),
+    Judgement judgement = {VERDICT_UNKNOWN, NAN,
+                           (unsigned)(old_side->failed > 0) + (unsigned)(new_side->failed > 0),
                            old_side->rows && new_side->rows, false};
     if (old_side->count > 1 && new_side->count > 1)
         judgement.p_value =
