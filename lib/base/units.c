@@ -7,6 +7,8 @@ const UnitOfTime time_units[TIME_UNITS] = {
 
 const UnitOfTime *time_unit_named(Str text)
 {
+    if (str_is_fold(text, "seconds"))
+        text = STR("s");
     if (text.n > 2 && str_is_fold(str_from(text, text.n - 3), "sec"))
         text.n -= 2;
     if (str_is(text, "μs")) /* the Greek letter, where the symbol has the micro sign */

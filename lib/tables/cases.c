@@ -92,7 +92,7 @@ CaseColumns cases_bind(Header *header, const Grouping *match)
     for (size_t i = 0; i < names.count; i++) {
         const NameUse use = use_of(names.name[i], match);
         columns.names_size += names.name[i].n + use.name.n;
-        if (use.kept != NEVER)
+        if (use.kept != NEVER && (use.name.n || (int)i != columns.result.at[RESULT_TIME_US]))
             columns.each[columns.count++] = (CaseColumn){(int)i, use};
     }
     return columns;

@@ -135,12 +135,15 @@ static uint32_t enter_column(Matcher *matcher, Str name)
 static void enter_columns(Matcher *matcher)
 {
     const MatchRule rule = matcher->rule;
+    /* More nodes bring more ranks. */
+    const char *variants = rule.axes && str_is_fold(str_of(rule.axes), "nodes")
+                               ? "machine device impl threads"
+                               : "machine device impl threads ranks";
     for (size_t i = 0; i < CASE_COLUMNS; i++) {
         Column *column = groups_at(&matcher->columns, case_columns[i]);
         column->is_core = !rule.match && i < FIRST_VARIANT;
-        column->counts = !rule.match && (rule.axes ? str_among(case_columns[i],
-                                                               "machine device impl threads ranks")
-                                                   : i >= FIRST_PARAMETER);
+        column->counts = !rule.match &&
+                         (rule.axes ? str_among(case_columns[i], variants) : i >= FIRST_PARAMETER);
     }
     for (size_t i = 0; rule.match && i < rule.match->count; i++) {
         const uint32_t id = enter_column(matcher, rule.match->columns[i].name);
@@ -632,7 +635,7 @@ static Nature nature_of(const Matcher *matcher, size_t id)
         return evidence->varies && !column->is_swept ? IS_SWEPT : IS_CONSTANT;
     if (column->largest <= (double)column->values &&
         str_among(groups_key(&matcher->columns, id),
-                  "rep repeat repetition run run_id trial iter iteration sample seed"))
+                  "rep repeat repetition run run_id trial iter iteration sample seed column_1"))
         return IS_READING;
     if (!evidence->compared)
         return 2 * (column->words + column->round_numbers) >= column->values ? IS_SWEPT

@@ -14,10 +14,14 @@ const Str result_columns[RESULT_COLUMNS] = {
     STR_INIT("calls"),    STR_INIT("time_us"), STR_INIT("gflops"),   STR_INIT("gbps"),
     STR_INIT("error"),    STR_INIT("status")};
 
+/* Also as titles such as "Time (sec)" and "Time (µs)" come out. */
+#define TIME_TITLES \
+    TIME_COLUMNS " time_sec time_seconds time_msec time_usec time_nsec time_µs time_μs"
+
 #define RESULT_LABELS "function source type impl device name"
 
 const TableKind results_table = {.name = "results",
-                                 .needs = {TIME_COLUMNS},
+                                 .needs = {TIME_TITLES},
                                  .or_needs = {"function", "type", "gflops gbps calls"},
                                  .columns = {result_columns, RESULT_COLUMNS},
                                  .labels = RESULT_LABELS};
@@ -61,7 +65,7 @@ ResultColumns result_columns_in(Names names)
     int *at = columns.at;
     for (size_t i = 0; i < RESULT_COLUMNS; i++)
         at[i] = names_find(names, result_columns[i]);
-    at[RESULT_TIME_US] = names_any(names, TIME_COLUMNS);
+    at[RESULT_TIME_US] = names_any(names, TIME_TITLES);
     if (at[RESULT_TIME_US] != NO_COLUMN) {
         Str unit = str_from(names.name[at[RESULT_TIME_US]], strlen("time"));
         str_skip(&unit, "_");

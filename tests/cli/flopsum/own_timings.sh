@@ -32,3 +32,19 @@ for spelt in 1/4/2027 28/12/26 31.02.2026 13/13/2026; do
     fails 2 'write the year first' "table date,time_us $spelt,1 | flopsum --history"
 done
 prints $'date\n02.01.2027' 'table date,x 28.12.2026,1 02.01.2027,2 | csvnorm --where "date>=2027-01-01" --columns date'
+
+for title in 'Time (sec)=2000000' time_seconds=2000000 'Time [msec]=2000' 'Time (µs)=2' time_usec=2 time_nsec=0.002; do
+    both "1,${title#*=}" "function,${title%=*}" f,2
+done
+repeats() { flopsum --cases --format csv --columns repeats 2>/dev/null | tail -n +2; }
+prints 2 'table function,time_sec f,1 f,2 | repeats'
+prints 3 'table ,function,time_s 0,f,1 1,f,2 2,f,4 | repeats'
+shows 'f,4,66.67' 'table function,ranks,nodes,time_s f,4,1,8 f,8,2,4 f,16,4,3 |
+    flopsum --scaling nodes --format csv --columns function,nodes,efficiency_pct'
+
+table function,time_s,status f,1,ok f,1,ok f,1,failed >flaky.csv
+holds 'flopsum --baseline flaky.csv flaky.csv'
+fails 1 'newly failed' 'sed 3s/ok/failed/ flaky.csv | flopsum --baseline flaky.csv'
+table function,time_s f,{0.7,1,1.5} >wide.csv
+shows 'no further than the repeats scatter: f (1.60x)' 'table function,time_s f,{1.2,1.6,1.9} | flopsum --total --baseline wide.csv'
+fails 2 'junit lists every case' 'flopsum --baseline wide.csv --format junit --top 1 wide.csv'

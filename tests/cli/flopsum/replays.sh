@@ -19,3 +19,9 @@ shows '8 ms with your BLAS (openblas) for 2% of its flops and 22 ms with the tun
     'head -n 4 r.csv | finding'
 shows '22 ms with the tuned kernels at threads=1 and 58 ms with the tuned kernels at threads=2' \
     'sed s/openblas,1/simd,2/ r.csv | finding'
+
+# A log's shapes are no sweep, so a slow one is no cliff.
+rows stdin,2,smm,f64_r,simd,1,{10\,10\,10\,1\,9\,1,12\,12\,12\,1\,9\,50,14\,14\,14\,1\,9\,2},100000000 >shapes.csv
+cliffs() { flopsum --findings --format csv --columns topic | sed -n /Cliffs/p; }
+prints Cliffs 'cut -d, -f1-10,12 shapes.csv | cliffs'
+prints '' 'cliffs <shapes.csv'

@@ -11,7 +11,7 @@ typedef struct {
 typedef struct {
     Matching *matching;
     Pair *pairs, *end;
-    size_t matched, timed, noisy, verdicts[VERDICTS];
+    size_t matched, timed, verdicts[VERDICTS];
     bool fails, has_repeats;
     double log_ratios;
     Buf devices[RUN_SIDES];
@@ -55,7 +55,6 @@ static void judge_pairs(CaseComparison *comparison)
         comparison->verdicts[pair->judgement.verdict]++;
         comparison->fails |= fails_gate(pair->judgement.verdict);
         comparison->has_repeats |= pair->repeats[OLD_RUN] > 1 || pair->repeats[NEW_RUN] > 1;
-        comparison->noisy += pair->judgement.only_noise;
         comparison->matched += pair->judgement.matched;
         comparison->timed += isnan(ratio_of(pair)) ? 0 : 1;
         comparison->log_ratios += isnan(ratio_of(pair)) ? 0 : log(ratio_of(pair));
@@ -126,7 +125,9 @@ static const char *phrase_of(Judgement judgement)
     if (judgement.verdict == VERDICT_UNKNOWN && judgement.failed_sides)
         return judgement.failed_sides == RUN_SIDES ? "failed verification on both sides"
                                                    : "failed in the baseline, but no longer";
-    return phrases[judgement.verdict];
+    return judgement.only_noise
+               ? "moved past the threshold, but no further than the repeats scatter"
+               : phrases[judgement.verdict];
 }
 
 /* One finding for the cases of which the same is to be said. */
@@ -137,7 +138,7 @@ static void report_like(const CaseComparison *comparison, Judgement judgement, R
     for (const Pair *pair = comparison->pairs; pair < comparison->end; pair++)
         if (phrase_of(pair->judgement) == phrase_of(judgement))
             case_list_add(&list, comparison->matching, pair->id,
-                          verdict <= VERDICT_FASTER ? ratio_of(pair) : NAN);
+                          verdict <= VERDICT_FASTER || judgement.only_noise ? ratio_of(pair) : NAN);
     const Topic topic = fails_gate(verdict)
                             ? (Topic){verdict == VERDICT_SLOWER ? "Slower than the baseline"
                                                                 : "Failed or missing cases",
@@ -182,6 +183,7 @@ static void report_comparison(CaseComparison *comparison, Flags *flags, Report *
     report_like(comparison, (Judgement){.verdict = VERDICT_SLOWER}, report);
     report_like(comparison, (Judgement){.verdict = VERDICT_MISSING}, report);
     report_overall(comparison, report);
+    report_like(comparison, (Judgement){.verdict = VERDICT_SAME, .only_noise = true}, report);
     for (unsigned sides = 0; sides <= RUN_SIDES; sides++)
         report_like(comparison, (Judgement){.verdict = VERDICT_UNKNOWN, .failed_sides = sides},
                     report);
@@ -193,11 +195,6 @@ static void report_comparison(CaseComparison *comparison, Flags *flags, Report *
         return;
     show_pairs(comparison, report, NULL);
     report_paragraph(report, "old and new are median times in microseconds.");
-    if (comparison->noisy)
-        report_paragraph(report,
-                         "%s passed the threshold, but by no more than the repeats scatter, so the "
-                         "verdict is same.",
-                         figure_counted((Wide)comparison->noisy, "case").text);
     flags_report_list(flags, report);
 }
 
@@ -209,7 +206,7 @@ static void print_junit(const CaseComparison *comparison, Output *output)
         name.n = text.n = 0;
         matching_name(comparison->matching, pair->id, &name);
         if (pair->judgement.verdict == VERDICT_SLOWER)
-            buf_printf(&text, "%s is %s than the baseline: from %s to %s", buf_text(&name),
+            buf_printf(&text, "%s is %s: from %s in the baseline to %s", buf_text(&name),
                        change_text(ratio_of(pair)).text,
                        figure_seconds(pair->median_us[OLD_RUN] / 1e6, false).text,
                        figure_seconds(pair->median_us[NEW_RUN] / 1e6, false).text);

@@ -71,7 +71,9 @@ static void add_state(Buf *out, const Trend *trend, const Point *point, bool sev
     else
         buf_put(out, change_text(ratio_of(point)).text);
     if (point->by_baseline) {
-        buf_put(out, verdict == VERDICT_SLOWER ? " than the baseline" : "");
+        buf_put(out, verdict != VERDICT_SLOWER        ? ""
+                     : str_ends(buf_str(out), "slow") ? " as the baseline"
+                                                      : " than the baseline");
         return;
     }
     buf_put(out, " since ");

@@ -131,7 +131,9 @@ Judgement repeats_judge(const Request *request, const Repeats *old_side, const R
     if (old_side->count > 1 && new_side->count > 1)
         judgement.p_value =
             mann_whitney(old_side->us, old_side->count, new_side->us, new_side->count);
-    if (new_side->failed && (!old_side->failed || (old_side->count && !new_side->count))) {
+    if (new_side->failed &&
+        (!old_side->failed || (old_side->count && !new_side->count) ||
+         new_side->failed * old_side->rows > old_side->failed * new_side->rows)) {
         judgement.verdict = VERDICT_FAILED;
     } else if (!old_side->rows || !new_side->rows) {
         judgement.verdict = old_side->rows ? VERDICT_MISSING : VERDICT_NEW;

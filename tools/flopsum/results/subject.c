@@ -86,6 +86,9 @@ static void refuse_idle_options(const Request *request)
         {given.match && view == VIEW_NODES, "--nodes takes kbench's cases, and no --match"},
         {given.machine && view != VIEW_SUMMARY && view != VIEW_CASES,
          "--machine gives the roofline, which only totals and --cases show"},
+        {wants_junit() && (request->common.columns || request->common.sort ||
+                           request->common.top >= 0 || request->common.tag_count),
+         "--format junit lists every case: only --where can change it"},
         {wants_junit() && !judges && !(plan.strict && view == VIEW_SUMMARY),
          "--format junit needs --baseline, --history or --strict"},
     };

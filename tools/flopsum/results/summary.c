@@ -275,7 +275,8 @@ static void report_summary(ResultsTally *tally, const SummaryRows *rows, const R
                        figure_counted(rare[RARE_EXCLUDED] - tally->flags.excluded, "row").text);
     tell_gaps(tally, all, rare, report);
     report_replays(&tally->replays, report);
-    if (has_cases && !tally->cases_dropped)
+    /* A replay's shapes are a log's, and no sweep. */
+    if (has_cases && !tally->cases_dropped && !groups_count(&tally->replays))
         report_sweeps(&tally->cases, report);
     report_total(report, all, rare);
     summary_report(plan.request, rows, 1, report);
