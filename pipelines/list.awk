@@ -18,6 +18,10 @@ $1 == "f" && index(path, "flopkit") {
     if (match(path, /\/\.flopkit\/[a-z]+\/outputs$/))
         while ((getline line <path) > 0)
             output[substr(path, 1, RSTART) line]
+    if (match(path, /\/\.flopkit\/report\/asked\//)) { # each question has an answer in totals/
+        answer = substr(path, 1, RSTART) "totals/" substr(path, RSTART + RLENGTH)
+        output[answer ".csv"] = output[answer ".svg"] = ""
+    }
     close(path)
 }
 

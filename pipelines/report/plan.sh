@@ -170,7 +170,8 @@ done
     ask_of_ranks
     while IFS= read -r problem; do refuse "unlisted$((++count))" check listing "$problem"; done <"$S/unlisted"
 } >"$S/manifest"
-for file in "$S"/asked/*; do
-    [[ $file == *.messages || ${asked[${file##*/}]} ]] || { forget "${file##*/}" && rm "$file"; }
+# 0.1.0 left no question behind its totals.
+for file in "$S"/asked/* totals/{comparison,loops,results,dbcsr,events}; do
+    [[ $file == *.messages || ${asked[${file##*/}]} || ! -e $file && ! -e $file.csv ]] || { forget "${file##*/}" && rm -f "$file"; }
 done
 printf %s "$plan" >"$S/plan.mk"

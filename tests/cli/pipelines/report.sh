@@ -165,3 +165,9 @@ shows 'no files' 'report IN=empty OUT=nothing'
 fails 2 'set IN to' report
 fails 2 'set IN to' 'make -C "$ROOT" -o all report IN= OUT="$PWD/out" BIN="$BIN"'
 holds 'report -n IN=in OUT=dry && [[ ! -e dry ]]'
+
+# A report in IN is no input of the next, whatever answers it holds.
+mkdir nested && printf '%s\n' function,n,threads,time_us dot,1000,{1,2,4},5 >nested/threads.csv && cp nested/threads.csv pinned.csv
+same 'report IN=nested OUT=nested/out BASELINE=pinned.csv' 'report IN=nested OUT=nested/out BASELINE=pinned.csv'
+# A comparison that 0.1.0 left goes with its baseline.
+holds 'rm -r nested/out/.flopkit/report/asked && report IN=nested OUT=nested/out && [[ ! -e nested/out/totals/comparison.csv ]]'
