@@ -8,6 +8,7 @@ source "${BASH_SOURCE[0]%/*}/../common.sh"
 
 # The awk programs know these by number: $1 is sha256, $7 kind, $13 readers.
 RECORD_COLUMNS=(sha256 date stat mode folder path kind state follows grew tags text readers group stored dated)
+CLOSED='is closed to you, as a file that it came from is: ask its owner to run this'
 # shellcheck disable=SC2034 # the scripts read it
 printf -v NOW '%(%s)T' -1
 
@@ -72,12 +73,13 @@ names_in() {
 # in which they were stored. A damaged one is reported and left out, so that it holds up neither
 # storing nor restoring. Format 1 has twelve columns, another `text`, and the time in a record's name.
 read_records() {
-    local name
+    local name advice
     sed -n "/\.tsv\.gz\$/s,^,$1/,p" | sort -s -t Z -k2,2r >"$stage/records" # format 1 first
     if ! in_archive gzip -t 2>/dev/null <"$stage/records"; then
         while read -r name; do
             gzip -t -- "$ARCHIVE/$name" 2>/dev/null && echo "$name" && continue
-            complain 2 "$ARCHIVE/$name is damaged, or closed to you: take it from a backup, or delete it"
+            [[ -r $ARCHIVE/$name ]] && advice='is damaged: take it from a backup, or delete it' || advice=$CLOSED
+            complain 2 "$ARCHIVE/$name $advice"
         done <"$stage/records" >"$stage/whole"
         mv -- "$stage/whole" "$stage/records"
     fi

@@ -47,6 +47,9 @@ find_needed() {
 open_archive
 make_stage "${TMPDIR:-/tmp}"
 cd -- "$ARCHIVE"
+# What we may not read would pass for damage, and be deleted on our advice.
+closed=$(find entries runs pruned -maxdepth 1 ! -readable -print -quit 2>/dev/null) || true
+[[ ! $closed ]] || die "$ARCHIVE/$closed $CLOSED"
 check_records
 find_needed
 names_in entries >"$stage/names"

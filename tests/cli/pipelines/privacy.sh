@@ -35,3 +35,10 @@ prints $'640\n600' 'archive restore ARCHIVE=store OUT=open >/dev/null && stat -c
 chmod 700 .
 holds 'archive IN=in ARCHIVE=store && archive restore ARCHIVE=store OUT=../back'
 prints '' 'sizes o store ../back; sizes g store ../back; true'
+
+# What is closed to us is not called damaged. Root would read it all the same.
+unprivileged() { if ((EUID)); then "$@"; else setpriv --bounding-set=-dac_override,-dac_read_search "$@"; fi; }
+chmod 0 store/runs/*1.tsv.gz
+for target in verify history; do
+    fails 2 'is closed to you' "unprivileged make -f '$ROOT/pipelines/archive.mk' $target ARCHIVE=store OUT=out"
+done
