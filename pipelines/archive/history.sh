@@ -3,6 +3,23 @@
 # shellcheck source=pipelines/archive/store.sh
 source "${0%/*}/store.sh"
 
+# Prints "entry, earlier entry, its rows" for each log that grew out of make archive's sight: while its
+# folder was moved or not mounted, or while another host had a log of the same path.
+find_strays() {
+    local sum earlier size rows
+    with_awk '{ place = tag($11, "machine") FS $5 FS $6 }
+        $7 $8 == "resultsok" && split($12, text, ":") && split($3, stat, ":") {
+            earlier = ($6, stat[4]) in version ? version[$6, stat[4]] : tried[place] == "" ? version[$6] : ""
+            if ($10 == "-" && split(earlier, old) && old[1] != tried[place] && old[3] < text[2] + 0)
+                print $1, earlier
+            version[$6] = version[$6, stat[4]] = $1 OFS stat[1] OFS text[2]
+        }
+        { tried[place] = $8 == "gone" ? "" : $1 }' lines | while read -r sum earlier size rows; do
+        ! has_checksum "$earlier" < <(with_parts "$sum" gzip -cd 2>/dev/null | head -c "$size") ||
+            printf '%s\t%s\t%s\n' "$sum" "$earlier" "$rows"
+    done
+}
+
 # Prints a file for each counted entry that csvnorm can read: it gunzips once, and joins nothing.
 log_files() {
     local sum is_gzip parts
@@ -16,6 +33,36 @@ log_files() {
             echo "entries/$sum/raw.gz"
         fi || return
     done < <(cut -f 1,9 pieces | uniq)
+}
+
+date_logs() {
+    each_line csvnorm --each --format csv <files 2>messages | run_awk archive/dated pieces - >dated
+}
+
+# csvnorm may have come to refuse a log that it read when it was stored. Format 1 kept the table of that
+# day. Any other such log is left out, which fails the gate only in the newest run.
+set_refused_logs_aside() {
+    local file sum
+    : >refused
+    while read -r file; do
+        sum=${file#entries/} sum=${sum:0:64}
+        if csvnorm --format csv "$file" &>/dev/null || (($? != 2)); then
+            echo "$file"
+        elif ! with_parts "$sum" gzip -cd 2>/dev/null | has_checksum "$sum"; then
+            die "entries/$sum is damaged, or closed to you: make verify tells which"
+        elif csvnorm --format csv "entries/$sum/table.csv.gz" &>/dev/null; then
+            echo "entries/$sum/table.csv.gz"
+        else
+            echo "$sum" >>refused
+        fi
+    done <files >readable
+    mv readable files
+    NEWEST=$(cut -f 6 pieces | sort | tail -n 1) with_awk '
+        FILENAME == ARGV[1] { refused[$1]; next }
+        !($1 in refused) { print; next }
+        { print $8 " of " $6 " is left out: csvnorm now refuses it." >>($6 == ENVIRON["NEWEST"] ? "logs.faults" : "logs.notes") }
+        ' refused pieces >readable
+    mv readable pieces
 }
 
 baseline_table() {
@@ -54,6 +101,8 @@ check_other_files() {
 need_tools loopfilt csvnorm flopsum svgtrace
 open_archive
 need_threshold
+[[ $JUNIT == ?(yes|no) ]] || die "JUNIT=$JUNIT: give yes or no"
+JUNIT=${JUNIT#no}
 [[ ! $MAX_AGE ]] || max_age=$(seconds_in MAX_AGE)
 for setting in ${OUT:+OUT} ${BASELINE:+BASELINE} ${ACCEPT:+ACCEPT}; do
     need_path "$setting"
@@ -61,22 +110,26 @@ for setting in ${OUT:+OUT} ${BASELINE:+BASELINE} ${ACCEPT:+ACCEPT}; do
 done
 [[ $OUT/ != "$ARCHIVE"/@(entries|runs|receipts|pruned|tmp)/* ]] || die "OUT lies in one of the archive's own folders: choose another"
 [[ ! -d $BASELINE/.flopkit/report ]] || BASELINE+=/tables
-claim_out history history.{html,txt,csv,svg} ${JUNIT:+history.xml}
-[[ ! $JUNIT ]] || grep -qx history.xml "$state/outputs" || echo history.xml >>"$state/outputs"
+claim_out history history.{html,txt,csv,svg}
+if [[ $JUNIT ]] && ! grep -qx history.xml "$state/outputs"; then
+    [[ ! -e $OUT/history.xml ]] || die "$OUT/history.xml was not written by make history: move it, or choose another OUT"
+    echo history.xml >>"$state/outputs"
+fi
 make_stage "$OUT/.flopkit"
 title="History: ${ARCHIVE##*/}" verdict=0
 
 cd -- "$stage"
 ln -s -- "$entries" entries
 load_lines
-tab_sort -s -k15,15 -k2,2r lines | run_awk archive/runs | tab_sort -k1,1 -k6,6 >counted
+find_strays >strays
+tab_sort -s -k15,15 -k2,2r lines | run_awk archive/runs strays - | tab_sort -k1,1 -k6,6 >counted
 with_awk '$2' counted >pieces
-with_awk '!$2 { print $8 " holds no results that can be read." }' counted | sort >logs.faults
+with_awk '!$2 { print $8 ($3 ? " grew, but gained no results." : " holds no results that can be read.") }' counted | sort >logs.faults
 if [[ $BASELINE ]]; then list_files "$BASELINE"; fi >listing
 close_outputs counted listing
 if [[ $BASELINE ]]; then baseline_table; fi >baseline
-log_files | each_line csvnorm --each --format csv 2>messages | run_awk archive/dated pieces - >dated ||
-    die "a stored log cannot be read: make verify names any damage. $(tail -n 1 messages)"
+log_files >files || die 'a stored log is missing, or closed to you: make verify tells which'
+date_logs || { set_refused_logs_aside; date_logs; } || die "the stored logs cannot be read. $(tail -n 1 messages)"
 ! grep -qx history.xml "$state/outputs" || rm -f -- "$OUT/history.xml"
 if [[ -s dated ]]; then judge; else check_other_files && rm -f -- "$OUT/history.csv"; fi
 if [[ -f history.svg ]]; then mv -f history.svg "$OUT"; else rm -f -- "$OUT/history.svg"; fi
@@ -84,7 +137,7 @@ cd -- "$OUT"
 [[ -f history.csv ]] && table=history.csv || table=
 for style in html:html text:txt; do
     flopsum --page join --title "$title" --link "all trends (CSV)=$table" --format "${style%:*}" \
-        -o "history.${style#*:}" "$stage"/{logs.faults,verdict.outline} history.svg
+        -o "history.${style#*:}" "$stage"/{logs.faults,verdict.outline,logs.notes} history.svg
 done
 open_outputs
 

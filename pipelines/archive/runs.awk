@@ -1,17 +1,23 @@
 # What a run is: the results that one make archive found newly written. It takes the date of its newest
 # log, and a log that is RUN_SECONDS older starts an earlier run.
 #
-# Reads all lines in the order of storing, and then newest first. Prints "entry, first row, last row,
-# readers, file, date, tags, path, gzip" for the new rows of each log. The entry is the log's longest
-# version, so that each log is read once. A log that spoils the newest run has the rows 0 to 0.
+# Reads history.sh's strays, then all lines in the order of storing, and then newest first. Prints "entry,
+# first row, last row, readers, file, date, tags, path, gzip" for the new rows of each log. The entry is the
+# log's longest version, so that each log is read once. A log that spoils the newest run has the first row 0.
 BEGIN { RUN_SECONDS = 10 * 3600 }
+FILENAME == ARGV[1] { follows[$1] = $2; grew[$1] = $3; next }
 $1 == "-" { next }
+$1 in follows && $10 == "-" { $9 = follows[$1]; $10 = grew[$1] }
 
 {
     split($3, stat, ":"); split($12, text, ":")
     machine = tag($11, "machine")
     readers[$1] = $13 OFS $5 "/" $6
-    unread[machine, $5, $6] = $17 == "kept" && $8 != "gone" && $7 ~ /^(results|-)$/ && !text[2] ? $0 : ""
+    # A log that cron appends to may gain nothing but "Segmentation fault".
+    if (text[2] && $10 == text[2] && $9 != $1 && $9 == sum_at[machine, $5, $6] && stat[2] - time[machine] > RUN_SECONDS)
+        barren[$1]
+    sum_at[machine, $5, $6] = $1
+    unread[machine, $5, $6] = $17 == "kept" && $8 != "gone" && $7 ~ /^(results|-)$/ && (!text[2] || $1 in barren) ? $0 : ""
     is_gzip[$1] = text[3]
 }
 
@@ -41,10 +47,10 @@ END {
     }
     # No tool knows "Segmentation fault", or what xz packed. Its name tells that it was to be a log.
     for (key in unread)
-        if (($0 = unread[key]) && split($3, stat, ":") && is_after(machine = tag($11, "machine"), -1) &&
+        if (($0 = unread[key]) && split($3, stat, ":") && is_after(machine = tag($11, "machine"), $1 in barren ? 1 : -1) &&
             ($7 == "results" || $6 ~ /\.(xz|bz2|zst|lz4)$/ && $6 !~ /\.tar\./ && stat[2] + 0 != time[machine] ||
              (key = machine FS name_pattern($6)) in time && is_after(key, 1) && (stat[1] || !($15 in rotated))))
-            print $1, 0, 0, readers[$1], $2, $11, $6, ""
+            print $1, 0, ($1 in barren), readers[$1], $2, $11, $6, ""
 }
 
 # What the names of one job's logs share: "n#.log" for n12.log and n3fa9.log.gz.

@@ -22,3 +22,21 @@ syr2_log 1024:10.4 2048:40.4 >>back/sweep.log
 prints 8 'archive archive history IN=back ARCHIVE=store OUT=out TAGS=machine=node1 && grep -c ,node1, out/history.csv'
 holds 'archive prune verify ARCHIVE=store KEEP=1d && archive restore ARCHIVE=store OUT=again &&
     cmp back/sweep.log "$(find again -path "*/back/sweep.log")"'
+
+# A stricter csvnorm refuses a stored log. The table of format 1 stands in; a log without one is left out.
+mkdir strict && ln -s "$BIN"/{loopfilt,flopsum,svgtrace} strict
+printf '#!/bin/sh\ncase $* in *"$REFUSED"/raw.gz*) exit 2 ;; esac\nexec "$BIN/csvnorm" "$@"\n' >strict/csvnorm
+chmod +x strict/csvnorm
+refusing() { REFUSED=$(entry_of . "$1" | cut -c3-) FLOPKIT_BIN=$PWD/strict archive history ARCHIVE=strict/store OUT=out; }
+cp -r "$ROOT/tests/pipelines/format-1" strict/store && syr2_log 1024:10.1 2048:40.1 >first
+prints 4 'refusing first 2>&1 && grep -c ,node1, out/history.csv'
+mkdir later
+for day in 3 4; do
+    syr2_log "1024:10.$day" "2048:40.$day" >later/$day.log
+    archive IN=later ARCHIVE=strict/store TAGS=machine=node1 DATE=2026-02-0$day
+done
+prints 6 'refusing later/3.log 2>&1 && grep -c ,node1, out/history.csv'
+shows '3.log of 2026-02-03T00:00:00Z is left out' 'cat out/history.txt'
+fails 2 '4.log of 2026-02-04T00:00:00Z is left out' 'refusing later/4.log'
+flip "$(entry_of strict/store later/3.log)/raw.gz" 30
+fails 2 'is damaged' 'archive history ARCHIVE=strict/store OUT=out'

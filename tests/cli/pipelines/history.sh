@@ -119,3 +119,9 @@ for ago in 4 3 2 1 0; do
 done
 fails 2 '3.5 times as slow' 'archive archive history IN=cluster ARCHIVE=nodes OUT=out'
 fails 2 'Grace has stopped' 'history ARCHIVE=nodes MAX_AGE=2d'
+
+# JUNIT replaces no file of the user's.
+mkdir mine && echo mine >mine/history.xml
+holds 'archive history ARCHIVE=store OUT=mine JUNIT=no'
+fails 2 'was not written by make history' 'archive history ARCHIVE=store OUT=mine JUNIT=yes'
+prints mine 'cat mine/history.xml'

@@ -76,3 +76,20 @@ prints '' 'archive IN=in ARCHIVE=store 2>&1'
 prints 3 '! archive history ARCHIVE=store OUT=out && sed 1d out/history.csv | grep -vc missing'
 syr2_log 100:100 | tail -c 20 >>in/log
 prints 4 'archive archive history IN=in ARCHIVE=store OUT=out; sed 1d out/history.csv | grep -vc missing'
+
+# It gains only a crash. A last word soon after the results is none, and the next results settle it.
+mkdir cron && write cron/log 1 03 100 && archive IN=cron ARCHIVE=crons
+echo 'done' >>cron/log && write cron/log 1 04
+prints '' 'archive archive history IN=cron ARCHIVE=crons OUT=out 2>&1'
+echo 'Segmentation fault' >>cron/log && write cron/log 2 03
+fails 2 'log grew, but gained no results' 'archive archive history IN=cron ARCHIVE=crons OUT=out'
+write cron/log 3 03 100
+prints '' 'archive archive history IN=cron ARCHIVE=crons OUT=out 2>&1'
+
+# It grows while its folder moves, is copied, or is empty for a night.
+mv cron moved && write moved/log 4 03 100 && archive IN=moved ARCHIVE=crons
+cp -r moved copied && write copied/log 5 03 100 && archive IN=copied ARCHIVE=crons
+mv copied/log away && archive IN=copied ARCHIVE=crons
+mv away copied/log && write copied/log 6 03 100
+prints "$(printf '100.%s,1\n' 1 3 4 5 6)" 'archive archive history IN=copied ARCHIVE=crons OUT=out &&
+    csvnorm --columns time_us,repeats out/history.csv | sed 1d'
