@@ -84,6 +84,16 @@ static int first_filled(const Row *row)
     return column;
 }
 
+/* `,,90` under function,n,time_s is a sum that nobody labelled. Under function,type,time_s it may
+ * be a row of a log that names no routine. */
+static bool is_bare_sum(const Row *row, const RowLabels *labels, int first)
+{
+    int sizes = first - (labels->name != NO_COLUMN && labels->name < first);
+    for (size_t i = 0; i < labels->other_count; i++)
+        sizes -= labels->others[i] < first;
+    return first > 1 && sizes > 0 && str_starts(row->header->names.name[first], "time_");
+}
+
 CellState row_unless_totals_by_labels(const Row *row, const RowLabels *labels)
 {
     const Str name = row_text(row, labels->name);
@@ -104,7 +114,7 @@ CellState row_unless_totals_by_labels(const Row *row, const RowLabels *labels)
         return CELL_MISSING;
     if (name.n)
         return name_or_totals(row, labels, name);
-    if (labels->required)
+    if (labels->required || is_bare_sum(row, labels, first))
         return CELL_MISSING;
     return word_first ? own_name_or_totals(row, first) : CELL_FILLED;
 }

@@ -12,6 +12,8 @@ both() {
 both 2,3 kernel,size,time_us sum,64,1 mean,64,2 Total,128,3
 both 2,3 kernel,size,time_us fft,64,1 lu,64,2 Sum,,3
 both 2,3 size,kernel,time_us 64,fft,1 64,Sum,2 ,Total,3
+both 2,3 function,n,time_us f,64,1 f,128,2 ,,3
+both 2,3 function,type,time_us ,,1 ,,2
 both 2,3 n,time_us 64,1 128,2 sum,3
 fails 2 "kernel is 'Sum', which may be a row of totals" 'table kernel,size,time_us Sum,64,1 | total'
 
