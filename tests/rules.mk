@@ -47,10 +47,13 @@ PYTHON_FILES = $(call sources,-name '*.py')
 # A rules.mk may set TIDY_FLAGS on a file's stamp, and add to TIDY_SKIP what needs a peer's headers.
 TIDY_STAMPS = $(patsubst %,$(BUILD)/tidy/%.ok,$(filter-out $(TIDY_SKIP),$(filter %.c,$(C_FILES))))
 
+# The analyser follows each function through the inline parsers, which takes four times as long without a bound.
+ANALYSIS := -Xclang -analyzer-config -Xclang max-nodes=30000
+
 $(BUILD)/tidy/%.ok: % .clang-tidy | $$(GENERATED)
 	$(call say,TIDY,$<)
 	$(Q)mkdir -p $(@D) && clang-tidy --quiet $< -- $(ALL_CPPFLAGS) -std=c11 -fopenmp $(TIDY_FLAGS) \
-	    2>&1 | { grep -v 'warnings\? generated' || true; } && touch $@
+	    $(ANALYSIS) 2>&1 | { grep -v 'warnings\? generated' || true; } && touch $@
 
 STRICT_TOOLS = $(strip $(foreach tool,$(TOOLS),$(if $(call only,tools/$(tool)/),$(tool))))
 
