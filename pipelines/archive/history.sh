@@ -3,36 +3,54 @@
 # shellcheck source=pipelines/archive/store.sh
 source "${0%/*}/store.sh"
 
-# Prints "entry, earlier entry, its rows" for each log that grew out of make archive's sight: while its
-# folder was moved or not mounted, or while another host had a log of the same path.
-find_strays() {
-    local sum earlier size rows
-    with_awk '{ place = tag($11, "machine") FS $5 FS $6 }
-        $7 $8 == "resultsok" && split($12, text, ":") && split($3, stat, ":") {
-            earlier = ($6, stat[4]) in version ? version[$6, stat[4]] : tried[place] == "" ? version[$6] : ""
-            if ($10 == "-" && split(earlier, old) && old[1] != tried[place] && old[3] < text[2] + 0)
-                print $1, earlier
-            version[$6] = version[$6, stat[4]] = $1 OFS stat[1] OFS text[2]
-        }
-        { tried[place] = $8 == "gone" ? "" : $1 }' lines | while read -r sum earlier size rows; do
-        ! has_checksum "$earlier" < <(with_parts "$sum" gzip -cd 2>/dev/null | head -c "$size") ||
-            printf '%s\t%s\t%s\n' "$sum" "$earlier" "$rows"
-    done
+# log_file SUM IS_GZIP: prints a file of that entry for csvnorm, which gunzips once, and joins nothing.
+log_file() {
+    local parts
+    find_parts "$1" || return
+    if [[ $2 ]]; then
+        with_parts "$1" gzip -cd >"$1.gz" && echo "$1.gz"
+    elif ((${#parts[@]} > 1)); then
+        with_parts "$1" cat >"$1.gz" && echo "$1.gz"
+    else
+        echo "entries/$1/raw.gz"
+    fi
 }
 
-# Prints a file for each counted entry that csvnorm can read: it gunzips once, and joins nothing.
 log_files() {
-    local sum is_gzip parts
-    while read -r sum is_gzip; do
-        find_parts "$sum" || return
-        if [[ $is_gzip ]]; then
-            with_parts "$sum" gzip -cd >"$sum.gz" && echo "$sum.gz"
-        elif ((${#parts[@]} > 1)); then
-            with_parts "$sum" cat >"$sum.gz" && echo "$sum.gz"
-        else
-            echo "entries/$sum/raw.gz"
-        fi || return
-    done < <(cut -f 1,9 pieces | uniq)
+    local sum is_gzip
+    while read -r sum is_gzip; do log_file "$sum" "$is_gzip" || return; done < <(cut -f 1,9 pieces | uniq)
+}
+
+# figures SUM:IS_GZIP
+figures() {
+    local file
+    file=$(log_file "${1%:*}" "${1#*:}") && csvnorm --format csv --columns device,function,type,n,time_us "$file" | tail -n +2
+} 2>/dev/null
+
+# Prints "entry, rows" for each of strays.awk's logs that starts with rows that were stored before:
+# those up to the place where the earlier version's last rows recur.
+find_strays() {
+    local new rows old gain
+    local -A gain_of
+    run_awk archive/strays lines | while read -r new rows old gain; do
+        gain=${gain_of[$old]:-$gain}
+        [[ ! ${gain_of[$new]} && $gain != 0 && $rows -gt $gain ]] || continue
+        { figures "$old" >old.figures && figures "$new" >new.figures; } || continue
+        gain=$(GAIN=$gain with_awk '
+            BEGIN { gain = ENVIRON["GAIN"] + 0 }
+            FILENAME == ARGV[1] { old[olds = FNR] = $0; next }
+            { new[news = FNR] = $0 }
+            END {
+                for (end = news; end > gain || end == olds; end--) {
+                    for (same = 0; same < end && same < olds && new[end - same] == old[olds - same]; same++);
+                    if (same == end || same == olds || same > gain + 10) {
+                        print news - end
+                        exit
+                    }
+                }
+            }' old.figures new.figures)
+        [[ ! $gain ]] || { gain_of[$new]=$((gain ? gain : 1)) && printf '%s\t%s\n' "${new%:*}" $((rows - gain)); }
+    done
 }
 
 date_logs() {

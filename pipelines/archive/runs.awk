@@ -5,9 +5,9 @@
 # first row, last row, readers, file, date, tags, path, gzip" for the new rows of each log. The entry is the
 # log's longest version, so that each log is read once. A log that spoils the newest run has the first row 0.
 BEGIN { RUN_SECONDS = 10 * 3600 }
-FILENAME == ARGV[1] { follows[$1] = $2; grew[$1] = $3; next }
+FILENAME == ARGV[1] { old_rows[$1] = $2; next }
 $1 == "-" { next }
-$1 in follows && $10 == "-" { $9 = follows[$1]; $10 = grew[$1] }
+$1 in old_rows && $10 == "-" { $10 = old_rows[$1] }
 
 {
     split($3, stat, ":"); split($12, text, ":")

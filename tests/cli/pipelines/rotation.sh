@@ -93,3 +93,23 @@ mv copied/log away && archive IN=copied ARCHIVE=crons
 mv away copied/log && write copied/log 6 03 100
 prints "$(printf '100.%s,1\n' 1 3 4 5 6)" 'archive archive history IN=copied ARCHIVE=crons OUT=out &&
     csvnorm --columns time_us,repeats out/history.csv | sed 1d'
+
+# It is edited, trimmed to its last lines on two nights, and then begun anew.
+mkdir kept && write kept/log 1 03 100 && archive IN=kept ARCHIVE=kepts
+for edit in 2: 3:'1i # nightly' 4:1,3d 5:1,2d 6:d; do
+    sed -i "${edit#*:}" kept/log && write kept/log "${edit%%:*}" 03 100 && archive IN=kept ARCHIVE=kepts
+done
+prints "$(printf '100.%s,1\n' 1 2 3 4 5 6)" 'archive history ARCHIVE=kepts OUT=out &&
+    csvnorm --columns time_us,repeats out/history.csv | sed 1d'
+
+# Two hosts append to a log of the same path, and happen to be equally fast.
+for day in 1 2 3; do
+    for host in A B; do
+        mkdir -p $host && mv $host scratch
+        [[ -f scratch/log ]] || echo device,function,n,time_us >scratch/log
+        echo "$host,dot,8,10.$day" >>scratch/log && write scratch/log $day 03
+        archive IN=scratch ARCHIVE=hosts && mv scratch $host
+    done
+done
+prints "$(printf '%s,1\n' {A,B},10.{1,2,3})" 'archive history ARCHIVE=hosts OUT=out &&
+    csvnorm --columns machine,time_us,repeats out/history.csv | sed 1d | sort'
