@@ -26,10 +26,9 @@ size_t gzip_marked_size(Str packed)
 
 bool gzip_unpack(Str member, char *to, size_t *size)
 {
-    z_stream stream = {.next_in = (const Bytef *)member.p,
-                       .avail_in = (uInt)member.n,
-                       .next_out = (Bytef *)to,
-                       .avail_out = GZIP_MEMBER};
+    z_stream stream = {
+        .next_in = (const Bytef *)member.p, .avail_in = (uInt)member.n, .avail_out = GZIP_MEMBER};
+    stream.next_out = (Bytef *)to;
     if (inflateInit2(&stream, GZIP_WINDOW) != Z_OK)
         die("out of memory");
     const bool whole = inflate(&stream, Z_FINISH) == Z_STREAM_END && !stream.avail_in;

@@ -55,7 +55,7 @@ static void gpu_open(Impl *impl)
     static const GpuFacts *facts;
     static PeakSizes peaks;
     simd_backend.open(impl); /* settles --isa for the host's share */
-    if (!gpu) {
+    if (!facts) {
         host_target = target_find(impl->isa);
         gpu = load_plugin();
         facts = gpu->open(&(GpuHost){die, omp_get_wtime, host_target}, impl->device_number);

@@ -35,7 +35,7 @@ static size_t find_runs(const ProfileFormat *format, const Header *header, Str *
     for (size_t i = 0; i < header->names.count && count <= RUN_LIMIT; i++) {
         runs[count] = run_named_in(format, header->titles[i]);
         size_t first = 0;
-        while (!str_equal_fold(runs[first], runs[count]))
+        while (first < count && !str_equal_fold(runs[first], runs[count]))
             first++;
         count += runs[count].n && first == count;
     }

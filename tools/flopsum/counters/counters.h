@@ -193,7 +193,7 @@ extern CountersPlan counters_plan;
 extern const Subject counters_subject;
 
 /* subject.c. Gives a new tally's groups their sizes. */
-CountersTally *counters_of(struct Tally *tally);
+CountersTally *counters_of(struct Tally *base);
 
 static inline const Groups *shapes_of(const CountersTally *tally)
 {
@@ -253,7 +253,7 @@ void report_timers(const CountersTally *tally, Report *report);
 extern const Topic fallback_topic;
 void report_counters(const CountersTally *tally, Report *report);
 /* "DBCSR did 25 Tflop: 99.9% on the GPU (ACC) and 0.1% on the CPU with SMM." */
-void report_flops(const Products *total, Topic topic, double weight_pct, const char *lead,
+void report_flops(const Products *products, Topic topic, double weight_pct, const char *lead,
                   Report *report);
 /* A percentage without its sign that never rounds to 0 or 100: "39.9", "0.0012", "over 99.99". */
 Figure weight_text(Wide part, Wide whole);
