@@ -83,6 +83,22 @@ set_refused_logs_aside() {
     mv readable pieces
 }
 
+# is_retired MACHINE DATE: a line of ACCEPT has that machine start afresh on a later day.
+is_retired() {
+    local day regex
+    while read -r day regex || [[ $day ]]; do
+        [[ $day != [0-9]* || ! ${day:0:10} > ${2:0:10} || ! $1 =~ ${regex%$'\r'} ]] || return 0
+    done <"${ACCEPT:-/dev/null}"
+    return 1
+}
+
+# Names the logs that spoil a machine's newest run.
+log_faults() {
+    local machine date fault
+    with_awk '!$2 { print "=" tag($7, "machine"), $6, $8 ($3 ? " grew, but gained no results." : " holds no results that can be read.") }' counted |
+        while IFS=$'\t' read -r machine date fault; do is_retired "${machine#=}" "$date" || echo "$fault"; done
+}
+
 baseline_table() {
     local paths path
     [[ -d $BASELINE ]] || { csvnorm --format csv -- "$BASELINE" && return; } || exit 2
@@ -142,7 +158,7 @@ load_lines
 find_strays >strays
 tab_sort -s -k15,15 -k2,2r lines | run_awk archive/runs strays - | tab_sort -k1,1 -k6,6 >counted
 with_awk '$2' counted >pieces
-with_awk '!$2 { print $8 ($3 ? " grew, but gained no results." : " holds no results that can be read.") }' counted | sort >logs.faults
+log_faults | sort >logs.faults
 if [[ $BASELINE ]]; then list_files "$BASELINE"; fi >listing
 close_outputs counted listing
 if [[ $BASELINE ]]; then baseline_table; fi >baseline

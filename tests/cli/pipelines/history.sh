@@ -125,3 +125,11 @@ mkdir mine && echo mine >mine/history.xml
 holds 'archive history ARCHIVE=store OUT=mine JUNIT=no'
 fails 2 'was not written by make history' 'archive history ARCHIVE=store OUT=mine JUNIT=yes'
 prints mine 'cat mine/history.xml'
+
+# A machine's last run crashed, and then it was sold.
+mkdir sold && echo 'Segmentation fault' >sold/night6.log && touch -d '2026-02-06 03:00 UTC' sold/night6.log
+cp -p in/night5.log sold && archive IN=sold ARCHIVE=fleet TAGS=machine=a100
+printf '%s\n' '# Sold.' '2026-02-06 ^a100$' '2026-02-07 ^mi250$' >retired
+fails 2 'night6.log holds no results' 'history ARCHIVE=fleet ACCEPT=retired'
+printf %s '2026-02-07 ^a100$' >>retired
+prints '' 'history ARCHIVE=fleet ACCEPT=retired 2>&1'
