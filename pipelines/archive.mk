@@ -2,13 +2,13 @@
 # make -f archive.mk verify ARCHIVE=DIR
 # make -f archive.mk restore ARCHIVE=DIR OUT=DIR [DATE=WHEN]
 # make -f archive.mk history ARCHIVE=DIR [OUT=DIR] [BASELINE=PATH] [THRESHOLD=PCT] [MAX_AGE=36h]
-#                            [ACCEPT=FILE] [JUNIT=yes]
+#                            [ACCEPT=FILE] [MATCH=COL,...] [JUNIT=yes]
 # make -f archive.mk prune ARCHIVE=DIR KEEP=365d
 #
 # Scripts often export a DATE of their own, which must not backdate a run.
 exported_by_chance = $(and $(filter DATE ACCEPT JUNIT KEEP,$1),$(filter environment,$(origin $1)))
 # Settings reach the scripts unexpanded and through the environment, so none is ever run as code.
-$(foreach name,IN OUT ARCHIVE TAGS DATE BASELINE THRESHOLD MAX_AGE ACCEPT JUNIT KEEP, \
+$(foreach name,IN OUT ARCHIVE TAGS DATE BASELINE THRESHOLD MAX_AGE ACCEPT MATCH JUNIT KEEP, \
     $(eval override $(name) := $(if $(call exported_by_chance,$(name)),,$$(value $(name))))$(eval export $(name)))
 
 # The last word is no file if this file's path holds a space.

@@ -73,9 +73,10 @@ need_count() {
     export "$1=${!1:-$2}"
 }
 
-need_threshold() {
+need_comparison_settings() {
     THRESHOLD=${THRESHOLD%\%}
     [[ ${THRESHOLD:-0} =~ ^[0-9]*\.?[0-9]+$ ]] || die "THRESHOLD=$THRESHOLD: give a percentage such as 10"
+    [[ $MATCH =~ ^[A-Za-z0-9_,]*$ ]] || die "MATCH=$MATCH: give columns such as function,n"
 }
 
 # claim_out JOB NAME...: makes OUT and the job's own folder $state in it. The NAMEs are

@@ -2,7 +2,7 @@
 # make -f report.mk sweep [OUT=DIR] [KBENCH='-f ...']                      rank a job's nodes
 ifndef REPORT_STATE
 # Settings reach the scripts unexpanded and through the environment, so none is ever run as code.
-$(foreach name,IN OUT BASELINE THRESHOLD TITLE SHOW LAUNCH BATCHES KBENCH, \
+$(foreach name,IN OUT BASELINE THRESHOLD MATCH TITLE SHOW LAUNCH BATCHES KBENCH, \
     $(eval override $(name) := $$(value $(name)))$(eval export $(name)))
 
 # The last word is no file if this file's path holds a space.

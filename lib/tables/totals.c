@@ -18,7 +18,8 @@ static bool says_total(Str cell)
 
 bool is_totals_word(Str cell)
 {
-    static const Str words[] = {STR_INIT("sum"), STR_INIT("average"), STR_INIT("mean")};
+    static const Str words[] = {STR_INIT("sum"), STR_INIT("average"), STR_INIT("mean"),
+                                STR_INIT("median")};
     return cell.n && strchr("tsgam", to_lower(*cell.p)) &&
            (says_total(cell) || is_any_of(cell, words, COUNT_OF(words)));
 }

@@ -112,7 +112,7 @@ baseline_table() {
 # Writes the verdict as text, as an outline, and as OUT's table and chart. Sets `verdict`.
 judge() {
     local table command=(flopsum --history ${THRESHOLD:+"--threshold=$THRESHOLD"} ${ACCEPT:+"--accept=$ACCEPT"}
-        ${MAX_AGE:+"--max-age=$MAX_AGE"} ${BASELINE:+--baseline=baseline} dated)
+        ${MATCH:+"--match=$MATCH"} ${MAX_AGE:+"--max-age=$MAX_AGE"} ${BASELINE:+--baseline=baseline} dated)
     [[ ! $BASELINE || -s baseline ]] || die "BASELINE=$BASELINE holds no benchmark results"
     "${command[@]}" --format text --outline verdict.outline >verdict.text 2>messages &
     "${command[@]}" --format csv -o "$OUT/history.csv" 2>table.messages && table=0 || table=$?
@@ -134,7 +134,7 @@ check_other_files() {
 
 need_tools loopfilt csvnorm flopsum svgtrace
 open_archive
-need_threshold
+need_comparison_settings
 [[ $JUNIT == ?(yes|no) ]] || die "JUNIT=$JUNIT: give yes or no"
 JUNIT=${JUNIT#no}
 [[ ! $MAX_AGE ]] || max_age=$(seconds_in MAX_AGE)

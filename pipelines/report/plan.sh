@@ -106,7 +106,8 @@ compare() {
     local kind id compared=
     if [[ ${counted[results]} && ${counted[+results]} ]]; then
         compared=yes
-        ask comparison check baseline 'benchmark results' "--threshold=$THRESHOLD" "${counted[results]}${counted[+results]}"
+        ask comparison check baseline 'benchmark results' "--threshold=$THRESHOLD${MATCH:+ --match=$MATCH}" \
+            "${counted[results]}${counted[+results]}"
     elif [[ ${counted[+results]} ]]; then
         refuse comparison check 'benchmark results' 'the baseline has benchmark results, and IN has none'
     elif [[ ${counted[results]} ]]; then

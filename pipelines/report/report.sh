@@ -11,7 +11,7 @@ check_settings() {
     need_folder IN 'the folder to report on'
     need_count BATCHES 8
     need_count SHOW 8
-    need_threshold
+    need_comparison_settings
     if [[ $BASELINE ]]; then
         need_path BASELINE
         [[ -e $BASELINE ]] || die "BASELINE=$BASELINE does not exist"
@@ -157,7 +157,7 @@ else
     echo "$surveyed" >"$S/surveyed"
 fi
 mkdir -p {,"$S"/failed/}{tables,charts,summaries,totals,"$S"/{old,answers}} "$S"/{outlines,blocks,views}
-store "$S/settings" "$(printf '%q\n' "$tools" "$IN" "$OUT" "$BASELINE" "$THRESHOLD" "$TITLE" "$SHOW" \
+store "$S/settings" "$(printf '%q\n' "$tools" "$IN" "$OUT" "$BASELINE" "$THRESHOLD" "$MATCH" "$TITLE" "$SHOW" \
     "$(<"$S/unlisted")")" || true
 run_rules
 open_outputs

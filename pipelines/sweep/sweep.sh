@@ -20,7 +20,7 @@ if [[ $1 == node ]]; then
 fi
 
 need_tools kbench flopsum
-need_threshold
+need_comparison_settings
 if [[ ! $LAUNCH && $SLURM_JOB_ID ]]; then
     LAUNCH="srun --nodes=$SLURM_JOB_NUM_NODES --ntasks=$SLURM_JOB_NUM_NODES --ntasks-per-node=1"
     LAUNCH+=' --whole --cpu-bind=none'

@@ -50,3 +50,4 @@ fails 1 'newly failed' 'sed 3s/ok/failed/ flaky.csv | flopsum --baseline flaky.c
 table function,time_s f,{0.7,1,1.5} >wide.csv
 shows 'no further than the repeats scatter: f (1.60x)' 'table function,time_s f,{1.2,1.6,1.9} | flopsum --total --baseline wide.csv'
 fails 2 'junit lists every case' 'flopsum --baseline wide.csv --format junit --top 1 wide.csv'
+fails 2 'may be a row of totals' 'table function,n,time_s f,1,1 f,2,2 Median,,1.5 | flopsum'

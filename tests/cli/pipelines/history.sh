@@ -133,3 +133,15 @@ printf '%s\n' '# Sold.' '2026-02-06 ^a100$' '2026-02-07 ^mi250$' >retired
 fails 2 'night6.log holds no results' 'history ARCHIVE=fleet ACCEPT=retired'
 printf %s '2026-02-07 ^a100$' >>retired
 prints '' 'history ARCHIVE=fleet ACCEPT=retired 2>&1'
+
+# A column that may or may not be a parameter is settled with MATCH.
+mkdir unclear earlier later
+printf '%s\n' function,tile,time_s f,8,1 f,16,1 | tee earlier/a.csv >unclear/a.csv
+printf '%s\n' function,tile,time_s f,16,1 f,32,1 | tee later/a.csv >unclear/b.csv
+touch -d '2026-02-01 UTC' unclear/a.csv && touch -d '2026-02-02 UTC' unclear/b.csv
+archive IN=unclear ARCHIVE=tiles
+fails 2 '--match' 'history ARCHIVE=tiles'
+holds 'history ARCHIVE=tiles MATCH=function'
+fails 2 '--match' 'report IN=later OUT=compared BASELINE=earlier'
+holds 'report IN=later OUT=compared BASELINE=earlier MATCH=function'
+fails 2 'give columns such as' 'history ARCHIVE=tiles MATCH="a;b"'

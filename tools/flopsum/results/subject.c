@@ -129,6 +129,10 @@ static void answer(Tally *head, Tally *baseline, Output *output)
         return;
     if (plan.limits.max_error > 0 && names_index(plan.request->seen, "error") == NO_COLUMN)
         warn("--max-error checks nothing, since the input has no column 'error'");
+    if (plan.strict && plan.view == VIEW_SUMMARY && !groups_count(&head->groups)) {
+        fail_as(REASON_EMPTY, NULL, 0, "--strict has no results to check");
+        return;
+    }
     for (size_t id = 0; plan.strict && id < tally->rare_count; id++)
         if (rare_sums(tally, id)[RARE_FLAGGED])
             note_failed_check();

@@ -74,8 +74,8 @@ bool results_find_columns(Header *header)
 static bool have_one_variant(KeyColumns columns, const Row *rows, size_t count)
 {
     bool same = true;
-    for (const KeyColumn *column = columns.columns; column < columns.columns + columns.count;
-         column++) {
+    for (size_t key = 0; key < columns.count; key++) {
+        const KeyColumn *column = &columns.columns[key];
         if (column->place.index == NO_COLUMN)
             continue;
         const Str first = csv_raw(rows->text, rows->starts, (size_t)column->place.index);
