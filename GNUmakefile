@@ -19,11 +19,12 @@ CFLAGS ?= -O2 -g
 WARNINGS := -Wall -Wextra
 STRICT := -Werror -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes -Wmissing-prototypes \
           -Wformat=2 -Wvla -Wundef -Wwrite-strings -Wcast-qual
-SANITIZE := -O1 -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
+SANITIZE := -O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
 variant_flags_sanitize := $(SANITIZE)
 variant_flags_fuzz := $(SANITIZE) -fsanitize=fuzzer-no-link
-variant_flags_strict-gcc := $(STRICT)
-variant_flags_strict-clang := $(STRICT)
+# Some of gcc's warnings come from its optimiser, but none of clang's.
+variant_flags_strict-gcc := $(STRICT) -g0 -DNO_UNROLLING
+variant_flags_strict-clang := $(STRICT) -g0 -O0
 ifneq ($(filter fuzz strict-clang,$(VARIANT)),)
 CC := clang
 endif

@@ -16,6 +16,8 @@ $(foreach bits,128 256 512,\
 KERNEL_FLAGS = -ffp-contract=fast -fno-math-errno $(if $(filter -g%,$(CFLAGS)),-g1)
 # So does instrumenting them, many times over.
 KERNEL_FLAGS += $(if $(filter -fsanitize=%,$(ALL_CFLAGS)),-DNO_UNROLLING)
+# The fuzzers link the kernels, and never run them.
+KERNEL_FLAGS += $(if $(filter fuzz,$(VARIANT)),-O0 -fno-sanitize=all)
 TARGET_OBJECTS := $(foreach target,$(KERNEL_TARGETS),$(foreach bits,32 64,\
     $(OBJ)/kernels/$(target)_f$(bits).o))
 REFERENCE_OBJECTS := $(OBJ)/kernels/reference_f32.o $(OBJ)/kernels/reference_f64.o

@@ -17,9 +17,14 @@ $(OBJ)/tests/unit/%.o: tests/unit/%.c | $(BUILD)/have-check
 $(BUILD)/tests/unit/%: $(OBJ)/tests/unit/%.o $(OBJ)/tests/unit/main.o $(OBJ)/$$(*D).a $(OBJ)/lib.a
 	$(Q)mkdir -p $(@D) && $(LINK) -o $@ $^ $(CHECK_LIBS) $(ALL_LDLIBS)
 
-.PHONY: check test check-unit check-cli
+.PHONY: check test check-sanitize check-unit check-cli
 check: check-unit check-cli ## run the unit and command-line tests
 test: check
+
+# The archive's tests spend their time in the shell.
+SANITIZED := tests/unit $(filter-out %/pipelines,$(wildcard tests/cli/*)) tests/cli/pipelines/report
+check-sanitize: ## the tools' tests under ASan and UBSan
+	$(Q)$(MAKE) --no-print-directory VARIANT=sanitize ONLY='$(or $(ONLY),$(SANITIZED))' check
 
 check-unit: $(UNIT_TESTS)
 	$(Q)status=0; for test in $^; do $$test || status=1; done; exit $$status

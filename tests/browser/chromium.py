@@ -15,6 +15,7 @@ import shutil
 import signal
 import subprocess
 import tempfile
+import unittest
 from pathlib import Path
 from typing import Any
 
@@ -210,3 +211,21 @@ class Browser:
 
     def screenshot(self, path: Path) -> None:
         path.write_bytes(base64.b64decode(self.call("Page.captureScreenshot")["data"]))
+
+
+class BrowserTest(unittest.TestCase):
+    """Tests that share a browser and a scratch folder. A script's error fails the test."""
+
+    browser: Browser
+    folder: Path
+
+    @classmethod
+    def setUpClass(cls) -> None:
+        cls.browser = Browser()
+        cls.addClassCleanup(cls.browser.close)
+        folder = tempfile.TemporaryDirectory()
+        cls.addClassCleanup(folder.cleanup)
+        cls.folder = Path(folder.name)
+
+    def tearDown(self) -> None:
+        self.assertEqual(self.browser.errors, [])

@@ -2,12 +2,9 @@
 
 import itertools
 import subprocess
-import tempfile
-import unittest
-from pathlib import Path
 from typing import Any
 
-from chromium import Browser
+from chromium import BrowserTest
 from test_svgtrace import MISPLACED, TABLES, svgtrace
 
 LINES = "[...document.querySelectorAll('path[stroke-width=\"1.8\"]')]"
@@ -40,22 +37,11 @@ def trend(cases: int, slowed: int) -> bytes:
     return subprocess.run(command, input=table.encode(), capture_output=True, check=False).stdout
 
 
-class Charts(unittest.TestCase):
-    browser: Browser
-    folder: Path
-
-    @classmethod
-    def setUpClass(cls) -> None:
-        cls.browser = Browser()
-        cls.addClassCleanup(cls.browser.close)
-        folder = tempfile.TemporaryDirectory()
-        cls.addClassCleanup(folder.cleanup)
-        cls.folder = Path(folder.name)
-
+class Charts(BrowserTest):
     def tearDown(self) -> None:
         self.browser.resize(1280, 900)
         self.browser.call("Emulation.setEmulatedMedia", media="", features=[])
-        self.assertEqual(self.browser.errors, [])
+        super().tearDown()
 
     def show(self, picture: bytes) -> None:
         (self.folder / "page.html").write_bytes(PAGE + picture)

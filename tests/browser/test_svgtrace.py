@@ -2,11 +2,9 @@
 
 import json
 import subprocess
-import tempfile
-import unittest
 from pathlib import Path
 
-from chromium import Browser
+from chromium import BrowserTest
 
 ROOT = Path(__file__).resolve().parents[2]
 TABLES = ROOT / "tests/cli/svgtrace/tables"
@@ -38,21 +36,7 @@ def svgtrace(table: str | bytes, *options: str) -> bytes:
     return done.stdout
 
 
-class Pictures(unittest.TestCase):
-    browser: Browser
-    folder: Path
-
-    @classmethod
-    def setUpClass(cls) -> None:
-        cls.browser = Browser()
-        cls.addClassCleanup(cls.browser.close)
-        folder = tempfile.TemporaryDirectory()
-        cls.addClassCleanup(folder.cleanup)
-        cls.folder = Path(folder.name)
-
-    def tearDown(self) -> None:
-        self.assertEqual(self.browser.errors, [])
-
+class Pictures(BrowserTest):
     def show(self, content: bytes, name: str = "picture.svg") -> None:
         (self.folder / name).write_bytes(content)
         self.browser.open(self.folder / name)

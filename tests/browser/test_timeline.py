@@ -3,10 +3,9 @@
 import base64
 import subprocess
 import tempfile
-import unittest
 from pathlib import Path
 
-from chromium import Browser
+from chromium import BrowserTest
 
 HEADER = "lane,name,start_ns,end_ns\n"
 RUN = HEADER + "cpu,dpotrf,0,2000\ngpu,dgemm,2000,10000\ngpu,inner_step,5000,5002\n"
@@ -25,22 +24,12 @@ def kernels(count: int) -> str:
     return HEADER + "".join(rows) + "host,run,0,3000000000\n"
 
 
-class Timeline(unittest.TestCase):
-    browser: Browser
-    folder: Path
-
+class Timeline(BrowserTest):
     @classmethod
     def setUpClass(cls) -> None:
-        cls.browser = Browser()
-        cls.addClassCleanup(cls.browser.close)
+        super().setUpClass()
         clipboard = ["clipboardReadWrite", "clipboardSanitizedWrite"]
         cls.browser.call("Browser.grantPermissions", permissions=clipboard)
-        folder = tempfile.TemporaryDirectory()
-        cls.addClassCleanup(folder.cleanup)
-        cls.folder = Path(folder.name)
-
-    def tearDown(self) -> None:
-        self.assertEqual(self.browser.errors, [])
 
     def draw(self, table: str, *options: str) -> bytes:
         (self.folder / "it's.csv").write_text(table)

@@ -2,6 +2,7 @@
 # install.sh TARBALL: installs from the tarball and from a clone, deletes the sources, and uses each.
 set -euo pipefail
 unset MAKEFLAGS MAKELEVEL MFLAGS
+export CFLAGS=-O0 # it builds twice, and times nothing
 
 root=$PWD
 work=$(mktemp -d)

@@ -1,11 +1,14 @@
-"""robust.py BIN SCARCE.so [WORD]...: each fixture cut at every byte, and short of memory."""
+"""robust.py BIN SCARCE.so TRIALS [WORD]...: each fixture cut short, and short of memory.
+
+It is cut at TRIALS seeded places, and about as many allocations fail. With 0, all are tried.
+"""
 
 import os
+import random
 import re
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from itertools import count
 from pathlib import Path
 
 TOOLS = ["loopfilt", "csvnorm", "svgtrace", "flopsum"]
@@ -40,42 +43,45 @@ def in_last_cell(path, data, cut):
     return not re.search(rb"[,;\t]|  ", re.sub(rb'^"[^"]*"$', b"", rest))
 
 
-def cut_fault(path, command):
+def cut_fault(path, command, trials):
     data = path.read_bytes()
     whole = set(run(command, data).stdout.splitlines()[1:])
-    at_line_start = set()
-    for cut in range(len(data)):
+    for cut in random.Random(path.name).sample(
+        range(len(data)), min(trials or len(data), len(data))
+    ):
         done = run(command, data[:cut])
         if done.returncode not in (0, 2) or (done.returncode and b"stdin" not in done.stderr):
             return f"cut at {cut}: status {done.returncode}, {done.stderr[-300:]!r}"
-        rows = set(done.stdout.splitlines()[1:])
-        if data[cut - 1 : cut] == b"\n":
-            at_line_start = rows
         # Whole records may come through. A part of one may not pass for a whole one.
-        wrong = rows - whole - at_line_start
-        if done.returncode == 0 and wrong and not done.stderr and not in_last_cell(path, data, cut):
+        wrong = set(done.stdout.splitlines()[1:]) - whole
+        if done.returncode or not wrong or done.stderr or in_last_cell(path, data, cut):
+            continue
+        wrong -= set(run(command, data[: data.rfind(b"\n", 0, cut) + 1]).stdout.splitlines())
+        if wrong:
             return f"cut at {cut}, after {data[:cut][-40:]!r}, gave {min(wrong)!r}"
     return None
 
 
-def memory_fault(path, command, scarce):
+def memory_fault(path, command, scarce, trials):
     data = path.read_bytes()
     command = command[:1]
     expected = run(command, data).stdout
-    for left in count():
+    left = 0
+    while True:
         done = run(command, data, LD_PRELOAD=scarce, ALLOCATIONS_LEFT=str(left))
         if done.returncode == 0 and done.stdout == expected:
             return None
         if done.returncode != 2 or b"memory" not in done.stderr.lower():
             return f"with {left} allocations: status {done.returncode}, {done.stderr[-300:]!r}"
+        left += 1 + (3 * left // trials if trials else 0)
 
 
-def main(bin_dir, scarce, words):
+def main(bin_dir, scarce, trials, words):
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         checks = []
         for path, command in readers(bin_dir, words):
-            checks.append((path, pool.submit(cut_fault, path, command)))
-            checks.append((path, pool.submit(memory_fault, path, command, scarce)))
+            checks.append((path, pool.submit(cut_fault, path, command, trials)))
+            checks.append((path, pool.submit(memory_fault, path, command, scarce, trials)))
     faults = [(path, check.result()) for path, check in checks if check.result()]
     for path, fault in faults:
         print(f"FAIL {path.relative_to(FIXTURES)}: {fault}")
@@ -84,4 +90,5 @@ def main(bin_dir, scarce, words):
 
 
 if __name__ == "__main__":
-    sys.exit(main(Path(sys.argv[1]).resolve(), str(Path(sys.argv[2]).resolve()), sys.argv[3:]))
+    tools, library = (Path(argument).resolve() for argument in sys.argv[1:3])
+    sys.exit(main(tools, str(library), int(sys.argv[3]), sys.argv[4:]))

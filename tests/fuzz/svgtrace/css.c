@@ -20,6 +20,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     if (!classes[1].n || colours[0] > PAPER || colours[1] > PAPER)
         abort();
     buf_free(&scratch);
-    stylesheet_free(&sheet);
+    groups_free(&sheet.fills);
     return 0;
 }
