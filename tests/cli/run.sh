@@ -65,6 +65,11 @@ same() {
     verdict $? "$2" "the output of $1 (status $first_status): ${first_output:0:600}"
 }
 
+# needs PROGRAM || return: for tests of a recipe whose program `make deps` does not install.
+needs() {
+    command -v "$1" >/dev/null || { echo "${BASH_SOURCE[1]#"$ROOT"/}: skipped from here, for want of $1" && false; }
+}
+
 holds() {
     attempt "$1"
     verdict "$got_status" "$1" "status 0"

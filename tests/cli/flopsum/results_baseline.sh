@@ -102,6 +102,7 @@ holds 'run B,syr,d,x,100,100,10, | flopsum --baseline old.csv --allow-missing'
 fails 2 '--allow-missing needs --baseline' 'flopsum --allow-missing old.csv'
 
 # JUnit: well-formed whatever the names hold, with a test case for each case.
+needs python3 || return
 junit() {
     flopsum --format junit "$@" >out.xml
     echo "$? $(python3 -c 'import xml.etree.ElementTree as xml

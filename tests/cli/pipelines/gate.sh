@@ -18,6 +18,7 @@ bench branch/bench 12 && rm old.log new.log
 fails 1 '' 'recipe "A pull request"'
 shows 'solve n=100 is 20% slower' 'cat gate.xml'
 
+needs git || return
 mkdir results && touch accepted.txt && git init -q .
 night() {
     bench ./bench "$1"

@@ -1,5 +1,6 @@
 # shellcheck shell=bash disable=SC2016
 # The manual's recipes, run as written on databases with the producers' table and column names.
+needs sqlite3 || return
 sqlite3 report.sqlite <<'END'
 CREATE TABLE StringIds (id INTEGER PRIMARY KEY, value TEXT);
 CREATE TABLE CUPTI_ACTIVITY_KIND_KERNEL (start, "end", deviceId, streamId, demangledName, shortName);
