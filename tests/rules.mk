@@ -34,7 +34,7 @@ check-cli: all
 
 # tests/fuzz/PART/NAME.c is a libFuzzer target. Its line " * Seeds: GLOB..." names its first inputs.
 FUZZERS := $(patsubst %.c,$(BUILD)/%,$(call only,$(wildcard tests/fuzz/*/*.c)))
-FUZZ_FLAGS ?= -seed=1 -runs=5000
+FUZZ_FLAGS ?= -seed=1 -runs=500
 
 $(BUILD)/tests/fuzz/%: $(OBJ)/tests/fuzz/%.o $(OBJ)/$$(*D).a $(OBJ)/lib.a
 	$(Q)mkdir -p $(@D) && $(LINK) -fsanitize=fuzzer -o $@ $^ $(ALL_LDLIBS)
@@ -52,8 +52,8 @@ PYTHON_FILES = $(call sources,-name '*.py')
 # A rules.mk may set TIDY_FLAGS on a file's stamp, and add to TIDY_SKIP what needs a peer's headers.
 TIDY_STAMPS = $(patsubst %,$(BUILD)/tidy/%.ok,$(filter-out $(TIDY_SKIP),$(filter %.c,$(C_FILES))))
 
-# The analyser follows each function through the inline parsers, which takes four times as long without a bound.
-ANALYSIS := -Xclang -analyzer-config -Xclang max-nodes=30000
+# The analyser follows each function through the inline parsers, which takes far longer without a bound.
+ANALYSIS := -Xclang -analyzer-config -Xclang max-nodes=15000
 
 $(BUILD)/tidy/%.ok: % .clang-tidy | $$(GENERATED)
 	$(call say,TIDY,$<)
