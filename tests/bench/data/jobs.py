@@ -195,15 +195,17 @@ def sort_results(name: str, top: int | None) -> Job:
 
 
 def compare_loops() -> Job:
+    """Two spellings of one path, or a peer would read the file only once."""
     answer = sums("old", "new")
-    side = "(SELECT function, sum(time_s) \"{}\" FROM 'loops.csv' GROUP BY 1)"
-    frame = "pl.scan_csv('loops.csv').group_by('function').agg({}=pl.sum('time_s'))"
+    old, new = ("old", "loops.csv"), ("new", "./loops.csv")
+    side = "(SELECT function, sum(time_s) \"{}\" FROM '{}' GROUP BY 1)"
+    frame = "pl.scan_csv('{1}').group_by('function').agg({0}=pl.sum('time_s'))"
     query = (
-        f'SELECT *, "new" / "old" ratio FROM {side.format("old")} '
-        f"FULL JOIN {side.format('new')} USING (function)"
+        f'SELECT *, "new" / "old" ratio FROM {side.format(*old)} '
+        f"FULL JOIN {side.format(*new)} USING (function)"
     )
     joined = (
-        f"{frame.format('old')}.join({frame.format('new')}, on='function', how='full', "
+        f"{frame.format(*old)}.join({frame.format(*new)}, on='function', how='full', "
         "coalesce=True).with_columns(ratio=pl.col('new') / pl.col('old'))"
     )
     ours = Contender("flopkit", "flopsum --baseline loops.csv --format csv loops.csv", answer)
