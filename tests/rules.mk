@@ -53,7 +53,7 @@ PYTHON_FILES = $(call sources,-name '*.py')
 TIDY_STAMPS = $(patsubst %,$(BUILD)/tidy/%.ok,$(filter-out $(TIDY_SKIP),$(filter %.c,$(C_FILES))))
 
 # The analyser follows each function through the inline parsers, which takes far longer without a bound.
-ANALYSIS := -Xclang -analyzer-config -Xclang max-nodes=15000
+ANALYSIS := -Xclang -analyzer-config -Xclang max-nodes=30000
 
 $(BUILD)/tidy/%.ok: % .clang-tidy | $$(GENERATED)
 	$(call say,TIDY,$<)
